@@ -1,0 +1,113 @@
+/* Ohmpond: a simulator and test bench for reservoir computing on unreliable nanoscale hardware.
+ *
+ * The library never prints or exits. A call that can fail returns a status and describes the failure in
+ * the ohp_error it is given. Arrays are row-major, (time, channel). Objects are independent of each other,
+ * so different threads may use different objects at once. Every free function accepts NULL. */
+#ifndef OHMPOND_H
+#define OHMPOND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum {
+    OHP_OK,
+    OHP_BAD_INPUT, /* a spec, file or argument is wrong */
+    OHP_TOO_LARGE, /* the job does not fit in memory */
+    OHP_FAILED,    /* anything else: a full disk, a run that diverged */
+    OHP_CANCELLED, /* the progress callback asked to stop */
+} ohp_status;
+
+typedef struct {
+    ohp_status status;
+    char message[1024]; /* the file, the place and the cause */
+    const void *blame;  /* for the library's own use */
+} ohp_error;
+
+/* Called on the caller's thread several times a second. Return false to cancel. */
+typedef bool ohp_progress(void *context, size_t done, size_t total);
+
+/* Zero is the default of every field, and NULL stands for all defaults. */
+typedef struct {
+    int threads;          /* default: the cores this process may use */
+    const char *encoding; /* of text tables, as iconv names it; default UTF-8 */
+    ohp_progress *progress;
+    void *context;
+} ohp_options;
+
+typedef enum { OHP_AS_TEXT, OHP_AS_JSON } ohp_style;
+
+const char *ohp_version(void);
+
+/* Describes a topic, or lists the topics if it is NULL. The caller frees *text with free(). */
+ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *error);
+
+/* ---- Specs: the settings of a study or a reservoir ---- */
+
+typedef struct ohp_spec ohp_spec;
+
+/* Reads a YAML file. Paths in it are relative to it. */
+ohp_status ohp_spec_read(const char *path, ohp_spec **spec, ohp_error *error);
+/* Reads YAML text. Paths in it are relative to the working directory. */
+ohp_status ohp_spec_parse(const char *yaml, ohp_spec **spec, ohp_error *error);
+/* Overrides one key by its dotted path, as in "reservoir.units=500". The value is YAML. */
+ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error);
+void ohp_spec_free(ohp_spec *spec);
+
+/* ---- Reservoirs: inputs in, sensed states out ---- */
+
+typedef struct ohp_reservoir ohp_reservoir;
+
+/* Builds the spec's reservoir, at rest, for `inputs` input channels. */
+ohp_status ohp_reservoir_create(const ohp_spec *spec, size_t inputs, const ohp_options *options,
+                                ohp_reservoir **reservoir, ohp_error *error);
+/* The number of sensed values in one row of states. */
+size_t ohp_reservoir_features(const ohp_reservoir *reservoir);
+/* Continues for `steps` samples; row t of `states` has seen row t of `inputs`. Allocates nothing. */
+ohp_status ohp_reservoir_advance(ohp_reservoir *reservoir, const double *inputs, size_t steps, double *states,
+                                 ohp_error *error);
+void ohp_reservoir_free(ohp_reservoir *reservoir);
+
+/* The files of one simulation. Any may be NULL. */
+typedef struct {
+    const char *data;    /* inputs; without it, the spec's `source` drives the reservoir */
+    const char *states;  /* the sensed states, as .npy or a text table */
+    const char *network; /* the links, as an edge list */
+    const char *devices; /* a circuit's device states at each step */
+    const char *figures; /* a folder for drawings of the run */
+} ohp_simulation;
+
+/* Drives the spec's reservoir and writes the files. The caller frees *summary with free(). */
+ohp_status ohp_simulate(const ohp_spec *spec, const ohp_simulation *files, const ohp_options *options,
+                        ohp_style style, char **summary, ohp_error *error);
+/* Writes the spec's circuit and its drive as a netlist for ngspice. `data` is as in ohp_simulation. */
+ohp_status ohp_export_spice(const ohp_spec *spec, const char *data, const char *path,
+                            const ohp_options *options, ohp_error *error);
+
+/* ---- Studies: train and score, once or over a sweep ---- */
+
+typedef struct ohp_results ohp_results;
+
+/* Runs the trials that `folder` does not hold yet, then writes its tables and report. With a NULL folder it
+ * uses NAME-results, after the spec's file, or NAME-results-2 and so on if that holds another study. */
+ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *options, ohp_results **results,
+                   ohp_error *error);
+/* Rewrites the tables and the report of a folder from its stored trials. */
+ohp_status ohp_report(const char *folder, ohp_results **results, ohp_error *error);
+/* The number of cells: combinations of a case and swept values, in the order of summary.csv. */
+size_t ohp_results_cells(const ohp_results *results);
+/* A metric's mean over a cell's successful trials, or NaN if there is none. */
+double ohp_results_mean(const ohp_results *results, size_t cell, const char *metric);
+/* Summarises the results as the command does. The caller frees *text with free(). */
+ohp_status ohp_results_describe(const ohp_results *results, ohp_style style, char **text, ohp_error *error);
+void ohp_results_free(ohp_results *results);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

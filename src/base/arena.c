@@ -1,0 +1,81 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { CACHE_LINE = 64, SURELY_FITS = 64 << 20 };
+
+struct ohp_allocation {
+    struct ohp_allocation *previous;
+};
+
+/* Containers and batch schedulers set this limit, and kill a process that passes it. */
+static size_t control_group_limit(void) {
+    char line[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    if (!file) return SIZE_MAX;
+    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+    fclose(file);
+    return limit ? limit : SIZE_MAX;
+}
+
+size_t ohp_memory_limit(void) {
+    struct rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &address_space);
+    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return ohp_min(ohp_min(physical, address_space.rlim_cur), control_group_limit());
+}
+
+void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {
+    if (arena->refused > 0) return NULL;
+    double total = (double)arena->bytes + (double)count * (double)size;
+    bool fits = total < SURELY_FITS || count * (double)size < 4096 || total < (double)ohp_memory_limit();
+    struct ohp_allocation *allocation = fits ? calloc(1, count * size + CACHE_LINE) : NULL;
+    if (!allocation) {
+        arena->refused = total + 1;
+        return NULL;
+    }
+    allocation->previous = arena->last;
+    arena->last = allocation;
+    arena->bytes += count * size;
+    return (char *)allocation + CACHE_LINE - (uintptr_t)allocation % CACHE_LINE;
+}
+
+void *ohp_copy(ohp_arena *arena, const void *source, size_t count, size_t size) {
+    void *copy = ohp_alloc(arena, count, size);
+    return copy && count ? memcpy(copy, source, count * size) : copy;
+}
+
+const char *ohp_format(ohp_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = ohp_alloc(arena, size, 1);
+    if (!text) return "";
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void ohp_arena_explain(const ohp_arena *arena, ohp_error *error) {
+    ohp_error_set(error, OHP_TOO_LARGE, NULL,
+                  "this does not fit in memory: it needs at least %.3g GB, of %.3g GB", arena->refused / 1e9,
+                  (double)ohp_memory_limit() / 1e9);
+}
+
+void ohp_arena_free(ohp_arena *arena) {
+    /* The arena may live in its own memory, so it is read and reset first. */
+    struct ohp_allocation *allocation = arena->last;
+    *arena = (ohp_arena){0};
+    while (allocation) {
+        struct ohp_allocation *previous = allocation->previous;
+        free(allocation);
+        allocation = previous;
+    }
+}

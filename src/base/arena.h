@@ -1,0 +1,33 @@
+/* An arena owns many allocations and frees them together, so a half-built object needs no clean-up of its
+ * own. A refusal is remembered: allocate several arrays, then check once before touching any. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    struct ohp_allocation *last;
+    size_t bytes;
+    double refused; /* the total that the first refused request would have reached */
+} ohp_arena;        /* {0} is empty */
+
+/* Zeroed memory on a cache line, or NULL if it would take the arena past this machine's memory. */
+void *ohp_alloc(ohp_arena *arena, size_t count, size_t size);
+#define OHP_NEW(arena, type, count) ((type *)ohp_alloc(arena, count, sizeof(type)))
+void *ohp_copy(ohp_arena *arena, const void *source, size_t count, size_t size);
+/* A formatted string. If it is refused it is "", so that a chain of them needs one check. */
+const char *ohp_format(ohp_arena *arena, const char *format, ...) OHP_PRINTF(2);
+
+void ohp_arena_explain(const ohp_arena *arena, ohp_error *error);
+static inline ohp_status ohp_arena_check(const ohp_arena *arena, ohp_error *error) {
+    if (arena->refused == 0) return OHP_OK;
+    ohp_arena_explain(arena, error);
+    return OHP_TOO_LARGE;
+}
+
+/* Leaves the arena empty and usable. */
+void ohp_arena_free(ohp_arena *arena);
+/* Declares an arena that is freed when its scope ends. */
+#define OHP_SCRATCH(name) __attribute__((cleanup(ohp_arena_free))) ohp_arena name = {0}
+
+/* The bytes of memory that this process may use. */
+size_t ohp_memory_limit(void);

@@ -1,0 +1,81 @@
+/* A parameter is declared once, as a row. Parsing, validation, help, sweeps and batching all read that row. */
+#pragma once
+
+#include "base/error.h"
+
+/* Beside each type, the C type of the config field that it fills. */
+typedef enum {
+    OHP_INTEGER, /* long; OHP_UNSET if absent */
+    OHP_REAL,    /* double; NaN if absent, or if given as the row's word */
+    OHP_FLAG,    /* bool */
+    OHP_TEXT,    /* const char *; NULL if absent */
+    OHP_WORD,    /* int: an index into the row's words; OHP_UNSET if absent */
+    OHP_FILE,    /* ohp_file: a table, or one of the row's words */
+    OHP_BLOCK,   /* the config struct of the row's block, in place */
+    OHP_KIND,    /* ohp_choice: a block whose `kind` key picks from the row's family */
+    OHP_VARIANT, /* ohp_choice: this key picks from the family, and the kind's keys stand beside it */
+} ohp_type;
+
+enum { OHP_UNSET = -1 };
+
+enum {
+    OHP_REQUIRED = 1,
+    OHP_LIST = 2,       /* the field is an ohp_list of integers, reals or texts; one value is a list of one */
+    OHP_PAIRS = 4,      /* with OHP_LIST: a list of [x, y], flattened */
+    OHP_ABOVE_MIN = 8,  /* `min` itself is out of range */
+    OHP_PER_MEMBER = 16 /* trials that differ only in such keys share a structure and run side by side */
+};
+
+typedef struct {
+    size_t count;
+    const double *numbers;
+    const char *const *texts;
+    bool word; /* given as the row's word, such as `all` */
+} ohp_list;
+
+typedef struct {
+    const struct ohp_table *table; /* NULL for a word, or if absent */
+    int word;                      /* OHP_UNSET for a table, or if absent */
+} ohp_file;
+
+typedef struct ohp_kind ohp_kind;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    const ohp_kind *const *kinds; /* ends with NULL */
+    const ohp_kind *common;       /* keys that every kind has, or NULL */
+} ohp_family;
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    ohp_type type;
+    const char *fallback; /* the default as YAML (for OHP_KIND, a kind's name), or NULL if it may be absent */
+    const char *help;
+    double min, max; /* both zero: any finite number */
+    unsigned flags;
+    const char *unit;
+    const char *const *words; /* ends with NULL */
+    const ohp_kind *block;
+    const ohp_family *family;
+} ohp_param;
+
+/* Starts a row: the key is the field's name. */
+#define OHP_KEY(config, field) #field, offsetof(config, field)
+#define OHP_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The first member of every table of callbacks, so that a pointer to either is a pointer to both. */
+struct ohp_kind {
+    const char *name;
+    const char *help;
+    const ohp_param *params;                                   /* ends with {0}; may be NULL */
+    size_t size;                                               /* of the config struct */
+    ohp_status (*check)(const void *config, ohp_error *error); /* rules between keys; may be NULL */
+};
+
+typedef struct {
+    const ohp_kind *kind; /* NULL if absent */
+    const void *config;
+    const void *common; /* the config of the family's common keys */
+} ohp_choice;

@@ -1,0 +1,103 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+
+static ohp_status cannot_write(const char *path, ohp_error *error) {
+    bool wrong_path = errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == EEXIST;
+    return ohp_fail(error, wrong_path ? OHP_BAD_INPUT : OHP_FAILED, "%s: cannot write: %s", path,
+                    strerror(errno));
+}
+
+/* Unlike mkstemp, this gives a new file the permissions that the user's umask asks for. */
+static FILE *open_temporary(ohp_output *output) {
+    for (unsigned attempt = 0;; attempt++) {
+        char *name = NULL;
+        if (asprintf(&name, "%s.%u.partial", output->path, attempt) < 0) return NULL;
+        FILE *stream = fopen(name, "wxe");
+        if (stream) {
+            output->temporary = name;
+            return stream;
+        }
+        free(name);
+        if (errno != EEXIST) return NULL;
+    }
+}
+
+ohp_status ohp_output_open(ohp_output *output, const char *path, ohp_error *error) {
+    struct stat before;
+    bool standard = strcmp(path, "-") == 0, exists = !standard && stat(path, &before) == 0;
+    bool in_place = exists && !S_ISREG(before.st_mode);
+    *output = (ohp_output){.path = exists && !in_place ? realpath(path, NULL) : strdup(path)};
+    if (!output->path) return cannot_write(path, error);
+    output->stream = standard   ? fdopen(dup(STDOUT_FILENO), "w")
+                     : in_place ? fopen(path, "we")
+                                : open_temporary(output);
+    if (!output->stream) return cannot_write(path, error);
+    if (exists && !in_place) fchmod(fileno(output->stream), before.st_mode & 0777);
+    return OHP_OK;
+}
+
+ohp_status ohp_output_commit(ohp_output *output, ohp_error *error) {
+    FILE *stream = output->stream;
+    if (fflush(stream) || ferror(stream)) return cannot_write(output->path, error);
+    if (output->temporary && fsync(fileno(stream))) return cannot_write(output->path, error);
+    output->stream = NULL;
+    if (fclose(stream)) return cannot_write(output->path, error);
+    if (output->temporary && rename(output->temporary, output->path)) return cannot_write(output->path, error);
+    free(output->temporary);
+    output->temporary = NULL;
+    ohp_output_discard(output);
+    return OHP_OK;
+}
+
+void ohp_output_discard(ohp_output *output) {
+    if (output->stream) fclose(output->stream);
+    if (output->temporary) unlink(output->temporary);
+    free(output->temporary);
+    free(output->path);
+    *output = (ohp_output){0};
+}
+
+ohp_status ohp_make_folder(const char *path, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    char *partial = ohp_copy(&scratch, path, strlen(path) + 1, 1);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (char *slash = strchr(partial, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    struct stat found;
+    if (mkdir(path, 0777) == 0 || (errno == EEXIST && stat(path, &found) == 0 && S_ISDIR(found.st_mode)))
+        return OHP_OK;
+    return cannot_write(path, error);
+}
+
+ohp_status ohp_print_to_string(ohp_printer *print, const void *subject, char **text, ohp_error *error) {
+    size_t size = 0;
+    *text = NULL;
+    FILE *stream = open_memstream(text, &size);
+    if (!stream) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    ohp_status status = print(stream, subject, error);
+    bool lost = ferror(stream);
+    if ((fclose(stream) || lost || !*text) && status == OHP_OK)
+        status = ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (status == OHP_OK) return OHP_OK;
+    free(*text);
+    *text = NULL;
+    return status;
+}
+
+ohp_status ohp_print_to_file(ohp_printer *print, const void *subject, const char *path, ohp_error *error) {
+    OHP_OUTPUT(output);
+    OHP_TRY(ohp_output_open(&output, path, error));
+    OHP_TRY(print(output.stream, subject, error));
+    return ohp_output_commit(&output, error);
+}

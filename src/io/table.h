@@ -1,0 +1,37 @@
+/* The one reader of numeric data: text tables as people save them, and .npy arrays. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/param.h"
+
+typedef struct ohp_table {
+    const char *path;
+    size_t rows, columns;
+    const char **names;   /* one per column, or NULL without a header */
+    const double *values; /* rows x columns; NaN where a cell is empty or is not a number */
+    uint64_t digest;      /* of the names and values, so that a study notices when its data changes */
+    const struct ohp_table_source *source; /* where each cell came from, for messages */
+} ohp_table;
+
+typedef struct {
+    size_t count;
+    size_t *index;
+} ohp_columns;
+
+/* "-" is standard input. `encoding` is an iconv name, or NULL for UTF-8. */
+ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encoding, const ohp_table **table,
+                          ohp_error *error);
+
+/* Picks columns by name (in any letter case, with or without a unit; `*` is a wildcard) or by number from 1.
+ * With no patterns, it picks every numeric column. */
+ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_list *patterns,
+                            ohp_columns *columns, ohp_error *error);
+/* The column with this name, in any letter case and with or without a unit, or OHP_UNSET. */
+long ohp_table_find(const ohp_table *table, const char *name);
+
+/* The first `rows` rows of some columns (NULL: all), as rows x count finite numbers. A cell that is not one is
+ * an error that gives its line, its column and its text. The result may share the table's memory. */
+ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns, size_t rows,
+                             const double **numbers, ohp_error *error);
+/* Puts "PATH:LINE: column NAME: " in front of a failure about one cell, and returns its status. */
+ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error);

@@ -1,0 +1,16 @@
+/* Writes an array a block of rows at a time. The extension picks the format: .npy, or text with a header row
+ * (tabs for .tsv, otherwise commas) that round-trips every double. */
+#pragma once
+
+#include "io/output.h"
+
+typedef struct {
+    ohp_output output;
+    size_t columns;
+    char separator; /* 0 for .npy */
+} ohp_writer;
+
+ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,
+                           const char *const *names, ohp_error *error);
+/* Fails as soon as the disk is full. Finish with ohp_output_commit, or ohp_output_discard. */
+ohp_status ohp_writer_append(ohp_writer *writer, const double *values, size_t rows, ohp_error *error);

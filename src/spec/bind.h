@@ -1,0 +1,28 @@
+/* Turns a tree of settings into config structs, by the parameter rows. */
+#pragma once
+
+#include "base/param.h"
+#include "spec/node.h"
+
+/* Shared by all the bindings of one study: it reads each file once, and notes which keys were used. */
+typedef struct ohp_binder ohp_binder;
+
+typedef struct {
+    const void *config;
+    const char *setting;   /* every value that differs from its default, one per line: a trial's identity */
+    const char *structure; /* the same without the per-member keys */
+    const char *place;     /* of the tree's root */
+    const struct ohp_bound_key *keys;
+} ohp_binding;
+
+/* Everything lives in the arena. NULL if it refuses. */
+ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding);
+/* `node` is a mapping, or NULL for all defaults. `path` is its dotted path in messages, or "". */
+ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, const ohp_kind *kind,
+                    ohp_binding *binding, ohp_error *error);
+/* Fails if a key was met, but used by none of the bindings so far. */
+ohp_status ohp_binder_finish(const ohp_binder *binder, ohp_error *error);
+bool ohp_binder_used(const ohp_binder *binder, const ohp_node *node);
+
+/* Adds the file, line and key to a failure that blames a field of this binding. Returns its status. */
+ohp_status ohp_binding_locate(const ohp_binding *binding, ohp_error *error);

@@ -1,0 +1,44 @@
+/* Settings as a tree that remembers where each key was written. A tree never changes once built, so the trees
+ * of a study's cells share their nodes. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/arena.h"
+
+typedef enum { OHP_SCALAR, OHP_SEQUENCE, OHP_MAPPING } ohp_shape;
+
+typedef struct {
+    const char *place;  /* "study.yaml:12", or "argument KEY=VALUE" */
+    const char *folder; /* what its paths are relative to: "" or ends with a slash */
+} ohp_origin;
+
+typedef struct ohp_node {
+    ohp_shape shape;
+    const char *key;  /* within a mapping */
+    const char *text; /* of a scalar; NULL for YAML's null, which restores a default */
+    size_t count;
+    const struct ohp_node **children;
+    const ohp_origin *origin;
+} ohp_node;
+
+/* NULL if `mapping` is NULL, is no mapping, or lacks the key. */
+const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key);
+
+/* These return NULL if the arena refuses, and accept that NULL. */
+
+/* `value` under a dotted path: "a.b" gives {a: {b: value}}. */
+const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_node *value);
+/* `over` laid on `base`. A mapping that changes `kind` replaces the one below; others merge key by key. */
+const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const ohp_node *over);
+/* `mapping` without one key. */
+const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *key);
+
+/* ---- YAML ---- */
+
+/* Parses one document, whose places are "NAME:LINE", or just NAME if `numbered` is false. Dotted keys become
+ * nested mappings, except directly under `sweep`. Empty text gives a null scalar. */
+ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
+                          bool numbered, const ohp_node **root, ohp_error *error);
+/* Prints YAML that ohp_yaml_parse reads back: in blocks, or on one line. */
+ohp_status ohp_yaml_print(FILE *stream, const ohp_node *node, bool one_line, ohp_error *error);
