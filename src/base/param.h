@@ -79,3 +79,13 @@ typedef struct {
     const void *config;
     const void *common; /* the config of the family's common keys */
 } ohp_choice;
+
+static inline bool ohp_param_nests(const ohp_param *param) { return param->type >= OHP_BLOCK; }
+/* The row with this name, or NULL. */
+const ohp_param *ohp_param_find(const ohp_kind *kind, const char *name);
+/* The range in words, such as "above 0, up to 1"; empty if there is none. */
+void ohp_param_range(const ohp_param *param, char *text, size_t size);
+ohp_status ohp_param_check(const ohp_param *param, double value, ohp_error *error);
+
+#define OHP_EACH_PARAM(param, kind)                                                                            \
+    for (const ohp_param *param = (kind) ? (kind)->params : NULL; (param) && (param)->name; (param)++)

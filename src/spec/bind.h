@@ -11,8 +11,9 @@ typedef struct {
     const void *config;
     const char *setting;   /* every value that differs from its default, one per line: a trial's identity */
     const char *structure; /* the same without the per-member keys */
-    const char *place;     /* of the tree's root */
-    const struct ohp_bound_key *keys;
+    const ohp_kind *kind;
+    const ohp_node *node;
+    const char *path;
 } ohp_binding;
 
 /* Everything lives in the arena. NULL if it refuses. */
@@ -22,7 +23,9 @@ ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, 
                     ohp_binding *binding, ohp_error *error);
 /* Fails if a key was met, but used by none of the bindings so far. */
 ohp_status ohp_binder_finish(const ohp_binder *binder, ohp_error *error);
-bool ohp_binder_used(const ohp_binder *binder, const ohp_node *node);
+/* Fails unless the bindings so far used every key below `node`. */
+ohp_status ohp_binder_require(const ohp_binder *binder, const ohp_node *node, const char *why,
+                              ohp_error *error);
 
 /* Adds the file, line and key to a failure that blames a field of this binding. Returns its status. */
 ohp_status ohp_binding_locate(const ohp_binding *binding, ohp_error *error);

@@ -25,9 +25,15 @@ typedef struct ohp_node {
 /* NULL if `mapping` is NULL, is no mapping, or lacks the key. */
 const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key);
 
+static inline bool ohp_node_is_null(const ohp_node *node) {
+    return !node || (node->shape == OHP_SCALAR && !node->text);
+}
+/* "a" and "b" give "a.b"; "" and "b" give "b". */
+const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key);
+
 /* These return NULL if the arena refuses, and accept that NULL. */
 
-/* `value` under a dotted path: "a.b" gives {a: {b: value}}. */
+/* `value` under a dotted path: "a.b" gives {a: {b: value}}. What follows "sweep." stays one key. */
 const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_node *value);
 /* `over` laid on `base`. A mapping that changes `kind` replaces the one below; others merge key by key. */
 const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const ohp_node *over);
@@ -37,7 +43,7 @@ const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, cons
 /* ---- YAML ---- */
 
 /* Parses one document, whose places are "NAME:LINE", or just NAME if `numbered` is false. Dotted keys become
- * nested mappings, except directly under `sweep`. Empty text gives a null scalar. */
+ * nested mappings, except directly under `sweep` and `cases`. Empty text gives a null scalar. */
 ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
                           bool numbered, const ohp_node **root, ohp_error *error);
 /* Prints YAML that ohp_yaml_parse reads back: in blocks, or on one line. */

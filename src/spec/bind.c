@@ -1,0 +1,209 @@
+#include "spec/bind.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/text.h"
+#include "spec/usage.h"
+#include "spec/value.h"
+
+struct ohp_binder {
+    ohp_shelf shelf;
+    ohp_usage usage;
+};
+
+/* The binding of one tree. */
+typedef struct {
+    ohp_binder *binder;
+    ohp_arena *scratch;
+    FILE *setting, *structure;
+    ohp_error *error;
+} job;
+
+/* One mapping. Several kinds may read from it: a family's common keys, the chosen kind, and its variants. */
+typedef struct {
+    const ohp_node *node;
+    const char *path, *place;
+    bool per_member;
+    bool *taken; /* per child */
+} block;
+
+ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
+    return ohp_copy(arena, &(ohp_binder){{arena, encoding}, {arena}}, 1, sizeof(ohp_binder));
+}
+
+static const ohp_node *take(job *j, block *b, const char *key) {
+    const ohp_node *child = ohp_node_get(b->node, key);
+    for (size_t i = 0; child && i < b->node->count; i++) b->taken[i] |= b->node->children[i] == child;
+    if (child && child->shape != OHP_MAPPING) ohp_usage_mark(&j->binder->usage, child);
+    return ohp_node_is_null(child) ? NULL : child;
+}
+
+static ohp_status at_key(const job *j, const block *b, const ohp_node *child, const char *key) {
+    return ohp_error_prefix(j->error, "%s: %s: ", child ? child->origin->place : b->place,
+                            ohp_path_join(j->scratch, b->path, key));
+}
+
+/* Defaults are left out, so that spelling one out, or a new key in a later release, changes no identity. */
+static void record(const job *j, const block *b, const ohp_param *param, const void *field) {
+    bool per_member = b->per_member || param->flags & OHP_PER_MEMBER;
+    FILE *streams[] = {j->setting, j->structure};
+    for (size_t i = 0; i < (per_member ? 1 : 2); i++) {
+        fprintf(streams[i], "%s%s%s: ", b->path, *b->path ? "." : "", param->name);
+        ohp_value_print(streams[i], param, field);
+        fputc('\n', streams[i]);
+    }
+}
+
+static ohp_status bind_value(job *j, block *b, const ohp_param *param, void *field) {
+    const ohp_node *child = take(j, b, param->name);
+    if (ohp_value_read(&j->binder->shelf, param, child, field, j->error))
+        return at_key(j, b, child, param->name);
+    bool is_default = true;
+    if (child) OHP_TRY(ohp_value_is_default(param, field, &is_default, j->error));
+    if (!is_default) record(j, b, param, field);
+    return OHP_OK;
+}
+
+static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config);
+
+static ohp_status bind_new(job *j, block *b, const ohp_kind *kind, const void **config) {
+    void *fresh = ohp_alloc(j->binder->shelf.arena, 1, kind->size);
+    OHP_TRY(ohp_arena_check(j->binder->shelf.arena, j->error));
+    *config = fresh;
+    return bind_keys(j, b, kind, fresh);
+}
+
+/* Picks a kind of the row's family by the value of `key`, and binds it from the same block. */
+static ohp_status bind_choice(job *j, block *b, const ohp_param *param, const char *key, const ohp_node *name,
+                              ohp_choice *choice) {
+    enum { MOST_KINDS = 64 };
+    const char *names[MOST_KINDS + 1] = {0};
+    for (size_t i = 0; i < MOST_KINDS && param->family->kinds[i]; i++) names[i] = param->family->kinds[i]->name;
+    ohp_param row = {key, 0, OHP_WORD, param->fallback, .words = names};
+    int index = OHP_UNSET;
+    if (ohp_value_read(&j->binder->shelf, &row, name, &index, j->error)) return at_key(j, b, name, key);
+    if (index == OHP_UNSET) {
+        (void)ohp_fail(j->error, OHP_BAD_INPUT, "this key is needed; see `ohmpond help %s`",
+                       param->family->name);
+        return at_key(j, b, NULL, key);
+    }
+    choice->kind = param->family->kinds[index];
+    if (!param->fallback || strcmp(param->fallback, choice->kind->name) != 0) record(j, b, &row, &index);
+    if (param->family->common) OHP_TRY(bind_new(j, b, param->family->common, &choice->common));
+    return bind_new(j, b, choice->kind, &choice->config);
+}
+
+/* Offers every key that a block of this kind might hold, and notes which kind has the typed one. */
+static void offer_keys(const ohp_kind *kind, ohp_suggestion *suggestion, const ohp_kind **owner);
+
+static void offer_family(const ohp_family *family, ohp_suggestion *suggestion, const ohp_kind **owner) {
+    offer_keys(family->common, suggestion, owner);
+    for (const ohp_kind *const *kind = family->kinds; *kind; kind++) offer_keys(*kind, suggestion, owner);
+}
+
+static void offer_keys(const ohp_kind *kind, ohp_suggestion *suggestion, const ohp_kind **owner) {
+    OHP_EACH_PARAM(param, kind) {
+        ohp_suggest(suggestion, param->name);
+        if (!*owner && strcmp(param->name, suggestion->typed) == 0) *owner = kind;
+        if (param->type == OHP_VARIANT) offer_family(param->family, suggestion, owner);
+    }
+}
+
+/* A key that no kind knows is an error now. One that belongs to another kind may yet be used by another cell.
+ */
+static ohp_status check_leftover(job *j, const block *b, const ohp_param *param, const ohp_node *child) {
+    ohp_suggestion suggestion = {child->key};
+    const ohp_kind *owner = NULL;
+    const char *path = ohp_path_join(j->scratch, b->path, child->key);
+    if (param->type == OHP_KIND) {
+        ohp_suggest(&suggestion, "kind");
+        offer_family(param->family, &suggestion, &owner);
+    } else {
+        offer_keys(param->block, &suggestion, &owner);
+    }
+    if (!owner)
+        return ohp_fail(j->error, OHP_BAD_INPUT, "%s: unknown key %s; the nearest known key is %s",
+                        child->origin->place, path, ohp_path_join(j->scratch, b->path, suggestion.nearest));
+    ohp_usage *usage = &j->binder->usage;
+    ohp_usage_skip(usage, child, path, ohp_format(usage->arena, "it is a key of `%s`", owner->name));
+    return OHP_OK;
+}
+
+/* Binds an OHP_BLOCK or OHP_KIND from its own mapping. `readout: pinv` is short for `readout: {kind: pinv}`. */
+static ohp_status bind_block(job *j, block b, const ohp_param *param, void *field) {
+    const ohp_node *shorthand = b.node && b.node->text && param->type == OHP_KIND ? b.node : NULL;
+    if (b.node) b.place = b.node->origin->place;
+    if (shorthand) b.node = NULL;
+    if (b.node && b.node->shape != OHP_MAPPING)
+        return ohp_fail(j->error, OHP_BAD_INPUT, "%s: %s must be a block of keys, such as {%s: ...}", b.place,
+                        *b.path ? b.path : "a spec", param->block ? param->block->params->name : "kind");
+    size_t count = b.node ? b.node->count : 0;
+    b.taken = OHP_NEW(j->scratch, bool, count);
+    OHP_TRY(ohp_arena_check(j->scratch, j->error));
+    ohp_status status =
+        param->type == OHP_BLOCK
+            ? bind_keys(j, &b, param->block, field)
+            : bind_choice(j, &b, param, "kind", shorthand ? shorthand : take(j, &b, "kind"), field);
+    /* A misspelt key is the likelier cause of a missing one, so it is reported first. */
+    for (size_t i = 0; i < count; i++)
+        if (!b.taken[i]) OHP_TRY(check_leftover(j, &b, param, b.node->children[i]));
+    return status;
+}
+
+static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *field) {
+    if (!ohp_param_nests(param)) return bind_value(j, b, param, field);
+    const ohp_node *child = take(j, b, param->name);
+    if (param->type == OHP_VARIANT) return bind_choice(j, b, param, param->name, child, field);
+    if (param->type == OHP_KIND && !child && !param->fallback && !(param->flags & OHP_REQUIRED)) return OHP_OK;
+    block inner = {child, ohp_path_join(j->scratch, b->path, param->name), b->place,
+                   b->per_member || param->flags & OHP_PER_MEMBER};
+    return bind_block(j, inner, param, field);
+}
+
+static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config) {
+    OHP_EACH_PARAM(param, kind) { OHP_TRY(bind_param(j, b, param, (char *)config + param->offset)); }
+    return kind->check ? kind->check(config, j->error) : OHP_OK;
+}
+
+/* Closes a memory stream and moves its text into the arena. */
+static const char *keep_text(ohp_arena *arena, FILE *stream, char **text) {
+    bool whole = stream && !ferror(stream);
+    if (stream && fclose(stream)) whole = false;
+    const char *kept = whole && *text ? ohp_format(arena, "%s", *text) : NULL;
+    free(*text);
+    return kept;
+}
+
+ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, const ohp_kind *kind,
+                    ohp_binding *binding, ohp_error *error) {
+    ohp_arena *arena = binder->shelf.arena;
+    void *config = ohp_alloc(arena, 1, kind->size);
+    OHP_TRY(ohp_arena_check(arena, error));
+    *binding = (ohp_binding){config, .kind = kind, .node = ohp_node_is_null(node) ? NULL : node, .path = path};
+
+    OHP_SCRATCH(scratch);
+    char *texts[2] = {0};
+    size_t sizes[2];
+    job j = {binder, &scratch, open_memstream(&texts[0], &sizes[0]), open_memstream(&texts[1], &sizes[1]),
+             error};
+    ohp_param root = {.type = OHP_BLOCK, .block = kind};
+    ohp_status status = OHP_OK;
+    if (j.setting && j.structure)
+        status = bind_block(&j, (block){binding->node, path, "the spec"}, &root, config);
+    binding->setting = keep_text(arena, j.setting, &texts[0]);
+    binding->structure = keep_text(arena, j.structure, &texts[1]);
+    if (status != OHP_OK) return ohp_binding_locate(binding, error);
+    if (!binding->setting || !binding->structure) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    return ohp_arena_check(arena, error);
+}
+
+ohp_status ohp_binder_finish(const ohp_binder *binder, ohp_error *error) {
+    return ohp_usage_finish(&binder->usage, error);
+}
+
+ohp_status ohp_binder_require(const ohp_binder *binder, const ohp_node *node, const char *why,
+                              ohp_error *error) {
+    return ohp_usage_require(&binder->usage, node, "", why, error);
+}

@@ -1,0 +1,75 @@
+#include "spec/node.h"
+
+#include <string.h>
+
+static size_t position(const ohp_node *mapping, const char *key) {
+    size_t i = 0;
+    while (i < mapping->count && strcmp(mapping->children[i]->key, key) != 0) i++;
+    return i;
+}
+
+const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key) {
+    if (!mapping || mapping->shape != OHP_MAPPING) return NULL;
+    size_t i = position(mapping, key);
+    return i < mapping->count ? mapping->children[i] : NULL;
+}
+
+const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key) {
+    return ohp_format(arena, "%s%s%s", path, *path ? "." : "", key);
+}
+
+/* A copy with room for more children. */
+static ohp_node *copy_of(ohp_arena *arena, const ohp_node *node, size_t room) {
+    const ohp_node **children = OHP_NEW(arena, const ohp_node *, node->count + room);
+    ohp_node *copy = ohp_copy(arena, node, 1, sizeof *node);
+    if (!copy) return NULL;
+    for (size_t i = 0; i < node->count; i++) children[i] = node->children[i];
+    copy->children = children;
+    return copy;
+}
+
+const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_node *value) {
+    const char *unsplit = strncmp(path, "sweep.", 6) == 0 ? path + 6 : NULL;
+    for (const char *end = path + strlen(path); value;) {
+        const char *dot = unsplit ? unsplit - 1 : memrchr(path, '.', (size_t)(end - path));
+        const char *start = dot ? dot + 1 : path;
+        ohp_node child = *value;
+        child.key = ohp_format(arena, "%.*s", (int)(end - start), start);
+        const ohp_node *kept = ohp_copy(arena, &child, 1, sizeof child);
+        value =
+            copy_of(arena, &(ohp_node){OHP_MAPPING, .count = 1, .children = &kept, .origin = child.origin}, 0);
+        if (!dot) break;
+        end = dot;
+        unsplit = NULL;
+    }
+    return value;
+}
+
+static bool changes_kind(const ohp_node *base, const ohp_node *over) {
+    const ohp_node *before = ohp_node_get(base, "kind"), *after = ohp_node_get(over, "kind");
+    return before && after && before->text && after->text && strcasecmp(before->text, after->text) != 0;
+}
+
+const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const ohp_node *over) {
+    if (!base || !over) return NULL;
+    if (base->shape != OHP_MAPPING || over->shape != OHP_MAPPING || changes_kind(base, over)) return over;
+    ohp_node *merged = copy_of(arena, base, over->count);
+    for (size_t k = 0; merged && k < over->count; k++) {
+        const ohp_node *child = over->children[k];
+        size_t i = position(base, child->key);
+        if (i < base->count)
+            merged->children[i] = ohp_node_overlay(arena, base->children[i], child);
+        else
+            merged->children[merged->count++] = child;
+    }
+    return arena->refused > 0 ? NULL : merged;
+}
+
+const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *key) {
+    if (!ohp_node_get(mapping, key)) return mapping;
+    ohp_node *rest = copy_of(arena, mapping, 0);
+    if (!rest) return NULL;
+    rest->count--;
+    for (size_t i = position(mapping, key); i < rest->count; i++) rest->children[i] = mapping->children[i + 1];
+    return rest;
+}

@@ -1,0 +1,77 @@
+#include "spec/spec.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_BYTES = 16 << 20, MOST_PATH_LENGTH = 256 };
+
+static ohp_status fill(ohp_spec *spec, const char *yaml, const char *path, ohp_error *error) {
+    ohp_arena *arena = &spec->arena;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    spec->stem =
+        ohp_format(arena, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    const char *folder = ohp_format(arena, "%.*s", (int)(name - path), path);
+    OHP_TRY(ohp_yaml_parse(arena, yaml, path, folder, true, &spec->file, error));
+    spec->overrides =
+        ohp_copy(arena, &(ohp_node){OHP_MAPPING, .origin = spec->file->origin}, 1, sizeof(ohp_node));
+    if (ohp_node_is_null(spec->file)) spec->file = spec->overrides;
+    OHP_TRY(ohp_arena_check(arena, error));
+    if (spec->file->shape == OHP_MAPPING) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT, "%s: a spec is a block of keys, such as `reservoir: {kind: esn}`",
+                    spec->file->origin->place);
+}
+
+static ohp_status create(const char *yaml, const char *path, ohp_spec **spec, ohp_error *error) {
+    *spec = calloc(1, sizeof **spec);
+    ohp_status status =
+        *spec ? fill(*spec, yaml, path, error) : ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (status == OHP_OK) return OHP_OK;
+    ohp_spec_free(*spec);
+    *spec = NULL;
+    return status;
+}
+
+ohp_status ohp_spec_parse(const char *yaml, ohp_spec **spec, ohp_error *error) {
+    return create(yaml, "spec", spec, error);
+}
+
+ohp_status ohp_spec_read(const char *path, ohp_spec **spec, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    *spec = NULL;
+    char *yaml = OHP_NEW(&scratch, char, MOST_BYTES + 2); /* only the pages that are read take memory */
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    FILE *file = fopen(path, "re");
+    size_t size = file ? fread(yaml, 1, MOST_BYTES + 1, file) : 0;
+    int problem = !file || ferror(file) ? errno : 0;
+    if (file) fclose(file);
+    if (problem) return ohp_fail(error, OHP_BAD_INPUT, "%s: cannot read: %s", path, strerror(problem));
+    if (size > MOST_BYTES) return ohp_fail(error, OHP_BAD_INPUT, "%s: a spec is at most 16 MiB", path);
+    if (strlen(yaml) < size) return ohp_fail(error, OHP_BAD_INPUT, "%s: this is not UTF-8 text", path);
+    return create(yaml, path, spec, error);
+}
+
+ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error) {
+    ohp_arena *arena = &spec->arena;
+    size_t length = strcspn(assignment, "=");
+    if (!length || length > MOST_PATH_LENGTH || !assignment[length])
+        return ohp_fail(error, OHP_BAD_INPUT, "'%.300s' is not KEY=VALUE, such as reservoir.units=500",
+                        assignment);
+    const ohp_node *value = NULL;
+    const char *name = ohp_format(arena, "argument %.200s", assignment);
+    OHP_TRY(ohp_yaml_parse(arena, assignment + length + 1, name, "", false, &value, error));
+    const ohp_node *nested = ohp_node_at_path(arena, ohp_format(arena, "%.*s", (int)length, assignment), value);
+    const ohp_node *overrides = ohp_node_overlay(arena, spec->overrides, nested);
+    OHP_TRY(ohp_arena_check(arena, error));
+    spec->overrides = overrides;
+    return OHP_OK;
+}
+
+const ohp_node *ohp_spec_tree(ohp_arena *arena, const ohp_spec *spec) {
+    return ohp_node_overlay(arena, spec->file, spec->overrides);
+}
+
+void ohp_spec_free(ohp_spec *spec) {
+    if (spec) ohp_arena_free(&spec->arena);
+    free(spec);
+}

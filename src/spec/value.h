@@ -1,0 +1,20 @@
+/* One key's value, from a node into its config field. */
+#pragma once
+
+#include "base/param.h"
+#include "spec/node.h"
+
+/* Each file is read once. */
+typedef struct {
+    ohp_arena *arena;
+    const char *encoding;
+    struct ohp_shelved *tables;
+} ohp_shelf;
+
+/* `node` may be NULL or null, for the default. A message gives the cause, but not the place. */
+ohp_status ohp_value_read(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node, void *field,
+                          ohp_error *error);
+/* One spelling per value, so that 0.10 and 1e-1 are the same setting. A file stands for its contents. */
+void ohp_value_print(FILE *stream, const ohp_param *param, const void *field);
+/* Sets *same if the field holds the row's default. */
+ohp_status ohp_value_is_default(const ohp_param *param, const void *field, bool *same, ohp_error *error);
