@@ -69,6 +69,7 @@ typedef struct {
     const double *best; /* points at the one of `values` to mark, or is NULL */
 } ohp_heat_map;
 
+/* Values are printed in the cells if they all fit. Cells under 3 pixels are averaged with their neighbours. */
 void ohp_draw_heat_map(FILE *stream, const ohp_heat_map *map);
 
 /* Distributions */
@@ -88,6 +89,7 @@ typedef struct {
 } ohp_box_chart;
 
 /* Each box has the median, the quartiles, whiskers to the last values within 1.5 box heights, and the points.
+ * Of more than 300 points it shows a sample, and the outliers.
  */
 void ohp_draw_boxes(FILE *stream, const ohp_box_chart *chart);
 

@@ -1,0 +1,77 @@
+/* SVG shapes and text, in pixels from the top left corner of the plot. A chart is painted twice: once with no
+ * stream, to learn how far its labels reach, and then on a page of that size, so nothing is ever cut off. */
+#pragma once
+
+#include "report/chart/chart.h"
+
+enum { OHP_BLACK = 0, OHP_INK = 0x333333, OHP_GREY = 0x999999, OHP_WHITE = 0xFFFFFF, OHP_NO_FILL = 1 << 24 };
+enum { OHP_FONT = 12, OHP_LEADING = 15, OHP_PLOT_WIDTH = 440, OHP_PLOT_HEIGHT = 280 };
+
+typedef struct {
+    double x, y;
+} ohp_point;
+
+typedef struct {
+    FILE *stream;                    /* NULL while measuring */
+    double width, height;            /* of the plot */
+    double left, top, right, bottom; /* of all that has been painted so far */
+} ohp_canvas;
+
+typedef void ohp_painter(ohp_canvas *canvas, const void *subject);
+/* `kind` names the picture to screen readers when it has no title. */
+void ohp_render(FILE *stream, const char *title, const char *kind, ohp_point size, ohp_painter *paint,
+                const void *subject);
+
+void ohp_canvas_print(ohp_canvas *canvas, const char *format, ...) OHP_PRINTF(2);
+void ohp_canvas_reach(ohp_canvas *canvas, ohp_point point);
+
+typedef struct {
+    unsigned colour;
+    double width;       /* 0: no line */
+    const char *dashes; /* or NULL */
+} ohp_stroke;
+
+/* A path is begun, given steps ('M' to move, 'L' to draw), and ended with its looks. */
+void ohp_path_begin(ohp_canvas *canvas);
+void ohp_path_step(ohp_canvas *canvas, char command, ohp_point to);
+void ohp_path_end(ohp_canvas *canvas, unsigned fill, ohp_stroke stroke);
+
+void ohp_paint_line(ohp_canvas *canvas, ohp_point from, ohp_point to, ohp_stroke stroke);
+void ohp_paint_rectangle(ohp_canvas *canvas, ohp_point corner, ohp_point size, unsigned fill,
+                         ohp_stroke stroke);
+
+typedef enum {
+    OHP_CIRCLE,
+    OHP_SQUARE,
+    OHP_ARROW_UP,
+    OHP_DIAMOND,
+    OHP_ARROW_DOWN,
+    OHP_STAR,
+    OHP_CROSS
+} ohp_shape;
+
+typedef struct {
+    ohp_shape shape;
+    double radius; /* 0: no marker */
+    unsigned fill;
+    ohp_stroke outline;
+} ohp_marker;
+
+void ohp_paint_marker(ohp_canvas *canvas, ohp_point centre, ohp_marker marker);
+
+typedef enum { OHP_CENTRED, OHP_FLUSH_LEFT, OHP_FLUSH_RIGHT } ohp_alignment;
+
+typedef struct {
+    const char *text;
+    const char *exponent; /* raised after the text, or NULL */
+    ohp_alignment alignment;
+    double size;  /* 0: OHP_FONT */
+    double angle; /* degrees anticlockwise */
+    double room;  /* the width at which it wraps; 0: any */
+    int wraps;    /* how often it may wrap; if that is not enough, its last line loses its middle */
+    unsigned colour;
+} ohp_label;
+
+ohp_point ohp_label_size(ohp_label label);
+/* `at` is half way up the first line. Returns the label's height. */
+double ohp_paint_label(ohp_canvas *canvas, ohp_point at, ohp_label label);

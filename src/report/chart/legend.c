@@ -1,0 +1,29 @@
+#include "report/chart/legend.h"
+
+enum { GAP = 16, LINE_SAMPLE = 30, MARKER_SAMPLE = 12, NAME_ROOM = 210, TALLEST_COLUMN = 440 };
+
+ohp_legend ohp_legend_beside(ohp_canvas *canvas) {
+    return (ohp_legend){canvas, {canvas->right + GAP, OHP_LEADING / 2.0}};
+}
+
+ohp_legend ohp_legend_below(ohp_canvas *canvas) {
+    return (ohp_legend){canvas, {0, canvas->bottom + GAP}, true};
+}
+
+void ohp_legend_add(ohp_legend *legend, ohp_label label, ohp_stroke line, ohp_marker marker) {
+    if (!label.text || !*label.text) return;
+    if (!legend->in_a_row && legend->next.y > TALLEST_COLUMN) *legend = ohp_legend_beside(legend->canvas);
+    ohp_point at = legend->next;
+    double sample = line.width > 0 ? LINE_SAMPLE : marker.radius > 0 ? MARKER_SAMPLE : 0;
+    if (line.width > 0) ohp_paint_line(legend->canvas, at, (ohp_point){at.x + sample, at.y}, line);
+    ohp_paint_marker(legend->canvas, (ohp_point){at.x + sample / 2, at.y}, marker);
+    if (sample > 0) at.x += sample + 6;
+    label.alignment = OHP_FLUSH_LEFT;
+    label.room = NAME_ROOM;
+    label.wraps = 2;
+    double height = ohp_paint_label(legend->canvas, at, label);
+    if (legend->in_a_row)
+        legend->next.x = at.x + ohp_label_size(label).x + GAP;
+    else
+        legend->next.y += height + 3;
+}

@@ -1,0 +1,166 @@
+#include <math.h>
+
+#include "report/chart/colour.h"
+#include "report/chart/legend.h"
+
+enum { BORDER = 14, LEVELS = 16, INPUT_COLOUR = 0xD55E00, SENSED_COLOUR = 0xCC79A7 };
+#define FAINTEST 1e-6 /* as a share of the largest magnitude; any below it look alike */
+
+typedef struct {
+    const ohp_network_chart *chart;
+    ohp_colour_map colours;
+    ohp_scale magnitudes;
+    double samples[3];        /* the magnitudes at the start, middle and end of their scale */
+    bool weighted, floored;   /* whether any edge has a magnitude, and whether any is below the scale */
+    ohp_point middle, size;   /* the middle of the positions, and the plot's size */
+    double half_side, pixels; /* one length, as a position and on the page */
+    double radius;            /* of a node */
+} network_plot;
+
+static ohp_point position_of(const ohp_network_chart *chart, size_t node) {
+    if (node >= chart->nodes) return (ohp_point){NAN, NAN};
+    if (chart->x && chart->y) return (ohp_point){chart->x[node], chart->y[node]};
+    double angle = 2 * M_PI * node / chart->nodes;
+    return (ohp_point){-cos(angle), sin(angle)};
+}
+
+/* False if the node has no position. */
+static bool locate(const network_plot *plot, size_t node, ohp_point *point) {
+    ohp_point position = position_of(plot->chart, node);
+    point->x = plot->size.x / 2 + (position.x - plot->middle.x) / plot->half_side * plot->pixels;
+    point->y = plot->size.y / 2 - (position.y - plot->middle.y) / plot->half_side * plot->pixels;
+    return isfinite(point->x + point->y);
+}
+
+static void fit_positions(network_plot *plot) {
+    ohp_extent x = {0}, y = {0};
+    for (size_t node = 0; node < plot->chart->nodes; node++) {
+        ohp_extent_add(&x, position_of(plot->chart, node).x);
+        ohp_extent_add(&y, position_of(plot->chart, node).y);
+    }
+    ohp_point half = {x.most / 2 - x.least / 2, y.most / 2 - y.least / 2};
+    double nodes = (double)ohp_max(plot->chart->nodes, 1);
+    plot->middle = (ohp_point){x.least + half.x, y.least + half.y};
+    plot->half_side = fmax(half.x, half.y) > 0 ? fmax(half.x, half.y) : 1;
+    double elongation = plot->half_side / fmax(fmin(half.x, half.y), plot->half_side / 10);
+    plot->pixels = ohp_clamp(8 * sqrt(nodes * elongation), 200, 340);
+    ohp_point drawn = {half.x / plot->half_side * 2 * plot->pixels,
+                       half.y / plot->half_side * 2 * plot->pixels};
+    plot->size = (ohp_point){fmax(drawn.x + 2 * BORDER, 180), fmax(drawn.y + 2 * BORDER, 180)};
+    double spacing = fmax(sqrt(drawn.x * drawn.y / nodes), 2 * plot->pixels / nodes);
+    if (!plot->chart->x || !plot->chart->y) spacing = 4 * M_PI * plot->pixels / nodes;
+    plot->radius = ohp_clamp(0.2 * spacing, 1.2, 7);
+}
+
+static void fit_magnitudes(network_plot *plot) {
+    ohp_extent extent = {.axis.log = true}; /* which leaves out zeros */
+    for (size_t edge = 0; plot->chart->edge_values && edge < plot->chart->edges; edge++)
+        ohp_extent_add(&extent, fabs(plot->chart->edge_values[edge]));
+    double least = fmax(extent.least, FAINTEST * extent.most);
+    bool log = extent.most / 100 > least;
+    extent.axis = (ohp_axis){.log = log, .low = log ? least : 0, .high = extent.most};
+    plot->magnitudes = ohp_scale_fit(&extent, 0);
+    plot->samples[0] = extent.axis.low;
+    plot->samples[1] = log ? sqrt(least) * sqrt(extent.most) : extent.most / 2;
+    plot->samples[2] = extent.most;
+    plot->weighted = extent.count > 0;
+    plot->floored = extent.least < least;
+}
+
+static int level_of(const network_plot *plot, size_t edge) {
+    if (!plot->weighted) return plot->chart->edge_values ? 0 : LEVELS / 4;
+    double place = ohp_scale_place(&plot->magnitudes, fabs(plot->chart->edge_values[edge]));
+    return place > 0 ? (int)lround(fmin(place, 1) * LEVELS) : 0;
+}
+
+static ohp_stroke stroke_at(const network_plot *plot, int level) {
+    /* Over many decades most edges are near the top, so that is where the contrast goes. */
+    double strength = pow((double)level / LEVELS, plot->magnitudes.log ? 3 : 1);
+    double widest = 1.5 + 0.4 * plot->radius, thinnest = 0.3 + 0.08 * plot->radius;
+    return (ohp_stroke){ohp_blend(0xCCCCCC, 0x111111, strength), thinnest + (widest - thinnest) * strength};
+}
+
+/* One path a level keeps the file small, and puts strong edges over weak ones. */
+static void paint_edges(ohp_canvas *canvas, const network_plot *plot, int level) {
+    size_t drawn = 0;
+    for (size_t edge = 0; edge < plot->chart->edges; edge++) {
+        ohp_point from, to;
+        if (level_of(plot, edge) != level || !locate(plot, plot->chart->from[edge], &from) ||
+            !locate(plot, plot->chart->to[edge], &to))
+            continue;
+        if (!drawn++) ohp_path_begin(canvas);
+        ohp_path_step(canvas, 'M', from);
+        ohp_path_step(canvas, 'L', to);
+    }
+    if (drawn) ohp_path_end(canvas, OHP_NO_FILL, stroke_at(plot, level));
+}
+
+static void paint_node(ohp_canvas *canvas, const network_plot *plot, size_t node, ohp_marker marker) {
+    ohp_point centre;
+    if (!locate(plot, node, &centre)) return;
+    const double *values = plot->chart->node_values;
+    double place = values ? ohp_scale_place(&plot->colours.scale, values[node]) : NAN;
+    marker.fill = isnan(place) ? OHP_WHITE : ohp_colour_at(&plot->colours, place);
+    if (marker.outline.width == 0 && (isnan(place) || plot->chart->colours.diverging || plot->radius > 3))
+        marker.outline = (ohp_stroke){OHP_INK, plot->radius / 8};
+    ohp_paint_marker(canvas, centre, marker);
+}
+
+/* A few electrodes are large enough to find among thousands of nodes; many would bury them. */
+static void paint_electrodes(ohp_legend *legend, const network_plot *plot, ohp_node_set set, const char *name,
+                             ohp_shape shape, unsigned colour) {
+    if (!set.count) return;
+    double radius = fmax(1.15 * plot->radius, fmin(7, 30 / sqrt((double)set.count)));
+    ohp_marker marker = {shape, radius, .outline = {colour, radius / (set.count > 50 ? 8 : 3.5)}};
+    for (size_t i = 0; i < set.count; i++) paint_node(legend->canvas, plot, set.nodes[i], marker);
+    ohp_legend_add(legend, (ohp_label){name}, (ohp_stroke){0},
+                   (ohp_marker){shape, 5, OHP_WHITE, {colour, 1.8}});
+}
+
+static void paint_edge_legend(ohp_canvas *canvas, const network_plot *plot) {
+    ohp_legend legend = ohp_legend_below(canvas);
+    ohp_legend_add(&legend, (ohp_label){plot->chart->edge_label}, (ohp_stroke){0}, (ohp_marker){0});
+    for (int i = 0; i < 3; i++) {
+        ohp_numeral numeral = ohp_numeral_of(plot->samples[i], 2);
+        char text[sizeof numeral.text + 8];
+        snprintf(text, sizeof text, "%s%s", i == 0 && plot->floored ? "≤ " : "", numeral.text);
+        ohp_legend_add(&legend, (ohp_label){text, numeral.exponent}, stroke_at(plot, i * LEVELS / 2),
+                       (ohp_marker){0});
+    }
+}
+
+static void paint_scale_bar(ohp_canvas *canvas, const network_plot *plot) {
+    double length = ohp_round_step(plot->half_side / 5), pixels = length / plot->half_side * plot->pixels;
+    if (!isfinite(pixels)) return;
+    ohp_point left = {BORDER, canvas->height + 6}, right = {left.x + pixels, left.y};
+    ohp_paint_line(canvas, left, right, (ohp_stroke){OHP_BLACK, 2});
+    ohp_numeral numeral = ohp_numeral_of(length, 1);
+    ohp_label number = {numeral.text, numeral.exponent, OHP_FLUSH_RIGHT};
+    right.x += 6 + ohp_label_size(number).x;
+    ohp_paint_label(canvas, right, number);
+    ohp_paint_label(canvas, (ohp_point){right.x + 4, right.y},
+                    (ohp_label){plot->chart->unit, .alignment = OHP_FLUSH_LEFT, .room = 200});
+}
+
+static void paint_plot(ohp_canvas *canvas, const void *subject) {
+    const network_plot *plot = subject;
+    const ohp_network_chart *chart = plot->chart;
+    if (!chart->nodes) ohp_paint_frame(canvas, true);
+    ohp_paint_colour_bar(canvas, &plot->colours);
+    if (chart->unit && chart->x && chart->y) paint_scale_bar(canvas, plot);
+    for (int level = 0; level <= LEVELS; level++) paint_edges(canvas, plot, level);
+    for (size_t node = 0; node < chart->nodes; node++)
+        paint_node(canvas, plot, node, (ohp_marker){OHP_CIRCLE, plot->radius});
+    if (plot->weighted) paint_edge_legend(canvas, plot);
+    ohp_legend legend = ohp_legend_below(canvas);
+    paint_electrodes(&legend, plot, chart->sensed, "sensed", OHP_DIAMOND, SENSED_COLOUR);
+    paint_electrodes(&legend, plot, chart->inputs, "input", OHP_ARROW_UP, INPUT_COLOUR);
+    paint_electrodes(&legend, plot, chart->grounds, "ground", OHP_SQUARE, OHP_BLACK);
+}
+
+void ohp_draw_network(FILE *stream, const ohp_network_chart *chart) {
+    network_plot plot = {chart, ohp_colour_map_fit(&chart->colours, chart->node_values, chart->nodes)};
+    fit_positions(&plot);
+    fit_magnitudes(&plot);
+    ohp_render(stream, chart->title, "Network", plot.size, paint_plot, &plot);
+}
