@@ -44,6 +44,10 @@ ohp_status ohp_output_open(ohp_output *output, const char *path, ohp_error *erro
     return OHP_OK;
 }
 
+ohp_status ohp_output_check(const ohp_output *output, ohp_error *error) {
+    return ferror(output->stream) ? cannot_write(output->path, error) : OHP_OK;
+}
+
 ohp_status ohp_output_commit(ohp_output *output, ohp_error *error) {
     FILE *stream = output->stream;
     if (fflush(stream) || ferror(stream)) return cannot_write(output->path, error);
@@ -96,8 +100,10 @@ ohp_status ohp_print_to_string(ohp_printer *print, const void *subject, char **t
 }
 
 ohp_status ohp_print_to_file(ohp_printer *print, const void *subject, const char *path, ohp_error *error) {
-    OHP_OUTPUT(output);
-    OHP_TRY(ohp_output_open(&output, path, error));
-    OHP_TRY(print(output.stream, subject, error));
-    return ohp_output_commit(&output, error);
+    ohp_output output;
+    ohp_status status = ohp_output_open(&output, path, error);
+    if (status == OHP_OK) status = print(output.stream, subject, error);
+    if (status == OHP_OK) status = ohp_output_commit(&output, error);
+    ohp_output_discard(&output);
+    return status;
 }

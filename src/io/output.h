@@ -12,6 +12,8 @@ typedef struct {
 
 /* "-" is standard output. A pipe or a device is written in place, and a symbolic link keeps its target. */
 ohp_status ohp_output_open(ohp_output *output, const char *path, ohp_error *error);
+/* Fails if a write already has, so that a long job can stop early. */
+ohp_status ohp_output_check(const ohp_output *output, ohp_error *error);
 ohp_status ohp_output_commit(ohp_output *output, ohp_error *error);
 /* Drops an unfinished file. Does nothing to one that is zeroed or committed. */
 void ohp_output_discard(ohp_output *output);
@@ -21,7 +23,7 @@ void ohp_output_discard(ohp_output *output);
 /* Makes a folder and its parents. */
 ohp_status ohp_make_folder(const char *path, ohp_error *error);
 
-/* Collects what `write` prints into a string that the caller frees with free(). */
+/* Collects what `print` prints into a string that the caller frees with free(). */
 typedef ohp_status ohp_printer(FILE *stream, const void *subject, ohp_error *error);
 ohp_status ohp_print_to_string(ohp_printer *print, const void *subject, char **text, ohp_error *error);
 ohp_status ohp_print_to_file(ohp_printer *print, const void *subject, const char *path, ohp_error *error);

@@ -1,30 +1,26 @@
 #include "io/text.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "io/decimal.h"
 
 ohp_digits ohp_shortest(double value) {
     ohp_digits digits;
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
-        if (strtod(digits.text, NULL) == value) break;
-    }
+    _Static_assert(sizeof digits.text >= OHP_DECIMAL_SIZE, "room for any double");
+    *ohp_decimal_write(digits.text, value) = '\0';
     return digits;
 }
 
 bool ohp_parse_number(const char *text, double *value) {
-    if (!*text || text[strspn(text, "0123456789+-.eE")]) return false;
-    char *end = NULL;
-    *value = strtod(text, &end);
-    return !*end && isfinite(*value);
+    const char *end = ohp_decimal_read(text, '.', value);
+    return end && !*end;
 }
 
 void ohp_write_field(FILE *stream, const char *text) {
     double number = 0;
     bool formula = *text && strchr("=+-@\t\r", *text) && !ohp_parse_number(text, &number);
-    if (!formula && !strpbrk(text, ",\"\r\n")) {
+    if (!formula && !strpbrk(text, ",;\t\"\r\n")) {
         fputs(text, stream);
         return;
     }
@@ -59,4 +55,9 @@ void ohp_suggest(ohp_suggestion *suggestion, const char *candidate) {
     if (suggestion->nearest && distance >= suggestion->distance) return;
     suggestion->nearest = candidate;
     suggestion->distance = distance;
+}
+
+bool ohp_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }

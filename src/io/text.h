@@ -23,3 +23,6 @@ typedef struct {
     size_t distance;
 } ohp_suggestion;
 void ohp_suggest(ohp_suggestion *suggestion, const char *candidate);
+
+/* Whether `path` ends with `extension`, such as ".npy", in any letter case. */
+bool ohp_has_extension(const char *path, const char *extension);

@@ -1,0 +1,133 @@
+/* Finds a table's columns by name, wildcard or number. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/source.h"
+#include "io/text.h"
+
+typedef enum { UNLIKE, WITHOUT_UNIT, ANY_CASE, EXACT } likeness;
+
+/* The length of "Time" in "Time (s)", "Time[s]" or "Time / s". */
+static size_t length_without_unit(const char *name) {
+    size_t length = strlen(name);
+    char last = length ? name[length - 1] : '\0';
+    const char *unit = last == ']' ? strrchr(name, '[') : last == ')' ? strchr(name, '(') : strstr(name, " / ");
+    if (unit) length = (size_t)(unit - name);
+    while (length && isspace((unsigned char)name[length - 1])) length--;
+    return length;
+}
+
+/* fnmatch will not do, because brackets in a name are units. */
+static bool matches(const char *pattern, const char *name, size_t length) {
+    const char *after_star = NULL;
+    for (size_t i = 0, resume = 0; i < length;) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            resume = i;
+        } else if (tolower((unsigned char)*pattern) == tolower((unsigned char)name[i])) {
+            pattern++;
+            i++;
+        } else if (after_star) {
+            pattern = after_star;
+            i = ++resume;
+        } else
+            return false;
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+static likeness compare(const ohp_table *table, size_t column, const char *pattern) {
+    const char *name = table->names ? table->names[column] : "";
+    if (strcmp(pattern, name) == 0) return EXACT;
+    if (matches(pattern, name, strlen(name))) return ANY_CASE;
+    return matches(pattern, name, length_without_unit(name)) ? WITHOUT_UNIT : UNLIKE;
+}
+
+/* The first column that is most like `name`. `rival` is another as good, or OHP_UNSET. */
+static long find_best(const ohp_table *table, const char *name, likeness least, long *rival) {
+    long best = *rival = OHP_UNSET;
+    for (size_t column = 0; table->names && column < table->columns; column++) {
+        likeness like = compare(table, column, name);
+        if (like < least) continue;
+        *rival = best != OHP_UNSET && like == least ? (long)column : OHP_UNSET;
+        if (*rival == OHP_UNSET) best = (long)column;
+        least = like;
+    }
+    return best;
+}
+
+long ohp_table_find(const ohp_table *table, const char *name) {
+    long rival = OHP_UNSET;
+    return find_best(table, name, WITHOUT_UNIT, &rival);
+}
+
+typedef struct {
+    const ohp_table *table;
+    ohp_columns *columns;
+    bool *taken;
+} selection;
+
+static void take(const selection *chosen, size_t column) {
+    if (!chosen->taken[column]) chosen->columns->index[chosen->columns->count++] = column;
+    chosen->taken[column] = true;
+}
+
+static ohp_status refuse_name(const ohp_table *table, const char *pattern, ohp_error *error) {
+    if (!table->names)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "%s: has no header, so no column \"%s\"; give a number from 1 to %zu", table->path,
+                        pattern, table->columns);
+    ohp_suggestion suggestion = {.typed = pattern};
+    for (size_t column = 0; column < table->columns; column++) ohp_suggest(&suggestion, table->names[column]);
+    return ohp_fail(error, OHP_BAD_INPUT, "%s: has no column \"%s\"; did you mean \"%s\"?", table->path,
+                    pattern, suggestion.nearest);
+}
+
+static ohp_status take_matches(const selection *chosen, const char *pattern, ohp_error *error) {
+    bool found = false;
+    for (size_t column = 0; column < chosen->table->columns; column++) {
+        if (compare(chosen->table, column, pattern) == UNLIKE) continue;
+        take(chosen, column);
+        found = true;
+    }
+    return found ? OHP_OK : refuse_name(chosen->table, pattern, error);
+}
+
+static ohp_status take_pattern(const selection *chosen, const char *pattern, ohp_error *error) {
+    if (strchr(pattern, '*')) return take_matches(chosen, pattern, error);
+    const ohp_table *table = chosen->table;
+    bool number = *pattern && !pattern[strspn(pattern, "0123456789")];
+    long rival = OHP_UNSET, column = find_best(table, pattern, number ? EXACT : WITHOUT_UNIT, &rival);
+    if (rival != OHP_UNSET)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "%s: \"%s\" could be column %ld (%s) or %ld (%s); give its number", table->path,
+                        pattern, column + 1, table->names[column], rival + 1, table->names[rival]);
+    if (column == OHP_UNSET && !number) return refuse_name(table, pattern, error);
+    if (column == OHP_UNSET) column = strtol(pattern, NULL, 10) - 1;
+    if (column < 0 || (size_t)column >= table->columns)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: has no column %s; its columns are numbered from 1 to %zu",
+                        table->path, pattern, table->columns);
+    take(chosen, (size_t)column);
+    return OHP_OK;
+}
+
+static ohp_status take_numeric(const selection *chosen, ohp_error *error) {
+    const ohp_table *table = chosen->table;
+    for (size_t column = 0; column < table->columns; column++)
+        if (!table->source || table->source->numeric[column]) take(chosen, column);
+    if (chosen->columns->count) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT, "%s: has no numeric column", table->path);
+}
+
+ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_list *patterns,
+                            ohp_columns *columns, ohp_error *error) {
+    *columns = (ohp_columns){.index = OHP_NEW(arena, size_t, table->columns)};
+    selection chosen = {table, columns, OHP_NEW(arena, bool, table->columns)};
+    OHP_TRY(ohp_arena_check(arena, error));
+    if (!patterns || !patterns->count) return take_numeric(&chosen, error);
+    for (size_t i = 0; i < patterns->count; i++)
+        OHP_TRY(take_pattern(
+            &chosen, patterns->texts ? patterns->texts[i] : ohp_shortest(patterns->numbers[i]).text, error));
+    return OHP_OK;
+}

@@ -1,0 +1,29 @@
+#include "io/decode.h"
+
+#include <iconv.h>
+#include <string.h>
+
+#include "io/cursor.h"
+
+ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, size_t size, const char *encoding,
+                      const char **text, ohp_error *error) {
+    size_t room = encoding ? 4 * size : size;
+    char *start = ohp_alloc(arena, room + 1, 1), *end = start, *input = (char *)bytes;
+    OHP_TRY(ohp_arena_check(arena, error));
+    if (!encoding) encoding = "UTF-8";
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: unknown --encoding \"%s\"; `iconv -l` lists the names", path,
+                        encoding);
+    iconv(converter, &input, &size, &end, &room);
+    iconv_close(converter);
+    const char *stop = start + strlen(start);
+    if (size || stop < end)
+        return ohp_fail(
+            error, OHP_BAD_INPUT,
+            "%s:%zu: this is not %s text: name its encoding with --encoding, such as windows-1252 or "
+            "utf-16, or save it as CSV in UTF-8",
+            path, ohp_line_number(start, stop), encoding);
+    *text = strncmp(start, "\xEF\xBB\xBF", 3) == 0 ? start + 3 : start;
+    return OHP_OK;
+}

@@ -1,0 +1,171 @@
+/* Reads the cells of a text table. */
+#include <math.h>
+#include <string.h>
+
+#include "io/decimal.h"
+#include "io/decode.h"
+#include "io/shape.h"
+#include "io/source.h"
+
+enum { POINT = 1, COMMA = 2 };
+
+typedef struct {
+    size_t numbers, others;
+    unsigned decimal;  /* marks seen where only a decimal mark can stand: 0,25 */
+    unsigned doubtful; /* marks seen where they could also separate thousands: 1,250 */
+} column_tally;
+
+typedef struct {
+    ohp_table *table;
+    ohp_table_source *source;
+    double *values;
+    column_tally *tallies;
+    char mark; /* the decimal mark to try first */
+} reader;
+
+static unsigned mark_flag(char mark) { return mark == '.' ? POINT : mark == ',' ? COMMA : 0; }
+
+static char decimal_mark(ohp_cell number) {
+    for (size_t i = 0; i < number.length; i++)
+        if (mark_flag(number.text[i])) return number.text[i];
+    return 0;
+}
+
+static void tally_mark(reader *read, column_tally *tally, ohp_cell number) {
+    char mark = decimal_mark(number);
+    if (!mark) return;
+    *(ohp_cell_is_grouped(number, mark) ? &tally->doubtful : &tally->decimal) |= mark_flag(mark);
+    if (read->source->separator != ',') read->mark = mark;
+}
+
+static bool read_cell(reader *read, ohp_cursor *cursor, column_tally *tally, double *value) {
+    if (ohp_cursor_number(cursor, read->mark, value)) {
+        tally->numbers++;
+        if (!(tally->decimal & mark_flag(read->mark))) tally_mark(read, tally, cursor->cell);
+        return true;
+    }
+    if (!ohp_cursor_next(cursor)) return false;
+    ohp_cell_kind kind = ohp_cell_read(cursor->cell, value);
+    if (kind == OHP_CELL_NUMBER) tally_mark(read, tally, cursor->cell);
+    tally->numbers += kind == OHP_CELL_NUMBER || kind == OHP_CELL_GARBLED;
+    tally->others += kind == OHP_CELL_WORD || kind == OHP_CELL_DATE;
+    return true;
+}
+
+static ohp_status refuse_row(const reader *read, const char *start, bool bad_quote, ohp_error *error) {
+    const char *path = read->table->path;
+    size_t line = ohp_line_number(read->source->text, start), columns = read->table->columns;
+    if (bad_quote)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "%s:%zu: a quoted field is not closed, or text follows its closing quote", path, line);
+    ohp_row row = ohp_row_survey(start, read->source->separator);
+    size_t cells = row.cells < columns ? row.cells : row.width;
+    return ohp_fail(
+        error, OHP_BAD_INPUT,
+        "%s:%zu: this row has %zu cell%s, but the table has %zu column%s: mend it, or start it with #", path,
+        line, cells, cells == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
+}
+
+static ohp_status read_row(reader *read, ohp_cursor *cursor, ohp_error *error) {
+    const char *start = cursor->at;
+    size_t columns = read->table->columns, cells = 0;
+    double *values = read->values + read->table->rows * columns;
+    bool filled = false, spills = false;
+    for (; cells < columns && read_cell(read, cursor, &read->tallies[cells], &values[cells]); cells++)
+        filled |= cursor->cell.length > 0;
+    /* A lone "" is how a table of one column marks a missing value. */
+    filled |= columns == 1 && cursor->cell.quoted;
+    while (cells == columns && ohp_cursor_next(cursor)) spills |= cursor->cell.length > 0;
+    if (cursor->bad_quote || spills || (filled && cells < columns))
+        return refuse_row(read, start, cursor->bad_quote, error);
+    if (filled) read->source->rows[read->table->rows++] = start;
+    return OHP_OK;
+}
+
+/* Keeps in each tally only the doubts that its column, the other columns and custom all fail to settle. */
+static bool doubts_remain(const reader *read) {
+    unsigned trusted = 0, remaining = 0;
+    for (size_t column = 0; column < read->table->columns; column++) {
+        const column_tally *tally = &read->tallies[column];
+        if (read->source->numeric[column]) trusted |= tally->decimal;
+    }
+    if (!trusted) trusted = read->source->separator == ';' ? COMMA : POINT;
+    if (trusted == (POINT | COMMA)) trusted = 0;
+    for (size_t column = 0; column < read->table->columns; column++) {
+        column_tally *tally = &read->tallies[column];
+        tally->doubtful &= ~(tally->decimal ? tally->decimal : trusted);
+        remaining |= tally->doubtful;
+    }
+    return remaining;
+}
+
+/* A doubtful cell becomes NaN, so that it is reported only if it is used. */
+static void withdraw_doubtful(const reader *read) {
+    size_t columns = read->table->columns;
+    for (size_t row = 0; row < read->table->rows; row++) {
+        OHP_CURSOR(cursor, read->source->rows[row], read->source->separator);
+        for (size_t column = 0; column < columns && ohp_cursor_next(&cursor); column++) {
+            char mark = decimal_mark(cursor.cell);
+            if (read->tallies[column].doubtful & mark_flag(mark) && ohp_cell_is_grouped(cursor.cell, mark))
+                read->values[row * columns + column] = NAN;
+        }
+    }
+}
+
+static ohp_status read_body(reader *read, const char *body, bool *numeric, ohp_error *error) {
+    OHP_CURSOR(cursor, body, read->source->separator);
+    while (*cursor.at) {
+        if (!ohp_is_digit(*cursor.at) && ohp_comment(cursor.at))
+            cursor.at = ohp_next_line(cursor.at);
+        else
+            OHP_TRY(read_row(read, &cursor, error));
+    }
+    if (!read->table->rows)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: has no rows of numbers", read->table->path);
+    for (size_t column = 0; column < read->table->columns; column++)
+        numeric[column] = read->tallies[column].numbers >= ohp_max(read->tallies[column].others, 1);
+    if (doubts_remain(read)) withdraw_doubtful(read);
+    return OHP_OK;
+}
+
+static const char *copy_cell(ohp_arena *arena, ohp_cell cell) {
+    return ohp_format(arena, "%.*s", (int)ohp_min(cell.length, INT32_MAX), cell.text);
+}
+
+static const char **read_names(ohp_arena *arena, const ohp_shape *shape) {
+    const char **names = OHP_NEW(arena, const char *, shape->columns);
+    OHP_CURSOR(cursor, shape->header, shape->separator);
+    for (size_t column = 0; names && column < shape->columns; column++)
+        names[column] = !cursor.row_ended && ohp_cursor_next(&cursor) ? copy_cell(arena, cursor.cell) : "";
+    return names;
+}
+
+ohp_status ohp_table_from_text(ohp_arena *arena, const char *bytes, size_t size, const char *encoding,
+                               ohp_table *table, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const char *text = NULL;
+    ohp_shape shape;
+    OHP_TRY(ohp_decode(arena, table->path, bytes, size, encoding, &text, error));
+    size_t length = strlen(text);
+    OHP_TRY(ohp_find_shape(table->path, text, length, &shape, error));
+    /* A row takes a line, and at least a byte for each column. */
+    size_t most_rows = ohp_min(ohp_line_number(text, text + length), length / shape.columns + 2);
+    bool *numeric = OHP_NEW(arena, bool, shape.columns);
+    ohp_table_source source = {numeric, text, OHP_NEW(arena, const char *, most_rows), shape.separator};
+    reader read = {table, ohp_copy(arena, &source, 1, sizeof source),
+                   OHP_NEW(arena, double, most_rows *shape.columns),
+                   OHP_NEW(&scratch, column_tally, shape.columns), '.'};
+    table->columns = shape.columns;
+    table->names = shape.header ? read_names(arena, &shape) : NULL;
+    table->values = read.values;
+    table->source = read.source;
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    return read_body(&read, shape.body, numeric, error);
+}
+
+const char *ohp_table_cell(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {
+    OHP_CURSOR(cursor, table->source->rows[row], table->source->separator);
+    for (size_t i = 0; i <= column; i++) ohp_cursor_next(&cursor);
+    return copy_cell(arena, cursor.cell);
+}
