@@ -1,0 +1,41 @@
+/* A connection to a folder's results.sqlite. The first failure is remembered and later statements do nothing,
+ * so a run of statements needs one check. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/arena.h"
+
+#define OHP_STORE_FILE "results.sqlite"
+
+typedef struct {
+    sqlite3 *handle;
+    const char *path;
+    bool blank; /* new, or its creation was cut short */
+    ohp_error failure;
+    struct {
+        const char *sql;
+        sqlite3_stmt *statement;
+    } prepared[32];
+} ohp_database; /* {0} is closed */
+
+/* Opens the file and begins a transaction. `writing` also creates it. `path` must outlive the connection. */
+ohp_status ohp_database_open(ohp_database *database, const char *path, bool writing, ohp_error *error);
+/* Empties the file and gives it the tables of the current format. */
+void ohp_database_reset(ohp_database *database);
+ohp_status ohp_database_check(const ohp_database *database, ohp_error *error);
+/* Keeps the whole transaction, or none of it if any statement failed. */
+ohp_status ohp_database_commit(ohp_database *database, ohp_error *error);
+void ohp_database_close(ohp_database *database);
+
+/* Runs a statement and returns its first row, or NULL. `sql` is a literal, and is prepared once. `types` has a
+ * letter per argument: i for size_t, r for double, t for text, b for doubles and then their count. */
+sqlite3_stmt *ohp_sql(ohp_database *database, const char *sql, const char *types, ...);
+sqlite3_stmt *ohp_sql_next(ohp_database *database, sqlite3_stmt *row);
+#define OHP_EACH_ROW(row, database, ...)                                                                       \
+    for (sqlite3_stmt * (row) = ohp_sql(database, __VA_ARGS__); (row); (row) = ohp_sql_next(database, row))
+
+/* A NULL row or value reads as 0, NaN or "". Text lasts until the next row. */
+size_t ohp_column_size(sqlite3_stmt *row, int column);
+double ohp_column_real(sqlite3_stmt *row, int column);
+const char *ohp_column_text(sqlite3_stmt *row, int column);

@@ -1,0 +1,219 @@
+#include "study/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "io/output.h"
+#include "study/database.h"
+#include "study/grid.h"
+
+struct ohp_store {
+    ohp_arena arena;
+    ohp_database database;
+    int lock; /* the folder's descriptor */
+    size_t cells, repeats;
+    size_t *settings; /* per cell: its row of the settings table */
+};
+
+/* ---- Is it the same study? ---- */
+
+static const char *next_line(const char *line) {
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
+static bool has_line(const char *text, const char *line, size_t length) {
+    for (; *text; text = next_line(text))
+        if (strcspn(text, "\n") == length && memcmp(text, line, length) == 0) return true;
+    return false;
+}
+
+/* The first few lines of `setting` that `other` lacks. */
+static const char *lines_only_in(ohp_arena *arena, const char *setting, const char *other) {
+    enum { MOST_LINES = 3, MOST_BYTES = 100 };
+    const char *list = "";
+    size_t count = 0;
+    for (const char *line = setting; *line; line = next_line(line)) {
+        size_t length = strcspn(line, "\n");
+        if (has_line(other, line, length)) continue;
+        if (++count > MOST_LINES) return ohp_format(arena, "%s and more", list);
+        list = ohp_format(arena, "%s%s`%.*s`", list, *list ? ", " : "", (int)ohp_min(length, MOST_BYTES), line);
+    }
+    return count ? list : "the default";
+}
+
+static ohp_status refuse(const char *folder, const char *label, const char *stored, const char *wanted,
+                         ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    return ohp_fail(error, OHP_BAD_INPUT, "%s holds a different study: %s has %s where this one has %s", folder,
+                    *label ? ohp_format(&scratch, "its cell (%.200s)", label) : "it",
+                    lines_only_in(&scratch, stored, wanted), lines_only_in(&scratch, wanted, stored));
+}
+
+static ohp_status check_same_study(ohp_database *database, const char *folder, const ohp_manifest *manifest,
+                                   ohp_error *error) {
+    bool shared = false;
+    for (size_t cell = 0; cell < manifest->layout.cells; cell++) {
+        OHP_SCRATCH(scratch);
+        const char *label = ohp_grid_label(&scratch, &manifest->layout, OHP_ALL_AXES, cell, true);
+        const char *wanted = manifest->settings[cell];
+        sqlite3_stmt *clash = ohp_sql(
+            database, "SELECT text FROM cells JOIN settings USING (setting) WHERE label = ? AND text != ?",
+            "tt", label, wanted);
+        if (clash) return refuse(folder, label, ohp_column_text(clash, 0), wanted, error);
+        shared = shared || ohp_sql(database, "SELECT 1 FROM settings WHERE text = ?", "t", wanted);
+    }
+    sqlite3_stmt *first =
+        ohp_sql(database, "SELECT text FROM cells JOIN settings USING (setting) WHERE cell = 0", "");
+    OHP_TRY(ohp_database_check(database, error));
+    return shared ? OHP_OK : refuse(folder, "", ohp_column_text(first, 0), manifest->settings[0], error);
+}
+
+/* ---- Opening ---- */
+
+/* Without a store beside them, files with the names of ours belong to someone else. */
+static ohp_status check_vacant(const ohp_store *store, const char *folder, ohp_error *error) {
+    static const char *const OURS[] = {"trials.csv",  "summary.csv", "report.html",     "ratios.csv",
+                                       "sums.csv",    "anova.csv",   "comparisons.csv", "sum_comparisons.csv",
+                                       "profiles.csv"};
+    for (size_t i = 0; i < OHP_COUNT(OURS); i++)
+        if (faccessat(store->lock, OURS[i], F_OK, 0) == 0)
+            return ohp_fail(error, OHP_BAD_INPUT, "%s holds a %s that belongs to no stored study", folder,
+                            OURS[i]);
+    return OHP_OK;
+}
+
+/* Locks the folder and opens its store, if that may take this study. */
+static ohp_status claim(ohp_store *store, const char *folder, const ohp_manifest *manifest, ohp_error *error) {
+    ohp_database *database = &store->database;
+    const char *path = ohp_format(&store->arena, "%s/" OHP_STORE_FILE, folder);
+    OHP_TRY(ohp_arena_check(&store->arena, error));
+    /* Some cluster file systems have no such locks, and the study should still run there. */
+    if (flock(store->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s is in use by another run", folder);
+    if (access(path, F_OK) != 0) OHP_TRY(check_vacant(store, folder, error));
+    OHP_TRY(ohp_database_open(database, path, true, error));
+    if (database->blank) OHP_TRY(check_vacant(store, folder, error));
+    if (!database->blank && ohp_sql(database, "SELECT 1 FROM trials WHERE code = 0", ""))
+        return check_same_study(database, folder, manifest, error);
+    ohp_database_reset(database);
+    return ohp_database_check(database, error);
+}
+
+static void record_layout(ohp_database *database, const ohp_layout *layout) {
+    ohp_sql(database, "DELETE FROM levels", "");
+    for (size_t a = 0; a < layout->axis_count; a++)
+        for (size_t f = 0; f < layout->axes[a].factor_count; f++) {
+            const ohp_factor *factor = &layout->axes[a].factors[f];
+            for (size_t level = 0; level < layout->axes[a].levels; level++)
+                ohp_sql(database, "INSERT INTO levels VALUES (?, ?, ?, ?, ?, ?)", "iiittr", a, f, level,
+                        factor->name, factor->texts[level], factor->numbers ? factor->numbers[level] : NAN);
+        }
+}
+
+static ohp_status record_study(ohp_store *store, const ohp_manifest *manifest, ohp_error *error) {
+    ohp_database *database = &store->database;
+    ohp_sql(database, "DELETE FROM study", "");
+    ohp_sql(database, "INSERT INTO study VALUES (?, ?, ?)", "tti", manifest->spec, OHP_VERSION, store->repeats);
+    record_layout(database, &manifest->layout);
+    ohp_sql(database, "DELETE FROM cells", "");
+    for (size_t cell = 0; cell < store->cells; cell++) {
+        OHP_SCRATCH(scratch);
+        const char *label = ohp_grid_label(&scratch, &manifest->layout, OHP_ALL_AXES, cell, true);
+        const char *text = manifest->settings[cell];
+        OHP_TRY(ohp_arena_check(&scratch, error));
+        ohp_sql(database, "INSERT OR IGNORE INTO settings (text) VALUES (?)", "t", text);
+        store->settings[cell] =
+            ohp_column_size(ohp_sql(database, "SELECT setting FROM settings WHERE text = ?", "t", text), 0);
+        ohp_sql(database, "INSERT INTO cells VALUES (?, ?, ?)", "iti", cell, label, store->settings[cell]);
+    }
+    return ohp_database_commit(database, error);
+}
+
+static ohp_status open_store(ohp_store *store, const char *folder, const ohp_manifest *manifest, bool *taken,
+                             ohp_error *error) {
+    store->settings = OHP_NEW(&store->arena, size_t, store->cells);
+    OHP_TRY(ohp_arena_check(&store->arena, error));
+    OHP_TRY(ohp_make_folder(folder, error));
+    store->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (store->lock < 0) return ohp_fail(error, OHP_FAILED, "%s: cannot open: %s", folder, strerror(errno));
+    ohp_status status = claim(store, folder, manifest, error);
+    if (status != OHP_BAD_INPUT) return status == OHP_OK ? record_study(store, manifest, error) : status;
+    *taken = true;
+    ohp_error cause = *error;
+    return ohp_fail(error, OHP_BAD_INPUT, "%s; choose another folder", cause.message);
+}
+
+ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store, bool *taken,
+                          ohp_error *error) {
+    ohp_arena arena = {0};
+    *taken = false;
+    *store = OHP_NEW(&arena, ohp_store, 1);
+    OHP_TRY(ohp_arena_check(&arena, error));
+    **store =
+        (ohp_store){arena, .lock = -1, .cells = manifest->layout.cells, .repeats = manifest->layout.repeats};
+    ohp_status status = open_store(*store, folder, manifest, taken, error);
+    if (status == OHP_OK) return OHP_OK;
+    ohp_store_close(*store);
+    *store = NULL;
+    return status;
+}
+
+void ohp_store_close(ohp_store *store) {
+    if (!store) return;
+    ohp_database_close(&store->database);
+    if (store->lock >= 0) close(store->lock);
+    ohp_arena_free(&store->arena);
+}
+
+/* ---- Trials ---- */
+
+ohp_status ohp_store_done(ohp_store *store, bool *done, ohp_error *error) {
+    memset(done, 0, store->cells * store->repeats * sizeof *done);
+    /* A larger machine may manage what did not fit here. */
+    OHP_EACH_ROW(row, &store->database,
+                 "SELECT cell, repeat FROM cells JOIN trials USING (setting)"
+                 " WHERE repeat >= 0 AND repeat < ? AND code NOT IN (?, ?)",
+                 "iii", store->repeats, (size_t)OHP_TOO_LARGE, (size_t)OHP_CANCELLED) {
+        done[ohp_column_size(row, 0) * store->repeats + ohp_column_size(row, 1)] = true;
+    }
+    return ohp_store_commit(store, error);
+}
+
+static void add_measurements(ohp_database *database, size_t trial, const ohp_outcome *outcome) {
+    static const char *const BETTER[] = {[OHP_NEITHER] = NULL, [OHP_LOWER] = "lower", [OHP_HIGHER] = "higher"};
+    size_t position = 0;
+    for (const ohp_score *score = outcome->scores; score; score = score->next) {
+        const ohp_metric *metric = &score->metric;
+        ohp_sql(database, "INSERT OR IGNORE INTO metrics VALUES (?, ?, ?)", "ttt", metric->name, metric->label,
+                BETTER[metric->better]);
+        ohp_sql(database, "INSERT INTO scores VALUES (?, ?, ?, ?)", "iitr", trial, position++, metric->name,
+                score->value);
+    }
+    for (const ohp_curve *curve = outcome->curves; curve; curve = curve->next)
+        ohp_sql(database, "INSERT INTO curves VALUES (?, ?, ?, ?, ?, ?, ?)", "ittttrb", trial,
+                curve->type == OHP_PROFILE ? "profile" : "prediction", curve->name, curve->x_label,
+                curve->y_label, curve->first_x, curve->values, curve->points * ohp_curve_series(curve));
+}
+
+ohp_status ohp_store_add(ohp_store *store, size_t cell, size_t repeat, const ohp_outcome *outcome,
+                         ohp_error *error) {
+    ohp_database *database = &store->database;
+    size_t setting = store->settings[cell];
+    const char *status = outcome->status == OHP_OK ? "ok" : outcome->cause ? outcome->cause : "failed";
+    /* A new attempt replaces a failure, but a success stands. */
+    ohp_sql(database, "DELETE FROM trials WHERE setting = ? AND repeat = ? AND code != 0", "ii", setting,
+            repeat);
+    ohp_sql(database, "INSERT OR IGNORE INTO trials VALUES (NULL, ?, ?, ?, ?, ?)", "iiitt", setting, repeat,
+            (size_t)outcome->status, status, OHP_VERSION);
+    if (outcome->status == OHP_OK && sqlite3_changes(database->handle) > 0)
+        add_measurements(database, (size_t)sqlite3_last_insert_rowid(database->handle), outcome);
+    return ohp_database_check(database, error);
+}
+
+ohp_status ohp_store_commit(ohp_store *store, ohp_error *error) {
+    return ohp_database_commit(&store->database, error);
+}
