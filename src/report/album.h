@@ -1,0 +1,62 @@
+/* Collects figures into galleries as they are drawn. */
+#pragma once
+
+#include <math.h>
+
+#include "study/results.h"
+
+#define ohp_axis ohp_chart_axis
+#include "report/chart/chart.h"
+#undef ohp_axis
+
+typedef struct ohp_figure {
+    const char *name; /* what it shows, in any characters */
+    const char *svg;
+    const char *file; /* set when it is saved */
+    struct ohp_figure *next;
+} ohp_figure;
+
+/* Figures that belong side by side. */
+typedef struct ohp_gallery {
+    const char *heading, *note;
+    ohp_figure *figures;
+    struct ohp_gallery *next;
+} ohp_gallery;
+
+typedef struct {
+    ohp_arena *arena; /* also records a drawing that did not fit in memory */
+    const ohp_results *results;
+    ohp_gallery *galleries, *last;
+    char *drawing;
+    size_t size;
+} ohp_album;
+
+/* Later figures go into this gallery. */
+void ohp_album_gallery(ohp_album *album, const char *heading, const char *note);
+
+FILE *ohp_album_open(ohp_album *album);
+void ohp_album_keep(ohp_album *album, FILE *stream, const char *name);
+/* Adds what one of the ohp_draw functions makes of a chart. */
+#define OHP_ALBUM_DRAW(album, name, draw, chart)                                                               \
+    do {                                                                                                       \
+        FILE *canvas = ohp_album_open(album);                                                                  \
+        if (canvas) draw(canvas, chart);                                                                       \
+        ohp_album_keep(album, canvas, name);                                                                   \
+    } while (0)
+
+/* The range of the finite values seen. Start from OHP_NO_EXTENT. */
+typedef struct {
+    double low, high;
+} ohp_extent;
+#define OHP_NO_EXTENT ((ohp_extent){INFINITY, -INFINITY})
+
+static inline void ohp_extent_add(ohp_extent *extent, double value) {
+    if (isfinite(value)) *extent = (ohp_extent){fmin(extent->low, value), fmax(extent->high, value)};
+}
+
+/* Logarithmic if the values are positive and span more than a factor of 50. */
+static inline bool ohp_extent_is_wide(ohp_extent extent) {
+    return extent.low > 0 && extent.high > 50 * extent.low;
+}
+/* A fixed range with a margin, for panels to share. */
+ohp_chart_axis ohp_extent_axis(ohp_extent extent, const char *label, bool log);

@@ -1,0 +1,270 @@
+#include "report/surface.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_PANELS = 12,
+    MOST_SERIES = 8,
+    MOST_SLICES = 4,
+    MAP_LEAST = 4,
+    MAP_MOST = 60,
+    LINE_MOST = 400,
+    NAMED_MOST = 30
+};
+
+/* The levels of one axis that a chart shows, in drawing order. */
+typedef struct {
+    size_t axis, count;
+    size_t left_out;
+    const char *label;
+    size_t levels[LINE_MOST];
+    const char *names[LINE_MOST];
+    double numbers[LINE_MOST];
+    bool numeric;
+} ruler;
+
+typedef struct {
+    ohp_album *album;
+    ohp_arena *arena;
+    const ohp_layout *layout;
+    const ohp_surface *surface;
+    ohp_extent means, bands; /* over all cells drawn */
+} plotter;
+
+/* ---- Axes ---- */
+
+static bool is_reference(const plotter *p, size_t axis, size_t level) {
+    const ohp_contrast *ratio = p->surface->ratio;
+    return ratio && axis == ratio->axis && level == ratio->reference;
+}
+
+static size_t levels_of(const plotter *p, size_t axis) {
+    return p->layout->axes[axis].levels - (p->surface->ratio && axis == p->surface->ratio->axis);
+}
+
+static bool is_drawn(const plotter *p, size_t cell) {
+    const ohp_contrast *ratio = p->surface->ratio;
+    return !ratio || ohp_layout_level(p->layout, cell, ratio->axis) != ratio->reference;
+}
+
+static bool is_cases(const plotter *p, size_t axis) { return axis == 0 && ohp_grid_has_cases(p->layout); }
+
+/* The unused axis that best deserves a direction of the chart, or SIZE_MAX: keys before cases, numbers before
+ * names, then the one with most levels. */
+static size_t pick_axis(const plotter *p, ohp_axes used) {
+    size_t best = SIZE_MAX, best_merit = 0;
+    for (size_t a = 0; a < p->layout->axis_count; a++) {
+        size_t rank = is_cases(p, a) ? 0 : p->layout->axes[a].factors[0].numbers ? 2 : 1;
+        size_t merit = rank * p->layout->cells + levels_of(p, a);
+        if (!(used & ohp_axis_bit(a)) && levels_of(p, a) > 1 && merit > best_merit)
+            best = a, best_merit = merit;
+    }
+    return best;
+}
+
+static int by_number(const void *a, const void *b, void *numbers) {
+    double x = ((const double *)numbers)[*(const size_t *)a], y = ((const double *)numbers)[*(const size_t *)b];
+    return (x > y) - (x < y);
+}
+
+/* Too many levels are thinned evenly. With SIZE_MAX for an axis, it has one nameless level. */
+static void measure_axis(const plotter *p, size_t axis, size_t most, ruler *r) {
+    *r = (ruler){axis, 1};
+    size_t *order = axis == SIZE_MAX ? NULL : OHP_NEW(p->arena, size_t, p->layout->axes[axis].levels),
+           count = 0;
+    if (!order) return;
+    const ohp_factor *factor = p->layout->axes[axis].factors;
+    for (size_t level = 0; level < p->layout->axes[axis].levels; level++)
+        if (!is_reference(p, axis, level)) order[count++] = level;
+    r->numeric = factor->numbers && !is_cases(p, axis);
+    if (r->numeric) qsort_r(order, count, sizeof *order, by_number, factor->numbers);
+    r->count = ohp_min(count, r->numeric ? most : ohp_min(most, NAMED_MOST));
+    r->left_out = count - r->count;
+    r->label = ohp_grid_short_name(p->layout, factor->name);
+    for (size_t i = 0; i < r->count; i++) {
+        r->levels[i] = order[r->left_out ? i * (count - 1) / (r->count - 1) : i];
+        r->names[i] = factor->texts[r->levels[i]];
+        r->numbers[i] = r->numeric ? factor->numbers[r->levels[i]] : (double)i;
+    }
+}
+
+static size_t move_along(const plotter *p, const ruler *r, size_t cell, size_t i) {
+    return r->axis == SIZE_MAX ? cell : ohp_grid_move(p->layout, cell, r->axis, r->levels[i]);
+}
+
+static const char *thinning(const plotter *p, const ruler *r) {
+    if (!r->left_out) return "";
+    return ohp_format(p->arena, " Only %zu of the %zu values of %s are drawn.", r->count,
+                      r->count + r->left_out, r->label);
+}
+
+/* Whether the values crowd at the low end of a linear axis, as 0, 0.001, 0.01, 0.1 do. */
+static bool is_geometric(const ruler *r) {
+    size_t first = r->numbers[0] == 0, last = r->count - 1;
+    if (!r->numeric || r->count < first + 3) return false;
+    double low = r->numbers[first], high = r->numbers[last], middle = r->numbers[(first + last) / 2];
+    return low > 0 && high >= 20 * low && middle < (sqrt(low * high) + (low + high) / 2) / 2;
+}
+
+/* ---- Charts ---- */
+
+/* Where the other axes are held. Those with one level are the same in every chart, and go unsaid. */
+static const char *place_of(const plotter *p, ohp_axes drawn, size_t cell) {
+    for (size_t a = 0; a < p->layout->axis_count; a++)
+        if (p->layout->axes[a].levels == 1) drawn |= ohp_axis_bit(a);
+    return ohp_grid_label(p->arena, p->layout, ~drawn, cell, false);
+}
+
+static bool wants_log(const plotter *p) { return ohp_extent_is_wide(p->means); }
+
+static void draw_map(const plotter *p, const ruler *x, const ruler *y, size_t corner) {
+    const ohp_surface *surface = p->surface;
+    double *values = OHP_NEW(p->arena, double, x->count * y->count);
+    if (!values) return;
+    ohp_heat_map map = {
+        place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(y->axis), corner),
+        x->label,
+        y->label,
+        {x->count, x->names},
+        {y->count, y->names},
+        values,
+        {{surface->label, wants_log(p), p->means.low, p->means.high}, surface->ratio != NULL, 1}};
+    for (size_t i = 0; i < x->count * y->count; i++) {
+        size_t cell = move_along(p, y, move_along(p, x, corner, i % x->count), i / x->count);
+        values[i] = surface->points[cell].value;
+        if (cell == surface->best) map.best = &values[i];
+    }
+    OHP_ALBUM_DRAW(p->album, ohp_format(p->arena, "%s map %s", surface->name, map.title), ohp_draw_heat_map,
+                   &map);
+}
+
+static void draw_lines(const plotter *p, const ruler *x, const ruler *lines, size_t corner, bool shared_scale) {
+    enum { FIELDS = 4, FEW_POINTS = 25 };
+    const ohp_surface *surface = p->surface;
+    double(*points)[FIELDS] = ohp_alloc(p->arena, lines->count * x->count, sizeof *points);
+    if (!points) return;
+    /* No logarithmic axis has room for 0, so such values stand evenly apart. */
+    bool named = !x->numeric || (is_geometric(x) && x->numbers[0] == 0 && x->count <= NAMED_MOST);
+    ohp_series series[MOST_SERIES];
+    ohp_extent drawn = OHP_NO_EXTENT;
+    for (size_t s = 0; s < lines->count; s++) {
+        double *first = points[s * x->count];
+        series[s] = (ohp_series){lines->names[s], x->count,  first,  first + 1,
+                                 first + 2,       first + 3, FIELDS, .markers = x->count <= FEW_POINTS};
+        for (size_t i = 0; i < x->count; i++) {
+            ohp_interval y = surface->points[move_along(p, x, move_along(p, lines, corner, s), i)];
+            double point[FIELDS] = {named ? (double)i : x->numbers[i], y.value, y.low, y.high};
+            memcpy(points[s * x->count + i], point, sizeof point);
+            ohp_extent_add(&drawn, y.value);
+        }
+    }
+    ohp_line_chart chart = {place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis), corner),
+                            {x->label, !named && is_geometric(x) && x->numbers[0] > 0},
+                            shared_scale ? ohp_extent_axis(p->bands, surface->label, wants_log(p))
+                                         : (ohp_chart_axis){surface->label, ohp_extent_is_wide(drawn)},
+                            {named ? x->count : 0, x->names},
+                            is_cases(p, lines->axis) ? NULL : lines->label,
+                            series,
+                            lines->count};
+    OHP_ALBUM_DRAW(p->album, ohp_format(p->arena, "%s by %s %s", surface->name, x->label, chart.title),
+                   ohp_draw_lines, &chart);
+}
+
+/* ---- Galleries ---- */
+
+/* Finds the first cell of each panel, and returns how many there are. The best cell's is always among them. */
+static size_t list_panels(const plotter *p, ohp_axes drawn, size_t corners[MOST_PANELS]) {
+    size_t count = 0, best = p->surface->best;
+    for (size_t a = 0; best != OHP_NO_CELL && a < p->layout->axis_count; a++)
+        if (drawn & ohp_axis_bit(a)) best = ohp_grid_move(p->layout, best, a, 0);
+    bool ratio_drawn = p->surface->ratio && (drawn & ohp_axis_bit(p->surface->ratio->axis));
+    for (size_t point = 0; point < ohp_grid_size(p->layout, ~drawn); point++) {
+        size_t corner = ohp_grid_cell(p->layout, ~drawn, point);
+        if (!ratio_drawn && !is_drawn(p, corner)) continue;
+        if (count < MOST_PANELS || corner == best) corners[ohp_min(count, MOST_PANELS - 1)] = corner;
+        count++;
+    }
+    return count;
+}
+
+static const char *band_note(const plotter *p) {
+    if (p->layout->repeats == 1) return "";
+    return ohp_format(p->arena, " Bands and bars are %g%% confidence intervals.",
+                      100 * p->album->results->config->confidence);
+}
+
+static void draw_panels(const plotter *p, const ruler *x, const ruler *y, bool as_maps) {
+    const ohp_surface *surface = p->surface;
+    size_t corners[MOST_PANELS], count = list_panels(p, ohp_axis_bit(x->axis) | ohp_axis_bit(y->axis), corners);
+    const char *panels =
+        count > MOST_PANELS
+            ? ohp_format(p->arena, " Only %d of %zu panels are drawn, on one scale.", MOST_PANELS, count)
+        : count > 1 ? " The panels share one scale."
+                    : "";
+    const char *key = !as_maps ? band_note(p) : surface->best == OHP_NO_CELL ? "" : " The best cell is marked.";
+    ohp_album_gallery(
+        p->album, ohp_format(p->arena, "%s across the sweep", surface->label),
+        ohp_format(p->arena, "%s%s%s%s%s", surface->note, key, panels, thinning(p, x), thinning(p, y)));
+    for (size_t i = 0; i < ohp_min(count, MOST_PANELS); i++) {
+        if (as_maps)
+            draw_map(p, x, y, corners[i]);
+        else
+            draw_lines(p, x, y, corners[i], count > 1);
+    }
+}
+
+/* Cases make the lines if they are few enough, and otherwise the key that has fewest values. */
+static size_t pick_lines(const plotter *p, ohp_axes used) {
+    size_t best = SIZE_MAX;
+    for (size_t a = 0; a < p->layout->axis_count; a++) {
+        if ((used & ohp_axis_bit(a)) || levels_of(p, a) < 2 || levels_of(p, a) > MOST_SERIES) continue;
+        if (is_cases(p, a)) return a;
+        if (best == SIZE_MAX || levels_of(p, a) < levels_of(p, best)) best = a;
+    }
+    return best;
+}
+
+/* Maps cannot show uncertainty, so lines through the best cell go with them. */
+static void draw_slices(const plotter *p, ruler *x, ruler *lines) {
+    ohp_album_gallery(p->album, ohp_format(p->arena, "%s through the best cell", p->surface->label),
+                      ohp_format(p->arena,
+                                 "Keys that a chart does not vary are held at the best cell's values.%s",
+                                 band_note(p)));
+    ohp_axes used = 0, mapped = ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis);
+    measure_axis(p, pick_lines(p, mapped), MOST_SERIES, lines);
+    for (size_t slice = 0; slice < MOST_SLICES; slice++, used |= ohp_axis_bit(x->axis)) {
+        measure_axis(p, pick_axis(p, used | ohp_axis_bit(lines->axis)), LINE_MOST, x);
+        if (x->count > 2) draw_lines(p, x, lines, p->surface->best, false);
+    }
+}
+
+/* One wild interval must not flatten every line, so bands widen the scale by half at most. */
+static void find_extents(plotter *p) {
+    const ohp_interval *points = p->surface->points;
+    for (size_t cell = 0; cell < p->layout->cells; cell++)
+        if (is_drawn(p, cell)) ohp_extent_add(&p->means, points[cell].value);
+    double reach = (p->means.high - p->means.low) / 4,
+           floor = wants_log(p) ? p->means.low / 2 : p->means.low - reach;
+    p->bands = p->means;
+    for (size_t cell = 0; cell < p->layout->cells; cell++) {
+        if (!is_drawn(p, cell)) continue;
+        ohp_extent_add(&p->bands, ohp_clamp(points[cell].low, floor, INFINITY));
+        ohp_extent_add(&p->bands, ohp_clamp(points[cell].high, floor, p->means.high + reach));
+    }
+}
+
+void ohp_surface_draw(ohp_album *album, const ohp_surface *surface) {
+    plotter p = {album, album->arena, &album->results->layout, surface, OHP_NO_EXTENT};
+    size_t first = pick_axis(&p, 0);
+    ruler *x = OHP_NEW(p.arena, ruler, 1), *y = OHP_NEW(p.arena, ruler, 1);
+    find_extents(&p);
+    if (first == SIZE_MAX || !y || p.means.low > p.means.high) return;
+    size_t second = pick_axis(&p, ohp_axis_bit(first));
+    bool as_maps = second != SIZE_MAX && levels_of(&p, first) >= MAP_LEAST &&
+                   levels_of(&p, second) >= (is_cases(&p, second) ? MOST_SERIES + 1 : MAP_LEAST);
+    measure_axis(&p, first, as_maps ? MAP_MOST : LINE_MOST, x);
+    measure_axis(&p, as_maps ? second : pick_lines(&p, ohp_axis_bit(x->axis)), as_maps ? MAP_MOST : MOST_SERIES,
+                 y);
+    draw_panels(&p, x, y, as_maps);
+    if (as_maps && surface->best != OHP_NO_CELL) draw_slices(&p, x, y);
+}
