@@ -16,7 +16,7 @@ typedef struct {
     double low_whisker, low_quartile, median, high_quartile, high_whisker;
 } summary;
 
-static size_t count_up_to(const ohp_axis *axis, const ohp_box *box, double limit) {
+static size_t count_up_to(const ohp_chart_axis *axis, const ohp_box *box, double limit) {
     size_t count = 0;
     for (size_t i = 0; i < box->count; i++)
         count += box->values[i] <= limit && ohp_axis_shows(axis, box->values[i]);
@@ -32,7 +32,7 @@ static double double_at(uint64_t ordinal) {
 }
 
 /* The value with `rank` others below it, found a bit at a time so that nothing need be copied or sorted. */
-static double ranked(const ohp_axis *axis, const ohp_box *box, size_t rank) {
+static double ranked(const ohp_chart_axis *axis, const ohp_box *box, size_t rank) {
     uint64_t ordinal = 0;
     for (uint64_t bit = UINT64_C(1) << 63; bit; bit >>= 1)
         if (count_up_to(axis, box, double_at(ordinal + bit - 1)) <= rank) ordinal += bit;
@@ -40,7 +40,7 @@ static double ranked(const ohp_axis *axis, const ohp_box *box, size_t rank) {
 }
 
 /* Interpolates between ranks, as NumPy and R do by default. */
-static double quantile(const ohp_axis *axis, const ohp_box *box, size_t count, double share) {
+static double quantile(const ohp_chart_axis *axis, const ohp_box *box, size_t count, double share) {
     double rank = share * (count - 1), beyond = rank - floor(rank);
     return (1 - beyond) * ranked(axis, box, (size_t)rank) + beyond * ranked(axis, box, (size_t)ceil(rank));
 }
@@ -87,7 +87,7 @@ static void paint_points(ohp_canvas *canvas, const box_plot *plot, const ohp_box
         if (isnan(place) || (i % stride && shown[(int)y])) continue;
         shown[(int)y] = true;
         double jitter = fmod(0.5 + 0.6180339887 * drawn++, 1) - 0.5; /* the golden ratio spreads them evenly */
-        ohp_shape shape = place > 1 ? OHP_ARROW_UP : place < 0 ? OHP_ARROW_DOWN : OHP_CIRCLE;
+        ohp_marker_shape shape = place > 1 ? OHP_ARROW_UP : place < 0 ? OHP_ARROW_DOWN : OHP_CIRCLE;
         double radius = shape != OHP_CIRCLE ? 3.5 : box->count > 100 ? 1.6 : 2.4;
         ohp_paint_marker(canvas, (ohp_point){x + 0.75 * width * jitter, y},
                          (ohp_marker){shape, radius, colour});
@@ -124,11 +124,11 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
 }
 
 void ohp_draw_boxes(FILE *stream, const ohp_box_chart *chart) {
-    ohp_extent y = {.axis = chart->y};
+    ohp_data_range y = {.axis = chart->y};
     double slot = 30; /* the plot grows, so that every box keeps its name and its note */
     for (size_t index = 0; index < chart->count; index++) {
         const ohp_box *box = &chart->boxes[index];
-        for (size_t i = 0; i < box->count; i++) ohp_extent_add(&y, box->values[i]);
+        for (size_t i = 0; i < box->count; i++) ohp_data_range_add(&y, box->values[i]);
         if (box->note && *box->note) slot = 42;
     }
     box_plot plot = {chart, ohp_scale_fit(&y, OHP_AXIS_PADDING), !y.count};

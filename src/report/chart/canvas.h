@@ -48,10 +48,10 @@ typedef enum {
     OHP_ARROW_DOWN,
     OHP_STAR,
     OHP_CROSS
-} ohp_shape;
+} ohp_marker_shape;
 
 typedef struct {
-    ohp_shape shape;
+    ohp_marker_shape shape;
     double radius; /* 0: no marker */
     unsigned fill;
     ohp_stroke outline;

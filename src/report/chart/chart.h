@@ -18,11 +18,11 @@ typedef struct {
     const char *label;
     bool log;
     double low, high; /* a fixed range, used if low < high; otherwise it is fitted to the data */
-} ohp_axis;
+} ohp_chart_axis;
 
 typedef struct {
-    ohp_axis axis;  /* values beyond a fixed range take the colour of its end */
-    bool diverging; /* blue below `centre` and red above it, in place of viridis */
+    ohp_chart_axis axis; /* values beyond a fixed range take the colour of its end */
+    bool diverging;      /* blue below `centre` and red above it, in place of viridis */
     double centre;
 } ohp_colour_scale;
 
@@ -48,7 +48,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    ohp_axis x, y;             /* lines are cut where they leave a fixed range */
+    ohp_chart_axis x, y;       /* lines are cut where they leave a fixed range */
     ohp_categories categories; /* if there are any, x counts them from 0 */
     const char *legend_title;
     const ohp_series *series;
@@ -83,7 +83,7 @@ typedef struct {
 
 typedef struct {
     const char *title, *x_label;
-    ohp_axis y; /* points beyond a fixed range are shown as arrowheads at its end */
+    ohp_chart_axis y; /* points beyond a fixed range are shown as arrowheads at its end */
     const ohp_box *boxes;
     size_t count;
 } ohp_box_chart;

@@ -26,11 +26,11 @@ unsigned ohp_contrasting(unsigned colour) {
 }
 
 ohp_colour_map ohp_colour_map_fit(const ohp_colour_scale *colours, const double *values, size_t count) {
-    ohp_colour_map map = {.extent.axis = colours->axis};
-    for (size_t i = 0; values && i < count; i++) ohp_extent_add(&map.extent, values[i]);
+    ohp_colour_map map = {.range.axis = colours->axis};
+    for (size_t i = 0; values && i < count; i++) ohp_data_range_add(&map.range, values[i]);
     double centre = ohp_axis_shows(&colours->axis, colours->centre) ? colours->centre : colours->axis.log;
-    ohp_extent shown = map.extent;
-    if (colours->diverging) ohp_extent_add(&shown, centre);
+    ohp_data_range shown = map.range;
+    if (colours->diverging) ohp_data_range_add(&shown, centre);
     map.scale = ohp_scale_fit(&shown, 0);
     map.centre = colours->diverging ? ohp_scale_place(&map.scale, centre) : NAN;
     return map;
@@ -63,7 +63,7 @@ static void paint_pointed_end(ohp_canvas *canvas, double left, double y, double 
 
 /* A gradient would need an id, so the bar is a stack of strips. They overlap, or seams would show. */
 void ohp_paint_colour_bar(ohp_canvas *canvas, const ohp_colour_map *map) {
-    if (!map->extent.count) return;
+    if (!map->range.count) return;
     double left = canvas->right + BAR_GAP, height = canvas->height, step = height / BAR_STEPS;
     for (int i = 0; i < BAR_STEPS; i++)
         ohp_paint_rectangle(canvas, (ohp_point){left, i * step},
@@ -71,9 +71,9 @@ void ohp_paint_colour_bar(ohp_canvas *canvas, const ohp_colour_map *map) {
                             ohp_colour_at(map, 1 - i / (BAR_STEPS - 1.0)), (ohp_stroke){0});
     ohp_paint_rectangle(canvas, (ohp_point){left, 0}, (ohp_point){BAR_WIDTH, height}, OHP_NO_FILL,
                         OHP_FRAME_STROKE);
-    if (ohp_scale_place(&map->scale, map->extent.most) > 1)
+    if (ohp_scale_place(&map->scale, map->range.most) > 1)
         paint_pointed_end(canvas, left, 0, 10, ohp_colour_at(map, 1));
-    if (ohp_scale_place(&map->scale, map->extent.least) < 0)
+    if (ohp_scale_place(&map->scale, map->range.least) < 0)
         paint_pointed_end(canvas, left, height, -10, ohp_colour_at(map, 0));
-    ohp_paint_axis(canvas, OHP_RIGHT, &map->scale, map->extent.axis.label);
+    ohp_paint_axis(canvas, OHP_RIGHT, &map->scale, map->range.axis.label);
 }

@@ -10,7 +10,7 @@ unsigned ohp_blend(unsigned from, unsigned to, double share);
 unsigned ohp_contrasting(unsigned colour);
 
 typedef struct {
-    ohp_extent extent;
+    ohp_data_range range;
     ohp_scale scale;
     double centre; /* its place on the scale; NaN unless diverging */
 } ohp_colour_map;

@@ -93,7 +93,7 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
         paint_best(canvas, plot, values_fit);
         ohp_legend_add(&legend, (ohp_label){"best"}, (ohp_stroke){0}, star(5));
     }
-    if (plot->colours.extent.count < cells)
+    if (plot->colours.range.count < cells)
         ohp_legend_add(&legend, (ohp_label){"no value"}, (ohp_stroke){0}, cross(4));
 }
 

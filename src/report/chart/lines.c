@@ -31,23 +31,23 @@ static double x_at(const ohp_series *series, size_t i) {
 }
 
 static line_plot fit_plot(const ohp_line_chart *chart) {
-    ohp_extent x = {.axis = chart->x}, y = {.axis = chart->y};
-    if (chart->categories.count) x.axis = (ohp_axis){.low = -0.5, .high = chart->categories.count - 0.5};
+    ohp_data_range x = {.axis = chart->x}, y = {.axis = chart->y};
+    if (chart->categories.count) x.axis = (ohp_chart_axis){.low = -0.5, .high = chart->categories.count - 0.5};
     for (size_t index = 0; index < chart->count; index++)
         for (size_t i = 0; i < chart->series[index].points; i++) {
             const ohp_series *series = &chart->series[index];
             if (!ohp_axis_shows(&x.axis, x_at(series, i))) continue;
-            ohp_extent_add(&x, x_at(series, i));
+            ohp_data_range_add(&x, x_at(series, i));
             double value = value_at(series, series->y, i), low = value_at(series, series->low, i);
-            ohp_extent_add(&y, value);
+            ohp_data_range_add(&y, value);
             /* A band that nearly reaches zero would stretch a logarithmic axis over empty decades. */
-            if (!y.axis.log || !(low < value / 10)) ohp_extent_add(&y, low);
-            ohp_extent_add(&y, value_at(series, series->high, i));
+            if (!y.axis.log || !(low < value / 10)) ohp_data_range_add(&y, low);
+            ohp_data_range_add(&y, value_at(series, series->high, i));
         }
     bool empty = !y.count;
     if (chart->zero_axes) {
-        ohp_extent_add(&x, 0);
-        ohp_extent_add(&y, 0);
+        ohp_data_range_add(&x, 0);
+        ohp_data_range_add(&y, 0);
     }
     return (line_plot){chart, ohp_scale_fit(&x, OHP_AXIS_PADDING), ohp_scale_fit(&y, OHP_AXIS_PADDING), empty};
 }
@@ -65,7 +65,7 @@ static trace trace_of(const line_plot *plot, size_t index, size_t *coloured) {
         series,
         {colour, series->points > MANY_POINTS ? 1 : 1.6,
          series->dashed ? "6 4" : dashes[turn / OHP_SERIES_COLOURS % OHP_COUNT(dashes)]},
-        {(ohp_shape)(turn % OHP_STAR), 3, colour},
+        {(ohp_marker_shape)(turn % OHP_STAR), 3, colour},
         (index - (chart->count - 1) / 2.0) * fmin(7, slot / 2 / chart->count),
     };
 }

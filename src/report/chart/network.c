@@ -33,10 +33,10 @@ static bool locate(const network_plot *plot, size_t node, ohp_point *point) {
 }
 
 static void fit_positions(network_plot *plot) {
-    ohp_extent x = {0}, y = {0};
+    ohp_data_range x = {0}, y = {0};
     for (size_t node = 0; node < plot->chart->nodes; node++) {
-        ohp_extent_add(&x, position_of(plot->chart, node).x);
-        ohp_extent_add(&y, position_of(plot->chart, node).y);
+        ohp_data_range_add(&x, position_of(plot->chart, node).x);
+        ohp_data_range_add(&y, position_of(plot->chart, node).y);
     }
     ohp_point half = {x.most / 2 - x.least / 2, y.most / 2 - y.least / 2};
     double nodes = (double)ohp_max(plot->chart->nodes, 1);
@@ -53,18 +53,18 @@ static void fit_positions(network_plot *plot) {
 }
 
 static void fit_magnitudes(network_plot *plot) {
-    ohp_extent extent = {.axis.log = true}; /* which leaves out zeros */
+    ohp_data_range range = {.axis.log = true}; /* which leaves out zeros */
     for (size_t edge = 0; plot->chart->edge_values && edge < plot->chart->edges; edge++)
-        ohp_extent_add(&extent, fabs(plot->chart->edge_values[edge]));
-    double least = fmax(extent.least, FAINTEST * extent.most);
-    bool log = extent.most / 100 > least;
-    extent.axis = (ohp_axis){.log = log, .low = log ? least : 0, .high = extent.most};
-    plot->magnitudes = ohp_scale_fit(&extent, 0);
-    plot->samples[0] = extent.axis.low;
-    plot->samples[1] = log ? sqrt(least) * sqrt(extent.most) : extent.most / 2;
-    plot->samples[2] = extent.most;
-    plot->weighted = extent.count > 0;
-    plot->floored = extent.least < least;
+        ohp_data_range_add(&range, fabs(plot->chart->edge_values[edge]));
+    double least = fmax(range.least, FAINTEST * range.most);
+    bool log = range.most / 100 > least;
+    range.axis = (ohp_chart_axis){.log = log, .low = log ? least : 0, .high = range.most};
+    plot->magnitudes = ohp_scale_fit(&range, 0);
+    plot->samples[0] = range.axis.low;
+    plot->samples[1] = log ? sqrt(least) * sqrt(range.most) : range.most / 2;
+    plot->samples[2] = range.most;
+    plot->weighted = range.count > 0;
+    plot->floored = range.least < least;
 }
 
 static int level_of(const network_plot *plot, size_t edge) {
@@ -108,7 +108,7 @@ static void paint_node(ohp_canvas *canvas, const network_plot *plot, size_t node
 
 /* A few electrodes are large enough to find among thousands of nodes; many would bury them. */
 static void paint_electrodes(ohp_legend *legend, const network_plot *plot, ohp_node_set set, const char *name,
-                             ohp_shape shape, unsigned colour) {
+                             ohp_marker_shape shape, unsigned colour) {
     if (!set.count) return;
     double radius = fmax(1.15 * plot->radius, fmin(7, 30 / sqrt((double)set.count)));
     ohp_marker marker = {shape, radius, .outline = {colour, radius / (set.count > 50 ? 8 : 3.5)}};

@@ -8,14 +8,16 @@
 #define MINUS "−"
 #define SLACK 1e-9 /* keeps a tick that rounding has put just beyond an end */
 
-bool ohp_axis_shows(const ohp_axis *axis, double value) { return isfinite(value) && (!axis->log || value > 0); }
+bool ohp_axis_shows(const ohp_chart_axis *axis, double value) {
+    return isfinite(value) && (!axis->log || value > 0);
+}
 
-void ohp_extent_add(ohp_extent *extent, double value) {
-    if (!ohp_axis_shows(&extent->axis, value)) return;
-    if (!extent->count || value < extent->least) extent->least = value;
-    if (!extent->count || value > extent->most) extent->most = value;
-    extent->fractions |= value != floor(value);
-    extent->count++;
+void ohp_data_range_add(ohp_data_range *range, double value) {
+    if (!ohp_axis_shows(&range->axis, value)) return;
+    if (!range->count || value < range->least) range->least = value;
+    if (!range->count || value > range->most) range->most = value;
+    range->fractions |= value != floor(value);
+    range->count++;
 }
 
 /* Halves first, because the whole span may overflow. */
@@ -36,15 +38,15 @@ static bool has_length(const ohp_scale *scale) {
     return half_span(scale) > fmax(1e-12 * (fabs(scale->high) + scale->log), DBL_MIN);
 }
 
-ohp_scale ohp_scale_fit(const ohp_extent *extent, double padding) {
-    const ohp_axis *axis = &extent->axis;
+ohp_scale ohp_scale_fit(const ohp_data_range *range, double padding) {
+    const ohp_chart_axis *axis = &range->axis;
     ohp_scale scale = scale_between(axis->log, axis->low, axis->high);
     if (ohp_axis_shows(axis, axis->low) && ohp_axis_shows(axis, axis->high) && has_length(&scale)) return scale;
-    if (!extent->count) return (ohp_scale){axis->log, 0, 1};
-    scale = scale_between(axis->log, extent->least, extent->most);
+    if (!range->count) return (ohp_scale){axis->log, 0, 1};
+    scale = scale_between(axis->log, range->least, range->most);
     if (!has_length(&scale))
         return widened(scale, axis->log ? 0.5 : fabs(scale.high) > 100 * DBL_MIN ? fabs(scale.high) / 10 : 1);
-    scale.whole = !extent->fractions;
+    scale.whole = !range->fractions;
     return widened(scale, 2 * padding * half_span(&scale));
 }
 
@@ -53,7 +55,7 @@ static double place_of(const ohp_scale *scale, double coordinate) {
 }
 
 double ohp_scale_place(const ohp_scale *scale, double value) {
-    if (!ohp_axis_shows(&(ohp_axis){.log = scale->log}, value)) return NAN;
+    if (!ohp_axis_shows(&(ohp_chart_axis){.log = scale->log}, value)) return NAN;
     return place_of(scale, scale->log ? log10(value) : value);
 }
 

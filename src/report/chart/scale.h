@@ -5,14 +5,14 @@
 
 /* The data that an axis has seen. Start from {.axis = axis}. */
 typedef struct {
-    ohp_axis axis;
+    ohp_chart_axis axis;
     size_t count;
     double least, most;
     bool fractions; /* some value is not a whole number */
-} ohp_extent;
+} ohp_data_range;
 
-bool ohp_axis_shows(const ohp_axis *axis, double value);
-void ohp_extent_add(ohp_extent *extent, double value);
+bool ohp_axis_shows(const ohp_chart_axis *axis, double value);
+void ohp_data_range_add(ohp_data_range *range, double value);
 
 typedef struct {
     bool log;
@@ -21,7 +21,7 @@ typedef struct {
 } ohp_scale;
 
 /* `padding` is the share of the data's range left clear at each end. */
-ohp_scale ohp_scale_fit(const ohp_extent *extent, double padding);
+ohp_scale ohp_scale_fit(const ohp_data_range *range, double padding);
 /* 0 at the low end and 1 at the high end, NaN if missing, and never so far out that arithmetic overflows. */
 double ohp_scale_place(const ohp_scale *scale, double value);
 

@@ -20,7 +20,7 @@ TEST(cells_rise_from_the_bottom_left_in_viridis) {
 
 TEST(a_fixed_logarithmic_range_sets_the_colours) {
     ohp_heat_map map = small;
-    map.colours.axis = (ohp_axis){.log = true, .low = 2.0 / 3, .high = 1.5};
+    map.colours.axis = (ohp_chart_axis){.log = true, .low = 2.0 / 3, .high = 1.5};
     PICTURE(svg, ohp_draw_heat_map, &map);
     assert_int_equal(occurrences(svg, CELL(0, 90, "#e4e4e4")), 1);
     assert_int_equal(occurrences(svg, CELL(90, 90, "#21918c")), 1);

@@ -4,10 +4,10 @@
 #include "report/chart/colour.h"
 
 static ohp_scale scale_over(bool log, double a, double b) {
-    ohp_extent extent = {.axis.log = log};
-    ohp_extent_add(&extent, a);
-    ohp_extent_add(&extent, b);
-    return ohp_scale_fit(&extent, 0);
+    ohp_data_range range = {.axis.log = log};
+    ohp_data_range_add(&range, a);
+    ohp_data_range_add(&range, b);
+    return ohp_scale_fit(&range, 0);
 }
 
 static void print_labels(FILE *stream, ohp_scale scale) {
