@@ -81,7 +81,7 @@ static void put_starred(writer *w, size_t row, const char *name, double p) {
 static void put_interval(writer *w, size_t row, double low, double high) {
     if (w->results->layout.repeats == 1) return;
     put(w, row, ohp_format(w->arena, "%g%% interval", 100 * w->results->config->confidence),
-        isnan(low) ? "-" : ohp_format(w->arena, "%s to %s", rounded(w, low), rounded(w, high)));
+        !(low < high) ? "-" : ohp_format(w->arena, "%s to %s", rounded(w, low), rounded(w, high)));
 }
 
 static void put_estimate(writer *w, size_t row, const char *name, const ohp_measure *measure, size_t cell) {
@@ -105,11 +105,12 @@ const char *ohp_ratio_meaning(ohp_arena *arena, const ohp_results *results) {
     const ohp_contrast *ratio = &results->analysis.ratio;
     const ohp_metric *metric = &results->findings.measure->metric;
     const char *reference =
-        ohp_format(arena, "that at %s = %s", ratio->factor->name, ratio->factor->texts[ratio->reference]);
-    bool lower = metric->better == OHP_LOWER;
-    return ohp_format(arena, "The ratio sets each cell's mean %s against %s, as %s%s.", metric->label,
-                      reference, lower ? "reference / cell" : "cell / reference",
-                      metric->better == OHP_NEITHER ? "" : ", so below 1 is worse");
+        ohp_format(arena, "mean at %s = %s", ohp_grid_short_name(&results->layout, ratio->factor->name),
+                   ratio->factor->texts[ratio->reference]);
+    if (metric->better == OHP_LOWER)
+        return ohp_format(arena, "Ratio = (%s) / mean; below 1 is worse.", reference);
+    return ohp_format(arena, "Ratio = mean / (%s)%s.", reference,
+                      metric->better == OHP_HIGHER ? "; below 1 is worse" : "");
 }
 
 /* ---- Sections ---- */
@@ -219,15 +220,20 @@ static const char *pair_name(const writer *w, const ohp_layout *layout, size_t c
 
 static ohp_axes before_pairs(const ohp_layout *layout) { return ~ohp_axis_bit(layout->axis_count - 1); }
 
-/* A row per test, but for those that set a reference's ratio of 1 against another's. */
+/* At the reference every ratio is 1, so there is nothing to test. */
+static bool is_idle(const writer *w, const ohp_comparisons *found, const ohp_comparison *test) {
+    return found == &w->results->findings.sums.log_ratio_tests && test->difference == 0 && isnan(test->p);
+}
+
+/* A row per test. */
 static void list_tests(writer *w, const char *heading, const char *file, const char *note,
                        const ohp_comparisons *found) {
     const ohp_comparison *test = found->tests, *end = test + found->layout.cells;
     size_t count = 0;
-    for (const ohp_comparison *t = test; t < end; t++) count += t->low != 0 || t->high != 0;
+    for (const ohp_comparison *t = test; t < end; t++) count += !is_idle(w, found, t);
     size_t rows = count ? begin(w, heading, file, count, note) : 0;
     for (size_t row = 0; row < rows; test++) {
-        if (test->low == 0 && test->high == 0) continue;
+        if (is_idle(w, found, test)) continue;
         size_t cell = (size_t)(test - found->tests);
         put_factors(w, row, &found->layout, before_pairs(&found->layout), cell);
         put_text(w, row, "pair", false, pair_name(w, &found->layout, cell, "minus"));

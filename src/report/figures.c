@@ -19,10 +19,9 @@ static void draw_means(ohp_album *album, const ohp_measure *measure) {
     }
     static const char *const DIRECTIONS[] = {
         [OHP_NEITHER] = "", [OHP_LOWER] = "Lower is better.", [OHP_HIGHER] = "Higher is better."};
-    ohp_surface_draw(album,
-                     &(ohp_surface){measure->metric.name, ohp_measure_label(album->arena, results, measure),
-                                    DIRECTIONS[measure->metric.better], points,
-                                    ohp_best_cell(results, measure, 0, cells)});
+    ohp_surface_draw(
+        album, &(ohp_surface){measure->metric.name, ohp_measure_label(album->arena, results, measure),
+                              DIRECTIONS[measure->metric.better], points, ohp_best_cell(results, measure)});
 }
 
 static void draw_ratios(ohp_album *album) {
@@ -100,9 +99,11 @@ static void draw_distributions(ohp_album *album, const ohp_measure *measure) {
 static const char *featured_note(const ohp_album *album) {
     const ohp_layout *layout = &album->results->layout;
     if (album->results->featured_count == layout->cells) return "";
-    if (!ohp_grid_has_cases(layout)) return " Only the best cell is drawn.";
-    if (layout->axes[0].levels <= OHP_MOST_FEATURED) return " Only the best cell of each case is drawn.";
-    return ohp_format(album->arena, " Only the best cells of the first %d cases are drawn.", OHP_MOST_FEATURED);
+    const char *which = " Drawn for the best cell whose first repeat succeeded";
+    if (!ohp_grid_has_cases(layout)) return ohp_format(album->arena, "%s.", which);
+    if (layout->axes[0].levels <= OHP_MOST_FEATURED)
+        return ohp_format(album->arena, "%s, in each case.", which);
+    return ohp_format(album->arena, "%s, in each of the first %d cases.", which, OHP_MOST_FEATURED);
 }
 
 static const char *cell_name(const ohp_album *album, size_t cell) {
@@ -161,8 +162,7 @@ static void draw_curves(ohp_album *album) {
         for (size_t n = 0; curve && n < MOST_CURVE_NAMES; n++, curve = curve->next) draw_profile(album, curve);
     }
     ohp_album_gallery(album, "Predicted against true",
-                      ohp_format(album->arena,
-                                 "The first repeat, if it succeeded: up to %d steps of up to %d targets.%s",
+                      ohp_format(album->arena, "The first repeat: up to %d steps of up to %d targets.%s",
                                  MOST_STEPS, MOST_CURVE_NAMES, featured_note(album)));
     for (size_t i = 0; i < results->featured_count; i++) {
         const ohp_curve *curve = results->cells[results->featured[i]].predictions;

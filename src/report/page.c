@@ -21,6 +21,7 @@ static const char HEAD[] =
     "th{font-weight:600}\n"
     "thead{border-bottom:1px solid}\n"
     ".number{text-align:right;white-space:nowrap}\n"
+    "colgroup+colgroup{border-left:1px solid #c5ccd6}\n"
     ".group{text-align:center}\n"
     ".stars{padding:3px 0;min-width:1.6em}\n"
     "tbody tr:nth-child(even){background:#f5f7f9}\n"
@@ -56,8 +57,11 @@ static void write_entry(FILE *stream, const char *tag, const ohp_digest_column *
 }
 
 static void write_head(FILE *stream, const ohp_section *section) {
+    bool grouped = section->columns[section->count - 1].group;
+    for (size_t c = 0; grouped && c < section->count; c += ohp_section_span(section, c))
+        fprintf(stream, "<colgroup span=\"%zu\"></colgroup>", ohp_section_span(section, c));
     fputs("<thead>", stream);
-    if (section->columns[section->count - 1].group) {
+    if (grouped) {
         fputs("<tr>", stream);
         for (size_t c = 0; c < section->count; c += ohp_section_span(section, c)) {
             fprintf(stream, "<th class=\"group\" colspan=\"%zu\">", ohp_section_span(section, c));

@@ -55,23 +55,32 @@ static bool has_better_mean(const ohp_measure *measure, size_t cell, size_t othe
     return measure->metric.better == OHP_LOWER ? a < b : a > b;
 }
 
-size_t ohp_best_cell(const ohp_results *results, const ohp_measure *measure, size_t first, size_t count) {
+/* Sound cells, in which most trials gave a value, come before the others whatever their means. An example needs
+ * its first repeat even more, since only that keeps a prediction. */
+static int standing(const ohp_results *results, const ohp_measure *measure, size_t cell, bool as_example) {
+    bool sound = 2 * measure->estimates[cell].n >= results->cells[cell].succeeded + results->cells[cell].failed;
+    return sound + 2 * (as_example && !isnan(measure->values[cell * results->layout.repeats]));
+}
+
+static size_t best_among(const ohp_results *results, const ohp_measure *measure, size_t first, size_t count,
+                         bool as_example) {
     size_t best = OHP_NO_CELL;
-    bool best_is_sound = false;
+    int highest = -1;
     for (size_t cell = first; measure->metric.better != OHP_NEITHER && cell < first + count; cell++) {
         if (isnan(measure->estimates[cell].mean)) continue;
-        bool sound =
-            2 * measure->estimates[cell].n >= results->cells[cell].succeeded + results->cells[cell].failed;
-        if (best != OHP_NO_CELL && !(sound == best_is_sound ? has_better_mean(measure, cell, best) : sound))
-            continue;
-        best = cell;
-        best_is_sound = sound;
+        int rank = standing(results, measure, cell, as_example);
+        if (rank > highest || (rank == highest && has_better_mean(measure, cell, best)))
+            best = cell, highest = rank;
     }
     return best;
 }
 
+size_t ohp_best_cell(const ohp_results *results, const ohp_measure *measure) {
+    return best_among(results, measure, 0, results->layout.cells, false);
+}
+
 static void find_best(const analyst *work, ohp_findings *findings) {
-    findings->best = ohp_best_cell(work->results, work->measure, 0, work->layout->cells);
+    findings->best = ohp_best_cell(work->results, work->measure);
     for (size_t cell = 0; findings->best != OHP_NO_CELL && cell < work->layout->cells; cell++)
         findings->passed_over += has_better_mean(work->measure, cell, findings->best);
 }
@@ -79,9 +88,9 @@ static void find_best(const analyst *work, ohp_findings *findings) {
 /* The best cell by the analysed metric, or failing that by a headline: cases may run different tasks. */
 static size_t example_among(const analyst *work, size_t first, size_t count) {
     const ohp_results *results = work->results;
-    size_t best = ohp_best_cell(results, work->measure, first, count);
+    size_t best = best_among(results, work->measure, first, count, true);
     for (size_t m = 0; best == OHP_NO_CELL && m < results->measure_count; m++)
-        best = ohp_best_cell(results, &results->measures[m], first, count);
+        best = best_among(results, &results->measures[m], first, count, true);
     return best == OHP_NO_CELL ? first : best;
 }
 
@@ -157,11 +166,12 @@ static ohp_interval *find_ratios(analyst *work) {
     return ratios;
 }
 
-/* Sums are compared along the axis of `compare`, or else between cases, if that is not summed over. */
+/* Sums are compared along the axis of `compare` if that is not summed over, or else between cases. */
 static ohp_contrast contrast_of_sums(const ohp_analysis *analysis, const ohp_layout *sums) {
-    const ohp_factor *between = analysis->compare.factor;
-    ohp_contrast contrast = {.reference = analysis->compare.reference};
-    contrast.factor = ohp_grid_find(sums, between ? between->name : "case", &contrast.axis);
+    ohp_contrast contrast = analysis->compare;
+    if (contrast.factor && ohp_grid_find(sums, contrast.factor->name, &contrast.axis)) return contrast;
+    contrast.factor = ohp_grid_find(sums, "case", &contrast.axis);
+    contrast.reference = OHP_EVERY_PAIR;
     return contrast;
 }
 

@@ -5,6 +5,5 @@
 
 /* Fills in each measure's values and estimates, then the findings and the featured cells. */
 ohp_status ohp_results_analyse(ohp_results *results, ohp_error *error);
-/* The best of `count` cells from `first`, or OHP_NO_CELL. One in which most trials gave no value wins only if
- * all are like that. */
-size_t ohp_best_cell(const ohp_results *results, const ohp_measure *measure, size_t first, size_t count);
+/* OHP_NO_CELL if there is none. A cell in which most trials gave no value wins only if all are like that. */
+size_t ohp_best_cell(const ohp_results *results, const ohp_measure *measure);

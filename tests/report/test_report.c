@@ -54,6 +54,17 @@ TEST(a_cell_that_mostly_failed_does_not_win) {
     assert_non_null(strstr(contents(b, "report.html"), "1 cell with a better mean"));
 }
 
+TEST(the_example_is_a_cell_that_has_a_prediction) {
+    ohp_error error;
+    bench *b = *state;
+    start(b, "123456789", 2, "");
+    for (size_t cell = 0; cell < 9; cell++) assert_ok(add_trial(b, cell, 1, 1.0 + cell, &error));
+    assert_ok(ohp_store_add(b->store, 0, 0, &(ohp_outcome){OHP_FAILED}, &error));
+    for (size_t cell = 1; cell < 9; cell++) assert_ok(add_trial(b, cell, 0, 1.0 + cell, &error));
+    assert_int_equal(load(b)->findings.best, 0);
+    assert_int_equal(b->results->featured[0], 1);
+}
+
 TEST(a_sum_with_an_empty_cell_has_no_value) {
     ohp_error error;
     bench *b = *state;
@@ -95,6 +106,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(trials_are_listed_in_the_study_s_order_whatever_the_order_of_arrival),
         BENCH_TEST(a_cell_that_mostly_failed_does_not_win),
+        BENCH_TEST(the_example_is_a_cell_that_has_a_prediction),
         BENCH_TEST(a_sum_with_an_empty_cell_has_no_value),
         BENCH_TEST(a_study_without_trials_still_has_a_report),
         BENCH_TEST(stale_files_go_and_the_user_s_stay),
