@@ -85,7 +85,7 @@ ohp_row ohp_row_survey(const char *start, char separator) {
         if (!row.width) row.first = kind;
         row.width = row.cells;
         row.units += *cell.text == '(' || *cell.text == '[';
-        row.dangling |= cell.length && cell.text[cell.length - 1] == ',';
+        row.missplit |= ohp_cell_has(cell, ";\t") || (cell.length && cell.text[cell.length - 1] == ',');
         if (kind != OHP_CELL_NUMBER) continue;
         row.quoted += cell.quoted;
         row.decimal_comma |= ohp_cell_has(cell, ",");

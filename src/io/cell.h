@@ -31,7 +31,7 @@ typedef struct {
     size_t units;    /* cells in brackets */
     size_t integers; /* cells of digits alone */
     bool rising;     /* each of those is above the one before */
-    bool dangling;   /* a cell ends in a comma, as when a row is split at the wrong separator */
+    bool missplit;   /* a cell holds what looks like another separator */
 } ohp_row;
 
 ohp_row ohp_row_survey(const char *start, char separator);

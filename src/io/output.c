@@ -39,7 +39,11 @@ ohp_status ohp_output_open(ohp_output *output, const char *path, ohp_error *erro
     output->stream = standard   ? fdopen(dup(STDOUT_FILENO), "w")
                      : in_place ? fopen(path, "we")
                                 : open_temporary(output);
-    if (!output->stream) return cannot_write(path, error);
+    if (!output->stream) {
+        ohp_status status = cannot_write(path, error);
+        ohp_output_discard(output);
+        return status;
+    }
     if (exists && !in_place) fchmod(fileno(output->stream), before.st_mode & 0777);
     return OHP_OK;
 }

@@ -14,7 +14,7 @@ static bool has_data(const ohp_row *row) {
 static bool splits_cleanly(const char *line, char separator) {
     ohp_row row = ohp_row_survey(line, separator);
     if (separator == ' ' && row.count[OHP_CELL_GARBLED]) return false;
-    return row.width > 1 && ohp_row_numbers(&row) && !row.count[OHP_CELL_WORD] && !row.dangling;
+    return row.width > 1 && ohp_row_numbers(&row) && !row.count[OHP_CELL_WORD] && !row.missplit;
 }
 
 /* A line of nothing but data outweighs any number of titles. A space comes before a comma in "1,5 2,5", and

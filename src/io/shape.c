@@ -45,7 +45,9 @@ static bool numbers_are_names(const survey *file, const ohp_row *row) {
 static bool is_names(const survey *file, const ohp_row *row) {
     if (row->count[OHP_CELL_NUMBER])
         return !file->header.width && spans_the_data(file, row) && numbers_are_names(file, row);
-    return words(row) == row->width || words(row) > words(&file->typical) + row->count[OHP_CELL_GARBLED] / 2;
+    if (row->first == OHP_CELL_DATE) return false;
+    size_t damaged = row->count[OHP_CELL_GARBLED] + row->count[OHP_CELL_MISSING];
+    return words(row) == row->width || words(row) > words(&file->typical) + damaged;
 }
 
 /* Settings such as "Rate,1000" start with a word where the data do not, or differ from them in width. */
@@ -115,7 +117,7 @@ static ohp_status check_row_above(const survey *file, ohp_error *error) {
     size_t spaced = ohp_row_survey(above->start, ' ').width;
     bool phrase = above->width == 1 && spaced > 1 && spaced != file->typical.width;
     bool apart = above->next != file->first.start && (above->width == 1 || file->separator == ' ');
-    if (phrase || apart) return OHP_OK;
+    if (phrase || apart || strncmp(above->start, "sep=", 4) == 0) return OHP_OK;
     char cause[160];
     snprintf(cause, sizeof cause,
              "has %zu cell%s, but line %zu has %zu: name each column, or start a title with #", above->width,

@@ -108,7 +108,7 @@ static const char *fault_of(ohp_cell cell, bool first_row) {
         return "could have a decimal mark or a thousands separator: remove thousands separators, or give the "
                "decimals a fourth digit";
     if (kind == OHP_CELL_GARBLED)
-        return "is not a number: write it with no thousands separator, unit or symbol";
+        return "is not a number: write it in ASCII digits, with no thousands separator, unit or symbol";
     if (kind == OHP_CELL_MISSING) return "is not a finite number";
     return kind == OHP_CELL_WORD && first_row ? "is not a number; start any title or row of units with #"
                                               : "is not a number";

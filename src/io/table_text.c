@@ -112,6 +112,20 @@ static void withdraw_doubtful(const reader *read) {
     }
 }
 
+/* A spreadsheet's closing summary would pass for one more sample. */
+static ohp_status refuse_summary(const ohp_table *table, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const char *label = ohp_table_cell(&scratch, table, table->rows - 1, 0);
+    for (const char *const *word = OHP_WORDS("total", "totals", "grand total", "sum", "mean", "average"); *word;
+         word++) {
+        if (strcasecmp(label, *word) != 0) continue;
+        ohp_error_set(error, OHP_BAD_INPUT, NULL,
+                      "\"%s\" marks a summary, not a sample: remove the row, or start it with #", label);
+        return ohp_table_locate(table, table->rows - 1, 0, error);
+    }
+    return OHP_OK;
+}
+
 static ohp_status read_body(reader *read, const char *body, bool *numeric, ohp_error *error) {
     OHP_CURSOR(cursor, body, read->source->separator);
     while (*cursor.at) {
@@ -125,7 +139,7 @@ static ohp_status read_body(reader *read, const char *body, bool *numeric, ohp_e
     for (size_t column = 0; column < read->table->columns; column++)
         numeric[column] = read->tallies[column].numbers >= ohp_max(read->tallies[column].others, 1);
     if (doubts_remain(read)) withdraw_doubtful(read);
-    return OHP_OK;
+    return refuse_summary(read->table, error);
 }
 
 static const char *copy_cell(ohp_arena *arena, ohp_cell cell) {

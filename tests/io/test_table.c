@@ -61,6 +61,7 @@ TEST(a_header_is_optional) {
     assert_reads("1,2,3\n4,5,6\n", "1 2 3, 4 5 6");
     assert_reads("0,1\n1,0\n", "0 1, 1 0");
     assert_reads("Weights of run 3\n0.5,1\n2,3\n", "0.5 1, 2 3");
+    assert_reads("sep=,\n0.5,1\n", "0.5 1");
     assert_reads("a,1.5\nb,2\n", "1.5, 2");
     assert_reads("Laser run 3\nlevel\n1\n2\n", "level: 1, 2");
 }
@@ -78,6 +79,7 @@ TEST(names_may_hold_digits_units_and_quotes) {
 TEST(text_dates_and_gaps_in_other_columns_do_no_harm) {
     assert_reads("d,v,note,i\n2024-03-01 12:00,1,5\" pipe,nan\n2024-03-02 12:00,2,\"a,\nb\",\n",
                  "d|v|note|i: 1, 2");
+    assert_reads("2024-03-01;1,5;7;ok\n2024-03-02;2,5;8;ok\n", "1.5 7, 2.5 8");
     assert_reads("01.03.2024;1,5\n02.03.2024;2\n", "1.5, 2");
     assert_reads("2024-03-01 1,5\n2024-03-02 2,5\n", "1.5, 2.5");
     assert_reads("when,v\nweek 1,5\nweek 2,6\n", "when|v: 5, 6");
@@ -96,8 +98,7 @@ TEST(a_decimal_comma_needs_evidence) {
 }
 
 TEST(formatted_numbers_are_reported_not_skipped) {
-    assert_says("x;y\n1.234,5;2\n",
-                "t.csv:2: column x: \"1.234,5\" is not a number: write it with no thousands");
+    assert_says("x;y\n1.234,5;2\n", "t.csv:2: column x: \"1.234,5\" is not a number: write it in ASCII digits");
     assert_says("x\n1,234.5\n2,345.5\n", "t.csv:2: column x: \"1,234.5\"");
     assert_says("x\ty\n1 234\t2\n", "\"1 234\"");
     assert_says("x,y\n12%,2\n", "\"12%\"");
@@ -113,6 +114,8 @@ TEST(a_damaged_first_row_is_never_dropped) {
     assert_says("oops,1.5\n2.5,3\n", "t.csv:1: \"oops,1.5\" could be a header or a damaged row");
     assert_says("oops\n2.5,3\n", "t.csv:1: \"oops\"");
     assert_says("1.5\n2.5,3\n4.5,5\n", "t.csv:1: this row has 1 cell,");
+    assert_says("2024-03-01,oops\n2024-03-02,1\n", "t.csv:1: column 2: \"oops\"");
+    assert_says("NaN,oops\n1.5,2\n", "t.csv:1: column 1: \"NaN\"");
     assert_says("v\noops\n2\n3\n", "t.csv:2: column v: \"oops\"");
     assert_says("t,v\noops,oops\n1,2\n3,4\n", "t.csv:2: column t: \"oops\"");
     assert_says("t,v\noops\n1,2\n", "t.csv:2: this row has 1 cell,");
@@ -128,6 +131,7 @@ TEST(a_broken_table_is_refused_with_its_line) {
     assert_says("a\n1\n\"\"\n2\n", "t.csv:3: column a: the cell is empty");
     assert_says("a,b\n1,2\na,b\n3,4\n", "t.csv:3: column a: \"a\"");
     assert_says("a\n1\n1e999\n", "t.csv:3: column a: \"1e999\"");
+    assert_says("d,v\n2024-03-01,1\nTotal,1\n", "t.csv:3: column d: \"Total\" marks a summary");
     assert_says("", "t.csv: has no rows of numbers");
     assert_says("a,b\n", "t.csv: has no rows of numbers");
     const ohp_table *table = NULL;
