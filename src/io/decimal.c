@@ -107,9 +107,10 @@ static char *write_digits(char *text, uint64_t digits, int places) {
 }
 
 static char *write_slowly(char *text, double value) {
+    char digits[OHP_DECIMAL_SIZE];
     for (int precision = 15;; precision++) {
-        int length = snprintf(text, OHP_DECIMAL_SIZE, "%.*g", precision, value);
-        if (precision == 17 || strtod(text, NULL) == value) return text + length;
+        int length = snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (precision == 17 || strtod(digits, NULL) == value) return append(text, digits, length);
     }
 }
 
