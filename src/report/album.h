@@ -3,11 +3,8 @@
 
 #include <math.h>
 
-#include "study/results.h"
-
-#define ohp_axis ohp_chart_axis
 #include "report/chart/chart.h"
-#undef ohp_axis
+#include "study/results.h"
 
 typedef struct ohp_figure {
     const char *name; /* what it shows, in any characters */

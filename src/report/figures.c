@@ -10,7 +10,12 @@ enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES 
 
 static void draw_means(ohp_album *album, const ohp_measure *measure) {
     const ohp_results *results = album->results;
-    size_t cells = results->layout.cells;
+    const ohp_layout *layout = &results->layout;
+    size_t cells = layout->cells;
+    /* A line through names would suggest a trend, and the boxes show these cells anyway. */
+    if (layout->axis_count == 1 && !layout->axes->factors->numbers && layout->repeats > 1 &&
+        cells <= MOST_BOXES)
+        return;
     ohp_interval *points = OHP_NEW(album->arena, ohp_interval, cells);
     if (!points) return;
     for (size_t cell = 0; cell < cells; cell++) {

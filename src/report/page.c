@@ -26,7 +26,7 @@ static const char HEAD[] =
     ".stars{padding:3px 0;min-width:1.6em}\n"
     "tbody tr:nth-child(even){background:#f5f7f9}\n"
     "tbody tr.best{background:#e3f1fb;font-weight:600}\n"
-    ".gallery{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,440px),1fr));gap:16px 24px;"
+    ".gallery{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,440px),1fr));gap:16px 24px;"
     "margin-top:12px}\n"
     "figure{margin:0;break-inside:avoid}\n"
     "svg{display:block;max-width:100%;height:auto}\n"
