@@ -79,3 +79,8 @@ void ohp_arena_free(ohp_arena *arena) {
         allocation = previous;
     }
 }
+
+ohp_status ohp_memory_check(double bytes, ohp_error *error) {
+    bool fits = bytes < SURELY_FITS || bytes < (double)ohp_memory_limit();
+    return ohp_arena_check(&(ohp_arena){.refused = fits ? 0 : bytes}, error);
+}

@@ -31,3 +31,5 @@ void ohp_arena_free(ohp_arena *arena);
 
 /* The bytes of memory that this process may use. */
 size_t ohp_memory_limit(void);
+/* Refuses a job at once, before any of the work that would fill this many bytes. */
+ohp_status ohp_memory_check(double bytes, ohp_error *error);

@@ -11,6 +11,7 @@ typedef enum {
     OHP_TEXT,    /* const char *; NULL if absent */
     OHP_WORD,    /* int: an index into the row's words; OHP_UNSET if absent */
     OHP_FILE,    /* ohp_file: a table, or one of the row's words */
+    OHP_TREE,    /* nothing: the caller reads this key from the tree itself */
     OHP_BLOCK,   /* the config struct of the row's block, in place */
     OHP_KIND,    /* ohp_choice: a block whose `kind` key picks from the row's family */
     OHP_VARIANT, /* ohp_choice: this key picks from the family, and the kind's keys stand beside it */
@@ -20,10 +21,11 @@ enum { OHP_UNSET = -1 };
 
 enum {
     OHP_REQUIRED = 1,
-    OHP_LIST = 2,       /* the field is an ohp_list of integers, reals or texts; one value is a list of one */
-    OHP_PAIRS = 4,      /* with OHP_LIST: a list of [x, y], flattened */
-    OHP_ABOVE_MIN = 8,  /* `min` itself is out of range */
-    OHP_PER_MEMBER = 16 /* trials that differ only in such keys share a structure and run side by side */
+    OHP_LIST = 2,        /* the field is an ohp_list of integers, reals or texts; one value is a list of one */
+    OHP_PAIRS = 4,       /* with OHP_LIST: a list of [x, y], flattened */
+    OHP_ABOVE_MIN = 8,   /* `min` itself is out of range */
+    OHP_PER_MEMBER = 16, /* trials that differ only in such keys share a structure and run side by side */
+    OHP_INCIDENTAL = 32, /* it has no effect on any trial */
 };
 
 typedef struct {
@@ -87,5 +89,6 @@ const ohp_param *ohp_param_find(const ohp_kind *kind, const char *name);
 void ohp_param_range(const ohp_param *param, char *text, size_t size);
 ohp_status ohp_param_check(const ohp_param *param, double value, ohp_error *error);
 
+static inline const ohp_param *ohp_params_of(const ohp_kind *kind) { return kind ? kind->params : NULL; }
 #define OHP_EACH_PARAM(param, kind)                                                                            \
-    for (const ohp_param *param = (kind) ? (kind)->params : NULL; (param) && (param)->name; (param)++)
+    for (const ohp_param *param = ohp_params_of(kind); (param) && (param)->name; (param)++)

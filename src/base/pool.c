@@ -1,0 +1,107 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/denormals.h"
+
+enum { SPINS_BEFORE_YIELD = 2000, SPINS_BEFORE_SLEEP = 2500 };
+
+/* Each thread waits on a cache line of its own. */
+typedef struct {
+    _Alignas(64) atomic_bool busy;
+    atomic_bool asleep;
+    ohp_job *job; /* NULL: stop */
+    void *context;
+    size_t part, parts;
+    pthread_mutex_t mutex;
+    pthread_cond_t wake;
+    pthread_t thread;
+} helper;
+
+struct ohp_pool {
+    size_t count;
+    pid_t owner; /* a child of fork() has none of the threads */
+    helper helpers[];
+};
+
+size_t ohp_thread_count(const ohp_options *options) {
+    if (options && options->threads > 0) return (size_t)options->threads;
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+static void spin(size_t spins) {
+    if (spins >= SPINS_BEFORE_YIELD) sched_yield();
+}
+
+static void await_job(helper *h) {
+    for (size_t spins = 0; spins < SPINS_BEFORE_SLEEP; spins++) {
+        if (h->busy) return;
+        spin(spins);
+    }
+    pthread_mutex_lock(&h->mutex);
+    h->asleep = true;
+    while (!h->busy) pthread_cond_wait(&h->wake, &h->mutex);
+    h->asleep = false;
+    pthread_mutex_unlock(&h->mutex);
+}
+
+static void *serve(void *argument) {
+    helper *h = argument;
+    OHP_FLUSH_DENORMALS;
+    for (await_job(h); h->job; await_job(h)) {
+        h->job(h->context, h->part, h->parts);
+        h->busy = false;
+    }
+    return NULL;
+}
+
+static void assign(helper *h, ohp_job *job, void *context, size_t parts) {
+    h->job = job;
+    h->context = context;
+    h->parts = parts;
+    h->busy = true;
+    if (!h->asleep) return;
+    pthread_mutex_lock(&h->mutex);
+    pthread_cond_signal(&h->wake);
+    pthread_mutex_unlock(&h->mutex);
+}
+
+ohp_pool *ohp_pool_create(size_t threads) {
+    ohp_pool *pool =
+        threads > 1 ? aligned_alloc(_Alignof(helper), sizeof *pool + threads * sizeof(helper)) : NULL;
+    if (!pool) return NULL;
+    pool->owner = getpid();
+    for (pool->count = 0; pool->count < threads - 1; pool->count++) {
+        helper *h = &pool->helpers[pool->count];
+        *h = (helper){
+            .part = pool->count + 1, .mutex = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+        if (pthread_create(&h->thread, NULL, serve, h)) break; /* fewer threads give the same results */
+    }
+    return pool;
+}
+
+void ohp_pool_run(ohp_pool *pool, size_t most_parts, ohp_job *job, void *context) {
+    size_t parts = pool && most_parts > 1 ? ohp_min(most_parts, pool->count + 1) : 1;
+    for (size_t i = 0; i + 1 < parts; i++) assign(&pool->helpers[i], job, context, parts);
+    job(context, 0, parts);
+    for (size_t i = 0; i + 1 < parts; i++)
+        for (size_t spins = 0; pool->helpers[i].busy; spins++) spin(spins);
+}
+
+void ohp_pool_notice_fork(ohp_pool *pool) {
+    if (pool && pool->owner != getpid()) pool->count = 0;
+}
+
+void ohp_pool_free(ohp_pool *pool) {
+    ohp_pool_notice_fork(pool);
+    for (size_t i = 0; pool && i < pool->count; i++) {
+        assign(&pool->helpers[i], NULL, NULL, 0);
+        pthread_join(pool->helpers[i].thread, NULL);
+    }
+    free(pool);
+}

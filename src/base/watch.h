@@ -1,0 +1,18 @@
+/* Lets long work be cancelled. On the caller's thread it also reports progress. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/error.h"
+
+typedef struct {
+    atomic_bool *cancelled;     /* set by another thread; may be NULL */
+    const ohp_options *options; /* whose callback to call; may be NULL */
+    size_t done, total;
+    double reported; /* when it was last called */
+} ohp_watch;
+
+/* Seconds on a steady clock. */
+double ohp_now(void);
+/* Cheap enough to call every few microseconds. `watch` may be NULL. */
+ohp_status ohp_watch_check(ohp_watch *watch, ohp_error *error);

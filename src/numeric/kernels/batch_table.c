@@ -1,0 +1,10 @@
+#include "numeric/kernels/batch.h"
+
+const ohp_batch_kernels BATCH = {
+    WIDTH,
+    KERNEL(propagate),
+    KERNEL(eliminate),
+    KERNEL(find_voltages),
+    KERNEL(subtract_voltages),
+    KERNEL(find_drops),
+};

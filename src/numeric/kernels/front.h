@@ -1,0 +1,32 @@
+/* What the mesh kernels share. */
+#pragma once
+
+#include "numeric/kernels/batch.h"
+#include "numeric/mesh.h"
+
+/* Calls star(arguments, tail) with a constant tail, so that each size of star is straight-line code. */
+#define STAR_CASE(size, star, ...)                                                                             \
+    case size:                                                                                                 \
+        star(__VA_ARGS__, size);                                                                               \
+        break;
+#define STAR_CASES(from, ...)                                                                                  \
+    STAR_CASE((from) + 1, __VA_ARGS__)                                                                         \
+    STAR_CASE((from) + 2, __VA_ARGS__) STAR_CASE((from) + 3, __VA_ARGS__) STAR_CASE((from) + 4, __VA_ARGS__)
+#define BY_STAR_SIZE(tail, ...)                                                                                \
+    switch (tail) {                                                                                            \
+        STAR_CASES(0, __VA_ARGS__)                                                                             \
+        STAR_CASES(4, __VA_ARGS__) STAR_CASES(8, __VA_ARGS__) STAR_CASES(12, __VA_ARGS__) default              \
+            : break; /* no neighbours: the last node of an island */                                           \
+    }
+_Static_assert(OHP_LARGEST_STAR == 16, "BY_STAR_SIZE has a case for each size");
+
+/* Where the mesh from one tail node of a block lands: at row + list[b] for tail node b. */
+typedef struct {
+    size_t row;
+    const uint32_t *list;
+} landing;
+
+INLINE landing landing_of(const ohp_mesh *mesh, const ohp_front *block, size_t a) {
+    const uint32_t *targets = mesh->targets + block->targets;
+    return (landing){targets[2 * a], targets + targets[2 * a + 1]};
+}

@@ -1,0 +1,16 @@
+/* The calls into BLAS and LAPACK. Matrices are row-major. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Holds BLAS to one thread, so that results do not depend on its settings, until every holder has let go. */
+void ohp_blas_hold(void);
+void ohp_blas_release(void);
+
+/* Overwrites z (n x columns) with the solution of R w = z, for an upper triangular R. */
+void ohp_solve_triangular(const double *r, size_t r_row, size_t n, double *z, size_t z_row, size_t columns);
+/* The same, but the shortest solution when singular values below `cutoff` times the largest count as zero. */
+ohp_status ohp_solve_truncated(const double *r, size_t r_row, size_t n, double *z, size_t z_row, size_t columns,
+                               double cutoff, ohp_error *error);
+/* The largest magnitude among the eigenvalues of an n x n matrix, which is destroyed. */
+ohp_status ohp_dense_radius(double *matrix, size_t n, double *radius, ohp_error *error);

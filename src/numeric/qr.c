@@ -1,0 +1,73 @@
+#include "numeric/qr.h"
+
+#include <string.h>
+
+enum {
+    BAND = 32, /* columns that are reflected at once */
+    WIDEST_PANEL = 32,
+    COLUMNS_PER_THREAD = 96 /* fewer do not repay a hand-over */
+};
+
+ohp_status ohp_qr_start(ohp_arena *arena, const ohp_dense_kernels *kernels, ohp_pool *pool, size_t features,
+                        size_t targets, ohp_qr *qr, ohp_error *error) {
+    size_t stride =
+        ohp_max(ohp_round_up(features, kernels->panel), ohp_round_up(features + targets, OHP_STRIP));
+    if (stride % 64 == 0 && stride > 64) stride += OHP_STRIP; /* or a column's rows share few cache sets */
+    *qr = (ohp_qr){kernels,
+                   pool,
+                   features,
+                   targets,
+                   stride,
+                   OHP_NEW(arena, double, OHP_BLOCK_ROWS * kernels->panel),
+                   OHP_NEW(arena, double, kernels->panel * kernels->panel)};
+    return ohp_arena_check(arena, error);
+}
+
+/* One panel's reflections, to be applied to the columns on its right. */
+typedef struct {
+    const ohp_qr *qr;
+    double *top, *block; /* the panel's rows of the factor, and the new rows */
+    size_t rows, pivots, start, end;
+    bool last;
+} panel_job;
+
+/* S = M (top + V' block); top += S; block += V S */
+static void reflect_band(const panel_job *job, size_t column, size_t columns) {
+    const ohp_qr *qr = job->qr;
+    size_t panel = qr->kernels->panel, stride = qr->stride, pivots = job->pivots;
+    _Alignas(64) double y[WIDEST_PANEL * BAND], s[WIDEST_PANEL * BAND];
+    double *top = job->top + column, *block = job->block + column;
+    for (size_t j = 0; j < pivots; j++) memcpy(y + j * BAND, top + j * stride, columns * sizeof *y);
+    qr->kernels->multiply(
+        &(ohp_product){pivots, columns, job->rows, qr->vectors, 1, panel, block, stride, y, BAND});
+    qr->kernels->multiply(&(ohp_product){pivots, columns, pivots, qr->map, panel, 1, y, BAND, s, BAND, true});
+    for (size_t j = 0; j < pivots; j++)
+        for (size_t c = 0; c < columns; c++) top[j * stride + c] += s[j * BAND + c];
+    /* After the last panel the block holds only residuals, which nobody reads. */
+    if (!job->last)
+        qr->kernels->multiply(
+            &(ohp_product){job->rows, columns, pivots, qr->vectors, panel, 1, s, BAND, block, stride});
+}
+
+/* A band stays with one thread from panel to panel, and so in one cache. */
+static void reflect_bands(void *context, size_t part, size_t parts) {
+    const panel_job *job = context;
+    for (size_t band = job->start / BAND; band * BAND < job->end; band++) {
+        size_t from = ohp_max(band * BAND, job->start), to = ohp_min((band + 1) * BAND, job->end);
+        if (band % parts == part && from < to) reflect_band(job, from, to - from);
+    }
+}
+
+void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first) {
+    size_t panel = qr->kernels->panel, end = ohp_round_up(qr->features + qr->targets, OHP_STRIP);
+    for (size_t column = first / panel * panel; column < qr->features; column += panel) {
+        panel_job job = {qr,   factor + column * qr->stride,          block,
+                         rows, ohp_min(panel, qr->features - column), column + panel,
+                         end,  column + panel >= qr->features};
+        for (size_t i = 0; i < rows; i++)
+            memcpy(qr->vectors + i * panel, block + i * qr->stride + column, panel * sizeof *block);
+        qr->kernels->reflect(qr->vectors, rows, job.top + column, qr->stride, job.pivots, qr->map);
+        if (job.start < end)
+            ohp_pool_run(qr->pool, (end - job.start) / COLUMNS_PER_THREAD, reflect_bands, &job);
+    }
+}

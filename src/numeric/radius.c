@@ -1,0 +1,164 @@
+/* The spectral radius is the largest among the strongly connected components. Taking them apart keeps chains,
+ * whose zero eigenvalues rounding would scatter, out of the eigenvalue solvers. */
+#include <arpack/arpack.h>
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "numeric/lapack.h"
+#include "numeric/sparse.h"
+
+/* The outer eigenvalues of a random matrix crowd on a circle. Asked for just one, ARPACK often settles on a
+ * neighbour of the largest. */
+enum { WANTED = 12, BASIS = 60, MOST_RESTARTS = 300, ARNOLDI_FROM = 200, MOST_DENSE = 8000 };
+/* Arnoldi runs on a power of the matrix, which spreads that circle out: a product costs far less than keeping a
+ * vector orthogonal to the basis. */
+enum { POWER = 15 };
+
+typedef struct {
+    const ohp_kernels *kernels;
+    ohp_watch *watch;
+    ohp_error *error;
+} tools;
+
+/* Every node has one source, so the eigenvalues are the n-th roots of the product of the weights. */
+static double cycle_radius(const ohp_sparse *cycle) {
+    double first = fabs(cycle->weights[0]), logs = 0;
+    for (size_t k = 0; k < cycle->nodes && first > 0; k++) logs += log(fabs(cycle->weights[k]) / first);
+    return first * exp(logs / (double)cycle->nodes);
+}
+
+static ohp_status dense_radius(const ohp_sparse *matrix, double *radius, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    size_t n = matrix->nodes;
+    double *dense = OHP_NEW(&scratch, double, n *n);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t row = 0; row < n; row++)
+        for (size_t k = matrix->start[row]; k < matrix->start[row + 1]; k++)
+            dense[row * n + matrix->sources[k]] = matrix->weights[k];
+    return ohp_dense_radius(dense, n, radius, error);
+}
+
+/* y = (gain W)^POWER x, as steps of a linear layer. */
+typedef struct {
+    ohp_layer layer;
+    double *buffers[2];
+    size_t nodes;
+} power;
+
+static void apply(power *p, const tools *t, const double *x, double *y) {
+    memcpy(p->buffers[0], x, p->nodes * sizeof *x);
+    for (size_t i = 0; i < POWER; i++) {
+        p->layer.state = p->buffers[i % 2];
+        p->layer.next = p->buffers[(i + 1) % 2];
+        t->kernels->lone->propagate(&p->layer, 0, p->layer.links.slices);
+    }
+    memcpy(y, p->layer.next, p->nodes * sizeof *y);
+}
+
+/* Sets the gain to about 1 / radius, as ARPACK's test of convergence is absolute for tiny eigenvalues. */
+static void balance(power *p, const tools *t, double largest_weight, double *start) {
+    double gain = 1 / largest_weight;
+    for (size_t round = 0; round < 3; round++) {
+        ohp_lanes_set(&p->layer.gain, 1, 0, gain);
+        apply(p, t, start, start);
+        double peak = 0;
+        for (size_t i = 0; i < p->nodes; i++) peak = fmax(peak, fabs(start[i]));
+        if (peak == 0) return;
+        for (size_t i = 0; i < p->nodes; i++) start[i] /= peak;
+        gain /= pow(peak, 1.0 / POWER);
+    }
+}
+
+static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const tools *t, power *p, double *start) {
+    size_t padded = ohp_round_up(matrix->nodes, OHP_STRIP);
+    double *zeros = OHP_NEW(arena, double, padded), largest = 0;
+    *p = (power){{.bias = zeros, .kick = zeros, .activation = OHP_LINEAR},
+                 {OHP_NEW(arena, double, padded), OHP_NEW(arena, double, padded)},
+                 matrix->nodes};
+    OHP_TRY(ohp_sparse_slice(arena, matrix, NULL, OHP_NEW(arena, uint32_t, padded), &p->layer.links, t->error));
+    ohp_lanes_set(&p->layer.leak, 1, 0, 1);
+    for (size_t k = 0; k < ohp_sparse_links(matrix); k++) largest = fmax(largest, fabs(matrix->weights[k]));
+    ohp_random random = ohp_random_stream((ohp_seed){0}, "Arnoldi start");
+    for (size_t i = 0; i < matrix->nodes; i++) start[i] = ohp_random_between(&random, -1, 1);
+    if (largest > 0) balance(p, t, largest, start);
+    return OHP_OK;
+}
+
+/* Leaves *radius NaN unless the largest Ritz value has converged. */
+static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps its state in globals */
+    OHP_SCRATCH(scratch);
+    a_int n = (a_int)matrix->nodes, space = 3 * BASIS * BASIS + 6 * BASIS, request = 0, info = 1;
+    a_int settings[11] = {[0] = 1, [2] = MOST_RESTARTS, [6] = 1}, at[14] = {0};
+    double *residual = OHP_NEW(&scratch, double, n), *basis = OHP_NEW(&scratch, double, (size_t)n *BASIS);
+    double *vectors = OHP_NEW(&scratch, double, 3 * (size_t)n), *work = OHP_NEW(&scratch, double, space);
+    const double tolerance = 1e-13;
+    power p;
+    OHP_TRY(prepare(&scratch, matrix, t, &p, residual));
+    pthread_mutex_lock(&mutex);
+    ohp_status status = OHP_OK;
+    while ((status = ohp_watch_check(t->watch, t->error)) == OHP_OK) {
+        dnaupd_c(&request, "I", n, "LM", WANTED, tolerance, residual, BASIS, basis, n, settings, at, vectors,
+                 work, space, &info);
+        if (request != 1 && request != -1) break;
+        apply(&p, t, vectors + at[0] - 1, vectors + at[1] - 1);
+    }
+    pthread_mutex_unlock(&mutex);
+    *radius = NAN;
+    if (status != OHP_OK || info != 0) return status;
+    const double *real = work + at[5] - 1, *imaginary = work + at[6] - 1;
+    double largest = 0;
+    for (a_int i = 0; i < settings[4]; i++) largest = fmax(largest, hypot(real[i], imaginary[i]));
+    if (largest > 1e-6) *radius = pow(largest, 1.0 / POWER) / p.layer.gain.lane[0];
+    return OHP_OK;
+}
+
+static ohp_status connected_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
+    *radius = NAN;
+    if (ohp_sparse_links(matrix) <= matrix->nodes)
+        *radius = ohp_sparse_links(matrix) ? cycle_radius(matrix) : 0;
+    else if (matrix->nodes >= ARNOLDI_FROM)
+        OHP_TRY(arnoldi_radius(matrix, t, radius));
+    if (!isnan(*radius)) return OHP_OK;
+    if (matrix->nodes <= MOST_DENSE) return dense_radius(matrix, radius, t->error);
+    return ohp_fail(t->error, OHP_FAILED, "the spectral radius of %zu nodes did not converge", matrix->nodes);
+}
+
+/* Copies the links within one component into `part`. `local` numbers each node within its component. */
+static void extract(const ohp_sparse *matrix, const uint32_t *component, const uint32_t *local,
+                    const uint32_t *members, ohp_sparse *part) {
+    for (size_t i = 0, links = 0; i < part->nodes; i++) {
+        for (size_t k = matrix->start[members[i]]; k < matrix->start[members[i] + 1]; k++) {
+            if (component[matrix->sources[k]] != component[members[i]]) continue;
+            part->sources[links] = local[matrix->sources[k]];
+            part->weights[links++] = matrix->weights[k];
+        }
+        part->start[i + 1] = links;
+    }
+}
+
+ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kernels, ohp_watch *watch,
+                               double *radius, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    size_t n = matrix->nodes, links = ohp_sparse_links(matrix), count = 0;
+    uint32_t *component = OHP_NEW(&scratch, uint32_t, n), *local = OHP_NEW(&scratch, uint32_t, n);
+    uint32_t *members = OHP_NEW(&scratch, uint32_t, n), *first = OHP_NEW(&scratch, uint32_t, n + 1);
+    ohp_sparse part = {0, OHP_NEW(&scratch, size_t, n + 1), OHP_NEW(&scratch, uint32_t, links),
+                       OHP_NEW(&scratch, double, links)};
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    OHP_TRY(ohp_sparse_components(matrix, component, &count, error));
+    for (size_t node = 0; node < n; node++) local[node] = first[component[node] + 1]++;
+    for (size_t c = 0; c < count; c++) first[c + 1] += first[c];
+    for (uint32_t node = 0; node < n; node++) members[first[component[node]] + local[node]] = node;
+    *radius = 0;
+    for (size_t c = 0; c < count; c++) {
+        double own = 0;
+        part.nodes = first[c + 1] - first[c];
+        extract(matrix, component, local, members + first[c], &part);
+        OHP_TRY(connected_radius(&part, &(tools){kernels, watch, error}, &own));
+        *radius = fmax(*radius, own);
+    }
+    return OHP_OK;
+}
