@@ -43,7 +43,7 @@ typedef enum { OHP_AS_TEXT, OHP_AS_JSON } ohp_style;
 
 const char *ohp_version(void);
 
-/* Describes a topic, or lists the topics if it is NULL. The caller frees *text with free(). */
+/* Describes a block, kind or key, or all of them if `topic` is NULL. The caller frees *text with free(). */
 ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *error);
 
 /* ---- Specs: the settings of a study or a reservoir ---- */
@@ -62,7 +62,7 @@ void ohp_spec_free(ohp_spec *spec);
 
 typedef struct ohp_reservoir ohp_reservoir;
 
-/* Builds the spec's reservoir, at rest, for `inputs` input channels. */
+/* Builds the spec's reservoir, at rest, for `inputs` input channels. The spec may be freed afterwards. */
 ohp_status ohp_reservoir_create(const ohp_spec *spec, size_t inputs, const ohp_options *options,
                                 ohp_reservoir **reservoir, ohp_error *error);
 /* The number of sensed values in one row of states. */

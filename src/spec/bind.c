@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     const ohp_node *node;
     const char *path, *place;
-    bool per_member;
-    bool *taken; /* per child */
+    unsigned flags; /* that its keys inherit */
+    bool *taken;    /* per child */
 } block;
 
 ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
@@ -46,8 +46,11 @@ static ohp_status at_key(const job *j, const block *b, const ohp_node *child, co
 
 /* Defaults are left out, so that spelling one out, or a new key in a later release, changes no identity. */
 static void record(const job *j, const block *b, const ohp_param *param, const void *field) {
-    bool per_member = b->per_member || param->flags & OHP_PER_MEMBER;
+    if ((b->flags | param->flags) & OHP_INCIDENTAL) return;
+    bool per_member = (b->flags | param->flags) & OHP_PER_MEMBER;
     FILE *streams[] = {j->setting, j->structure};
+    /* Whether a key with no default is given at all may change the structure; its value does not. */
+    if (per_member && !param->fallback) fprintf(j->structure, "%s.%s\n", b->path, param->name);
     for (size_t i = 0; i < (per_member ? 1 : 2); i++) {
         fprintf(streams[i], "%s%s%s: ", b->path, *b->path ? "." : "", param->name);
         ohp_value_print(streams[i], param, field);
@@ -57,6 +60,7 @@ static void record(const job *j, const block *b, const ohp_param *param, const v
 
 static ohp_status bind_value(job *j, block *b, const ohp_param *param, void *field) {
     const ohp_node *child = take(j, b, param->name);
+    if (param->type == OHP_TREE) return OHP_OK;
     if (ohp_value_read(&j->binder->shelf, param, child, field, j->error))
         return at_key(j, b, child, param->name);
     bool is_default = true;
@@ -156,8 +160,7 @@ static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *fie
     const ohp_node *child = take(j, b, param->name);
     if (param->type == OHP_VARIANT) return bind_choice(j, b, param, param->name, child, field);
     if (param->type == OHP_KIND && !child && !param->fallback && !(param->flags & OHP_REQUIRED)) return OHP_OK;
-    block inner = {child, ohp_path_join(j->scratch, b->path, param->name), b->place,
-                   b->per_member || param->flags & OHP_PER_MEMBER};
+    block inner = {child, ohp_path_join(j->scratch, b->path, param->name), b->place, b->flags | param->flags};
     return bind_block(j, inner, param, field);
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 
-typedef enum { OHP_SCALAR, OHP_SEQUENCE, OHP_MAPPING } ohp_shape;
+typedef enum { OHP_SCALAR, OHP_SEQUENCE, OHP_MAPPING } ohp_node_shape;
 
 typedef struct {
     const char *place;  /* "study.yaml:12", or "argument KEY=VALUE" */
@@ -14,7 +14,7 @@ typedef struct {
 } ohp_origin;
 
 typedef struct ohp_node {
-    ohp_shape shape;
+    ohp_node_shape shape;
     const char *key;  /* within a mapping */
     const char *text; /* of a scalar; NULL for YAML's null, which restores a default */
     size_t count;

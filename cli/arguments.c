@@ -1,0 +1,103 @@
+#include "arguments.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_THREADS = 4096, FIRST_CODE = 256 };
+static const unsigned EVERYWHERE =
+    TAKES(THREADS) | TAKES(ENCODING) | TAKES(JSON) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION);
+
+static const struct {
+    const char *name, *value, *help;
+    char letter;
+} OPTIONS[OPTION_COUNT] = {
+    [OUTPUT] = {"output", "PATH", "where to write; - is standard output", 'o'},
+    [DATA] = {"data", "FILE", "the inputs, (time, channel); - is standard input"},
+    [NETWORK] = {"network", "FILE", "write the links as an edge list"},
+    [DEVICES] = {"devices", "FILE", "write each device's state at each step"},
+    [FIGURES] = {"figures", "DIR", "draw the run as SVG files"},
+    [THREADS] = {"threads", "N", "default: the cores this process may use"},
+    [ENCODING] = {"encoding", "NAME", "of text tables; default UTF-8"},
+    [JSON] = {"json", NULL, "print results as JSON"},
+    [QUIET] = {"quiet", NULL, "show no progress", 'q'},
+    [HELP] = {"help", NULL, "show this", 'h'},
+    [VERSION] = {"version", NULL, "show the version"},
+};
+
+#define refuse(...)                                                                                            \
+    (snprintf(error->message, sizeof error->message, __VA_ARGS__), error->status = OHP_BAD_INPUT)
+
+void print_usage(FILE *stream, const command *commands, const command *only) {
+    unsigned shown = EVERYWHERE;
+    fputs("Usage:\n", stream);
+    for (const command *c = commands; c->name; c++) {
+        if (only && only != c) continue;
+        fprintf(stream, "  ohmpond %s %s\n      %s\n", c->name, c->usage, c->purpose);
+        shown |= c->options;
+    }
+    fputs("\nOptions:\n", stream);
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (!(shown & TAKES(i))) continue;
+        char letter[] = {'-', OPTIONS[i].letter, ',', '\0'};
+        fprintf(stream, "  %-3s --%-9s%-5s %s\n", OPTIONS[i].letter ? letter : "", OPTIONS[i].name,
+                OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].help);
+    }
+}
+
+static ohp_status read_options(int count, char **words, arguments *given, ohp_error *error) {
+    struct option table[OPTION_COUNT + 1] = {0};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        table[i] = (struct option){OPTIONS[i].name, OPTIONS[i].value != NULL, NULL,
+                                   OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
+    for (int code = 0; (code = getopt_long(count, words, ":o:qh", table, NULL)) != -1;) {
+        if (code == ':') return refuse("%s needs a value", words[optind - 1]);
+        if (code == '?') return refuse("unknown option %s; see `ohmpond --help`", words[optind - 1]);
+        for (size_t i = 0; i < OPTION_COUNT; i++)
+            if (table[i].val == code) given->values[i] = optarg ? optarg : "";
+    }
+    char *end = NULL;
+    long threads = given->values[THREADS] ? strtol(given->values[THREADS], &end, 10) : 0;
+    if (end && (*end || threads < 1 || threads > MOST_THREADS))
+        return refuse("--threads: '%s' is not a whole number from 1 to %d", given->values[THREADS],
+                      MOST_THREADS);
+    given->options = (ohp_options){(int)threads, given->values[ENCODING]};
+    given->style = given->values[JSON] ? OHP_AS_JSON : OHP_AS_TEXT;
+    return OHP_OK;
+}
+
+static ohp_status check_options(const arguments *given, ohp_error *error) {
+    const command *c = given->command;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        const char *value = given->values[i];
+        if (value && !((c->options | EVERYWHERE) & TAKES(i)))
+            return refuse("`%s` takes no --%s", c->name, OPTIONS[i].name);
+        if ((!value && c->required & TAKES(i)) || (value && OPTIONS[i].value && !*value))
+            return refuse("`%s` needs --%s %s", c->name, OPTIONS[i].name, OPTIONS[i].value);
+    }
+    return OHP_OK;
+}
+
+ohp_status parse_arguments(int count, char **words, const command *commands, arguments *given,
+                           ohp_error *error) {
+    *given = (arguments){0};
+    if (read_options(count, words, given, error)) return error->status;
+    char **word = words + optind;
+    if (!*word) return OHP_OK;
+    const command *c = commands, *named = NULL;
+    for (; c->name; c++) {
+        if (strcmp(c->name, *word) != 0) continue;
+        named = c;
+        if (!c->object || (word[1] && strcmp(c->object, word[1]) == 0)) break;
+    }
+    if (!named) return refuse("unknown command '%s'; see `ohmpond --help`", *word);
+    given->command = named;
+    if (given->values[HELP]) return OHP_OK;
+    word += c->object ? 2 : 1;
+    if (c->name && *word) given->operand = *word++;
+    if (!c->name || (c->needs_operand && !given->operand) || (*word && !c->reads_spec))
+        return refuse("usage: ohmpond %s %s", named->name, named->usage);
+    given->overrides = word;
+    given->override_count = (size_t)(words + count - word);
+    return check_options(given, error);
+}

@@ -1,0 +1,153 @@
+/* Help, from the parameter rows. They are gathered as JSON, which the text is then printed from. */
+#include <jansson.h>
+#include <string.h>
+
+#include "api/call.h"
+#include "io/output.h"
+#include "io/text.h"
+#include "study/study.h"
+
+enum { PAGE_WIDTH = 100 };
+
+static const char *type_name(const ohp_param *param) {
+    static const char *const NAMES[] = {
+        [OHP_INTEGER] = "integer", [OHP_REAL] = "number", [OHP_FLAG] = "true or false", [OHP_TEXT] = "text",
+        [OHP_WORD] = "word",       [OHP_FILE] = "file",   [OHP_TREE] = "block",         [OHP_BLOCK] = "block",
+        [OHP_KIND] = "kind",       [OHP_VARIANT] = "word"};
+    if (!(param->flags & OHP_LIST)) return NAMES[param->type];
+    return param->flags & OHP_PAIRS  ? "list of pairs"
+           : param->type == OHP_TEXT ? "list of texts"
+           : param->type == OHP_REAL ? "list of numbers"
+                                     : "list of integers";
+}
+
+static json_t *choices_of(const ohp_param *param) {
+    json_t *choices = param->words || param->family ? json_array() : NULL;
+    for (size_t i = 0; param->words && param->words[i]; i++)
+        json_array_append_new(choices, json_string(param->words[i]));
+    for (size_t i = 0; param->family && param->family->kinds[i]; i++)
+        json_array_append_new(choices, json_string(param->family->kinds[i]->name));
+    return choices;
+}
+
+static void add_keys(json_t *keys, const ohp_kind *kind, const char *prefix) {
+    OHP_EACH_PARAM(param, kind) {
+        char name[128], range[96];
+        snprintf(name, sizeof name, "%s%s", prefix, param->name);
+        ohp_param_range(param, range, sizeof range);
+        json_array_append_new(keys, json_pack("{ss ss sb ss* so* ss* ss* ss}", "name", name, "type",
+                                              type_name(param), "required", param->flags & OHP_REQUIRED,
+                                              "default", param->fallback, "choices", choices_of(param), "range",
+                                              *range ? range : NULL, "unit", param->unit, "help", param->help));
+        snprintf(name, sizeof name, "%s%s.%s", prefix, param->name, param->type == OHP_TREE ? "KEY." : "");
+        add_keys(keys, param->block, name);
+    }
+}
+
+static void add_section(json_t *sections, const char *family, const char *kind_name, const char *help,
+                        const ohp_kind *kind) {
+    json_t *keys = json_array();
+    add_keys(keys, kind, "");
+    json_array_append_new(
+        sections, json_pack("{ss ss* ss so}", "block", family, "kind", kind_name, "help", help, "keys", keys));
+}
+
+static const char *field(const json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
+
+static bool is(const json_t *object, const char *name, const char *wanted) {
+    return field(object, name) && strcasecmp(field(object, name), wanted) == 0;
+}
+
+/* Adds each family that this kind's keys lead to, once. */
+static void add_families(json_t *sections, const ohp_kind *kind) {
+    OHP_EACH_PARAM(param, kind) {
+        const ohp_family *family = param->family;
+        for (size_t i = 0; family && i < json_array_size(sections); i++)
+            if (is(json_array_get(sections, i), "block", family->name)) family = NULL;
+        if (!family) continue;
+        add_section(sections, family->name, NULL, family->help, family->common);
+        for (const ohp_kind *const *member = family->kinds; *member; member++)
+            add_section(sections, family->name, (*member)->name, (*member)->help, *member);
+        for (const ohp_kind *const *member = family->kinds; *member; member++) add_families(sections, *member);
+    }
+}
+
+/* A topic is a block, a kind, or a key with or without its path. Returns whether the section has anything on
+ * it, and leaves only that. */
+static bool narrow(json_t *section, const char *topic) {
+    const char *last = strrchr(topic, '.') ? strrchr(topic, '.') + 1 : topic;
+    if (is(section, "block", last) || is(section, "kind", last)) return true;
+    json_t *keys = json_object_get(section, "keys");
+    for (size_t i = json_array_size(keys); i-- > 0;) {
+        const char *name = field(json_array_get(keys, i), "name"), *found = strcasestr(name, last);
+        const char *after = found ? found + strlen(last) : NULL;
+        if (!found || (found > name && found[-1] != '.') || (*after && *after != '.'))
+            json_array_remove(keys, i);
+    }
+    return json_array_size(keys) > 0;
+}
+
+static void print_wrapped(FILE *stream, const char *text, int indent) {
+    for (size_t room = (size_t)(PAGE_WIDTH - indent); *text;) {
+        const char *space = strlen(text) > room ? memrchr(text, ' ', room + 1) : NULL;
+        size_t length = space ? (size_t)(space - text) : strlen(text);
+        fprintf(stream, "%*s%.*s\n", indent, "", (int)length, text);
+        text += length + (space != NULL);
+    }
+}
+
+static void print_key(FILE *stream, const json_t *key) {
+    const json_t *choices = json_object_get(key, "choices");
+    bool typed = !is(key, "type", "word") && !is(key, "type", "kind");
+    fprintf(stream, "  %s: %s", field(key, "name"), typed ? field(key, "type") : "");
+    for (size_t i = 0; i < json_array_size(choices); i++)
+        fprintf(stream, "%s%s", i || typed ? " | " : "", json_string_value(json_array_get(choices, i)));
+    if (field(key, "range")) fprintf(stream, "; %s", field(key, "range"));
+    if (field(key, "unit")) fprintf(stream, "; in %s", field(key, "unit"));
+    if (field(key, "default")) fprintf(stream, "; default %s", field(key, "default"));
+    fputs(json_is_true(json_object_get(key, "required")) ? "; required\n" : "\n", stream);
+    print_wrapped(stream, field(key, "help"), 6);
+}
+
+static ohp_status print_text(FILE *stream, const void *sections, ohp_error *error) {
+    (void)error;
+    for (size_t i = 0; i < json_array_size(sections); i++) {
+        const json_t *section = json_array_get(sections, i), *keys = json_object_get(section, "keys");
+        const char *kind = field(section, "kind");
+        fprintf(stream, "%s%s%s%s\n", i ? "\n" : "", field(section, "block"), kind ? ": " : "",
+                kind ? kind : "");
+        print_wrapped(stream, field(section, "help"), 2);
+        for (size_t k = 0; k < json_array_size(keys); k++) print_key(stream, json_array_get(keys, k));
+    }
+    return OHP_OK;
+}
+
+static ohp_status print_json(FILE *stream, const void *sections, ohp_error *error) {
+    if (json_dumpf(sections, stream, JSON_INDENT(1))) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    fputc('\n', stream);
+    return OHP_OK;
+}
+
+ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    json_auto_t *all = json_array(), *whole = NULL;
+    *text = NULL;
+    add_section(all, ohp_study_kind.name, NULL, ohp_study_kind.help, &ohp_study_kind);
+    add_families(all, &ohp_study_kind);
+    whole = json_deep_copy(all); /* keeps the names that a suggestion points to */
+    ohp_suggestion suggestion = {topic};
+    for (size_t i = json_array_size(whole); topic && i-- > 0;) {
+        const json_t *section = json_array_get(whole, i), *keys = json_object_get(section, "keys");
+        ohp_suggest(&suggestion, field(section, field(section, "kind") ? "kind" : "block"));
+        for (size_t k = 0; k < json_array_size(keys); k++)
+            ohp_suggest(&suggestion, field(json_array_get(keys, k), "name"));
+        if (!narrow(json_array_get(all, i), topic)) json_array_remove(all, i);
+    }
+    if (!json_array_size(whole)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!json_array_size(all))
+        return ohp_fail(error, OHP_BAD_INPUT, "there is no help on '%s'; the nearest topic is %s", topic,
+                        suggestion.nearest);
+    return ohp_print_to_string(style == OHP_AS_JSON ? print_json : print_text, all, text, error);
+}

@@ -1,0 +1,70 @@
+#include "api/reservoir.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "api/call.h"
+
+ohp_status ohp_reservoir_bind(const ohp_spec *spec, const ohp_options *options, ohp_reservoir **reservoir,
+                              ohp_error *error) {
+    ohp_reservoir *r = *reservoir = calloc(1, sizeof *r);
+    if (!r) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (options) r->options = *options;
+    r->watch.options = &r->options;
+    return ohp_study_bind_reservoir(&r->arena, spec, r->options.encoding, &r->binding, error);
+}
+
+ohp_status ohp_reservoir_build(ohp_reservoir *r, size_t inputs, ohp_error *error) {
+    const ohp_study_config *config = r->binding.config;
+    if (!inputs) return ohp_fail(error, OHP_BAD_INPUT, "a reservoir needs at least one input");
+    r->pool = ohp_pool_create(ohp_thread_count(&r->options));
+    ohp_site site = {{(uint64_t)config->seed}, inputs, .pool = r->pool, &r->watch};
+    OHP_TRY(ohp_kernels_choose(&site.kernels, error));
+    if (ohp_structure_build(&r->arena, &config->reservoir, &site, &r->structure, error) ||
+        ohp_batch_start(&r->arena, &r->structure, &config->reservoir, 1, &r->batch, error))
+        return ohp_binding_locate(&r->binding, error);
+    return OHP_OK;
+}
+
+ohp_status ohp_reservoir_create(const ohp_spec *spec, size_t inputs, const ohp_options *options,
+                                ohp_reservoir **reservoir, ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    if (!ohp_reservoir_bind(spec, options, reservoir, error) && !ohp_reservoir_build(*reservoir, inputs, error))
+        return OHP_OK;
+    ohp_reservoir_free(*reservoir);
+    *reservoir = NULL;
+    return error->status;
+}
+
+size_t ohp_reservoir_features(const ohp_reservoir *reservoir) { return reservoir->structure.features; }
+
+/* The first value that is not finite, or `count`. */
+static size_t first_not_finite(const double *values, size_t count) {
+    size_t i = 0;
+    while (i < count && isfinite(values[i])) i++;
+    return i;
+}
+
+ohp_status ohp_reservoir_advance(ohp_reservoir *r, const double *inputs, size_t steps, double *states,
+                                 ohp_error *error) {
+    size_t features = r->structure.features, channels = r->structure.site.inputs,
+           bad = first_not_finite(inputs, steps * channels);
+    if (bad < steps * channels)
+        return ohp_fail(error, OHP_BAD_INPUT, "input row %zu, column %zu is not a finite number",
+                        bad / channels + 1, bad % channels + 1);
+    ohp_pool_notice_fork(r->pool);
+    OHP_TRY(
+        ohp_batch_advance(&r->batch, &(ohp_stretch){steps, OHP_ALWAYS, {inputs}, {states}, features}, error));
+    /* A state that has overflowed never comes back, so the last row tells. */
+    if (!steps || !states || first_not_finite(states + (steps - 1) * features, features) == features)
+        return OHP_OK;
+    size_t row = r->batch.step - steps + first_not_finite(states, steps * features) / features;
+    return ohp_fail(error, OHP_FAILED, "the states diverged at row %zu", row + 1);
+}
+
+void ohp_reservoir_free(ohp_reservoir *reservoir) {
+    if (!reservoir) return;
+    ohp_pool_free(reservoir->pool);
+    ohp_arena_free(&reservoir->arena);
+    free(reservoir);
+}

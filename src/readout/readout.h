@@ -1,0 +1,43 @@
+/* A readout learns weights w so that [1, input, state] w is near the targets. Rows stream through it in blocks.
+ */
+#pragma once
+
+#include "base/metric.h"
+#include "base/param.h"
+#include "base/watch.h"
+#include "numeric/qr.h"
+
+extern const ohp_family ohp_readouts;
+
+/* The keys of every readout. */
+typedef struct {
+    bool include_input;
+} ohp_readout_config;
+
+typedef struct {
+    const ohp_qr *qr; /* the shape: feature 0 is the constant */
+    const void *config;
+    size_t rows, seen; /* in all, and so far */
+    double *weights;   /* features x padded targets */
+    ohp_watch *watch;
+    void *own;
+} ohp_learner;
+
+typedef struct {
+    ohp_kind kind;
+    /* How many features x features arrays it needs at once. */
+    size_t (*squares)(const void *config);
+    ohp_status (*start)(ohp_arena *arena, ohp_learner *learner, ohp_error *error);
+    /* `block` is as ohp_qr_absorb takes it, and may be destroyed. */
+    void (*learn)(ohp_learner *learner, double *block, size_t rows);
+    /* Leaves the weights, and may add to the outcome. */
+    ohp_status (*finish)(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error);
+} ohp_readout;
+
+static inline size_t ohp_padded_targets(const ohp_qr *qr) { return ohp_round_up(qr->targets, OHP_STRIP); }
+
+/* For readouts that end with a factor [R | Z]. Each copies Z to `weights`, and solves there. */
+void ohp_solve_exactly(const ohp_qr *qr, const double *factor, double *weights);
+ohp_status ohp_solve_shortest(const ohp_learner *learner, const double *factor, ohp_error *error);
+/* Fails if the states were not finite. */
+ohp_status ohp_check_factor(const ohp_qr *qr, const double *factor, ohp_error *error);

@@ -1,0 +1,180 @@
+/* Ridge regression: least squares with the further rows sqrt(ridge) I, which leave out the constant. */
+#include <math.h>
+#include <string.h>
+
+#include "readout/readout.h"
+
+/* `auto` tries powers of ten, down from the states' total variance, on the last fifth of the training rows. */
+enum { HELD_OUT_SHARE = 5, RUNGS = 27, PATIENCE = 3 };
+/* A smaller penalty must be better by this factor: near a tie, the larger is safer. */
+static const double CLEARLY = 0.99;
+
+typedef struct {
+    double ridge;
+} config;
+
+typedef struct {
+    double *fit, *held; /* factors of the earlier and the held-out rows; the second only for `auto` */
+} factors;
+
+static bool is_auto(const void *values) { return isnan(((const config *)values)->ridge); }
+static size_t squares(const void *values) { return is_auto(values) ? 3 : 1; }
+
+static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error) {
+    const ohp_qr *qr = learner->qr;
+    size_t size = qr->features * qr->stride;
+    factors f = {OHP_NEW(arena, double, size), is_auto(learner->config) ? OHP_NEW(arena, double, size) : NULL};
+    learner->own = ohp_copy(arena, &f, 1, sizeof f);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 1; !f.held && i < qr->features; i++)
+        f.fit[i * qr->stride + i] = sqrt(((const config *)learner->config)->ridge);
+    return OHP_OK;
+}
+
+static void learn(ohp_learner *learner, double *block, size_t rows) {
+    const factors *f = learner->own;
+    size_t split = learner->rows - (f->held ? ohp_max(1, learner->rows / HELD_OUT_SHARE) : 0);
+    size_t early = learner->seen < split ? ohp_min(rows, split - learner->seen) : 0;
+    if (early) ohp_qr_absorb(learner->qr, f->fit, block, early, 0);
+    if (early < rows) ohp_qr_absorb(learner->qr, f->held, block + early * learner->qr->stride, rows - early, 0);
+}
+
+typedef struct {
+    const ohp_learner *learner;
+    const factors *factors;
+    double *factor, *block, *weights, *fitted; /* scratch */
+    double top;                                /* the exponent of rung 0 */
+    double *errors;                            /* per rung and target; NaN until tried */
+    size_t *best;                              /* each target's rung */
+} search;
+
+static double ridge_at(const search *s, size_t rung) { return pow(10, s->top - (double)rung); }
+
+/* Folds in the triangular rows `rows`, or with NULL the penalty's. */
+static ohp_status absorb_triangle(const search *s, double *factor, const double *rows, double ridge,
+                                  ohp_error *error) {
+    const ohp_qr *qr = s->learner->qr;
+    for (size_t first = 0; first < qr->features; first += OHP_BLOCK_ROWS) {
+        size_t count = ohp_min(OHP_BLOCK_ROWS, qr->features - first),
+               bytes = count * qr->stride * sizeof *factor;
+        if (rows)
+            memcpy(s->block, rows + first * qr->stride, bytes);
+        else
+            memset(s->block, 0, bytes);
+        for (size_t i = first == 0; !rows && i < count; i++) s->block[i * qr->stride + first + i] = sqrt(ridge);
+        ohp_qr_absorb(qr, factor, s->block, count, first);
+        OHP_TRY(ohp_watch_check(s->learner->watch, error));
+    }
+    return OHP_OK;
+}
+
+static ohp_status solve_at(const search *s, size_t rung, ohp_error *error) {
+    const ohp_qr *qr = s->learner->qr;
+    memcpy(s->factor, s->factors->fit, qr->features * qr->stride * sizeof *s->factor);
+    OHP_TRY(absorb_triangle(s, s->factor, NULL, ridge_at(s, rung), error));
+    ohp_solve_exactly(qr, s->factor, s->weights);
+    return OHP_OK;
+}
+
+/* The held-out error is |R w - Z|^2 on that factor, plus a part that no weights can change. */
+static ohp_status try_rung(const search *s, size_t rung, ohp_error *error) {
+    const ohp_qr *qr = s->learner->qr;
+    size_t padded = ohp_padded_targets(qr);
+    const double *held = s->factors->held;
+    double *errors = s->errors + rung * qr->targets;
+    if (!isnan(errors[0])) return OHP_OK;
+    OHP_TRY(solve_at(s, rung, error));
+    qr->kernels->multiply(&(ohp_product){qr->features, padded, qr->features, held, qr->stride, 1, s->weights,
+                                         padded, s->fitted, padded, true});
+    for (size_t k = 0; k < qr->targets; k++) {
+        errors[k] = 0;
+        for (size_t i = 0; i < qr->features; i++)
+            errors[k] += pow(s->fitted[i * padded + k] - held[i * qr->stride + qr->features + k], 2);
+        double least = s->errors[s->best[k] * qr->targets + k];
+        if (errors[k] < (rung > s->best[k] ? CLEARLY : 1) * least) s->best[k] = rung;
+    }
+    return OHP_OK;
+}
+
+/* Every second rung until no target has gained for a while, and then the rungs beside the best. */
+static ohp_status choose_rungs(const search *s, ohp_error *error) {
+    size_t targets = s->learner->qr->targets;
+    for (size_t i = 0; i < RUNGS * targets; i++) s->errors[i] = NAN;
+    for (size_t rung = 0, deepest = 0; rung < RUNGS && rung <= deepest + 2 * PATIENCE; rung += 2) {
+        OHP_TRY(try_rung(s, rung, error));
+        for (size_t k = 0; k < targets; k++) deepest = ohp_max(deepest, s->best[k]);
+    }
+    for (size_t k = 0; k < targets; k++) {
+        size_t centre = s->best[k];
+        if (centre % 2) continue;
+        if (centre > 0) OHP_TRY(try_rung(s, centre - 1, error));
+        if (centre + 1 < RUNGS) OHP_TRY(try_rung(s, centre + 1, error));
+    }
+    return OHP_OK;
+}
+
+/* With the constant first, the rest of R is the factor of the centred states. */
+static double total_variance(const ohp_qr *qr, const double *factor) {
+    double total = 0;
+    for (size_t i = 1; i < qr->features; i++)
+        for (size_t j = i; j < qr->features; j++)
+            total += factor[i * qr->stride + j] * factor[i * qr->stride + j];
+    return total;
+}
+
+static ohp_status finish_auto(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_qr *qr = learner->qr;
+    const factors *f = learner->own;
+    size_t padded = ohp_padded_targets(qr);
+    double variance = fmax(total_variance(qr, f->fit), 1e-270);
+    search s = {learner,
+                f,
+                OHP_NEW(&scratch, double, qr->features * qr->stride),
+                OHP_NEW(&scratch, double, OHP_BLOCK_ROWS * qr->stride),
+                OHP_NEW(&scratch, double, qr->features *padded),
+                OHP_NEW(&scratch, double, qr->features *padded),
+                floor(log10(variance)),
+                OHP_NEW(&scratch, double, RUNGS * qr->targets),
+                OHP_NEW(&scratch, size_t, qr->targets)};
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    OHP_TRY(ohp_check_factor(qr, f->held, error));
+    OHP_TRY(choose_rungs(&s, error));
+    OHP_TRY(absorb_triangle(&s, f->fit, f->held, 0, error));
+    for (size_t rung = 0; rung < RUNGS; rung++) {
+        for (size_t k = 0, solved = 0; k < qr->targets; k++) {
+            if (s.best[k] != rung) continue;
+            if (!solved++) OHP_TRY(solve_at(&s, rung, error));
+            for (size_t i = 0; i < qr->features; i++)
+                learner->weights[i * padded + k] = s.weights[i * padded + k];
+        }
+    }
+    if (qr->targets == 1)
+        ohp_outcome_score(outcome, (ohp_metric){"ridge", "Chosen ridge"}, ridge_at(&s, s.best[0]));
+    return OHP_OK;
+}
+
+static ohp_status finish(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error) {
+    const factors *f = learner->own;
+    OHP_TRY(ohp_check_factor(learner->qr, f->fit, error));
+    if (f->held) return finish_auto(learner, outcome, error);
+    if (((const config *)learner->config)->ridge == 0) return ohp_solve_shortest(learner, f->fit, error);
+    ohp_solve_exactly(learner->qr, f->fit, learner->weights);
+    return OHP_OK;
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, ridge), OHP_REAL, "auto",
+     "The penalty on the squared weights, against the summed squared error. Auto picks a power of ten for each "
+     "target on "
+     "the last fifth of the training rows, then fits on all of them.",
+     0, 1e100, OHP_PER_MEMBER, .words = OHP_WORDS("auto")},
+    {0},
+};
+
+const ohp_readout ohp_ridge = {
+    {"ridge", "Ridge regression. The constant is not penalised.", PARAMS, sizeof(config)},
+    squares,
+    start,
+    learn,
+    finish};

@@ -1,0 +1,14 @@
+/* Figures of one simulated run. */
+#pragma once
+
+#include "reservoir/reservoir.h"
+
+typedef struct ohp_portrait ohp_portrait;
+
+/* `batch` has one member. `names` are its features'. */
+ohp_status ohp_portrait_start(ohp_arena *arena, const ohp_batch *batch, const double *inputs, size_t steps,
+                              const char *const *names, ohp_portrait **portrait, ohp_error *error);
+/* Call after each step, with its row of states. */
+void ohp_portrait_record(ohp_portrait *portrait, size_t step, const double *states);
+/* Writes states.svg and response.svg, and for a circuit iv.svg, conductance.svg and network.svg. */
+ohp_status ohp_portrait_draw(const ohp_portrait *portrait, const char *folder, ohp_error *error);

@@ -1,0 +1,47 @@
+/* A network of devices that obeys Kirchhoff's laws, driven through some nodes and grounded at others. */
+#pragma once
+
+#include "reservoir/circuit/network.h"
+#include "reservoir/reservoir.h"
+
+enum { OHP_BY_VOLTAGE, OHP_BY_CURRENT };
+
+typedef struct {
+    int mode;
+    double gain, offset, compliance;
+} ohp_drive_config;
+
+typedef struct {
+    long units;
+    ohp_choice network, device, electrodes, sense;
+    ohp_list inputs, grounds;
+    ohp_drive_config drive;
+    double dt;
+    long substeps;
+    double tolerance;
+} ohp_circuit_config;
+
+/* A circuit's structure. */
+typedef struct {
+    ohp_network network;
+    uint32_t *electrodes; /* their nodes; NULL if the spec numbers nodes directly */
+    size_t electrode_count;
+    uint32_t *terminals; /* the nodes of the inputs, then of the grounds */
+    size_t inputs, terminal_count;
+    bool *is_terminal, *is_floating; /* per node; a floating one has no path to a terminal */
+    ohp_mesh mesh;
+    const struct ohp_sensor *sensor;
+    const void *sensing;    /* what the sensor prepared */
+    const uint32_t *probed; /* the node of each feature, if the sensor reads voltages */
+} ohp_circuit;
+
+extern const ohp_reservoir_kind ohp_circuit_kind;
+extern const ohp_family ohp_electrode_layouts;
+extern const ohp_kind ohp_drive_kind;
+
+/* Places the electrodes and the terminals, and checks that each input leads somewhere. */
+ohp_status ohp_place_terminals(ohp_arena *arena, const ohp_circuit_config *config, ohp_circuit *circuit,
+                               ohp_error *error);
+/* Checks that the numbers are below `limit` and distinct, and marks them. `what` is "node" or "electrode". */
+ohp_status ohp_claim_numbers(const ohp_list *numbers, size_t limit, const char *what, bool *claimed,
+                             ohp_error *error);

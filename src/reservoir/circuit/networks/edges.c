@@ -1,0 +1,112 @@
+#include <math.h>
+
+#include "io/table.h"
+#include "io/text.h"
+#include "reservoir/circuit/network.h"
+
+typedef struct {
+    ohp_file file;
+} config;
+
+static ohp_status read_column(ohp_arena *arena, const ohp_table *table, size_t column, const ohp_param *rule,
+                              const double **values, ohp_error *error) {
+    OHP_TRY(ohp_table_numbers(arena, table, &(ohp_columns){1, &column}, table->rows, values, error));
+    for (size_t row = 0; row < table->rows; row++)
+        if (ohp_param_check(rule, (*values)[row], error)) return ohp_table_locate(table, row, column, error);
+    return OHP_OK;
+}
+
+static ohp_status read_ends(ohp_arena *arena, const config *c, ohp_network *network, bool *taken,
+                            ohp_error *error) {
+    const ohp_table *table = c->file.table;
+    long from = table->names ? ohp_table_find(table, "from") : 0,
+         to = table->names ? ohp_table_find(table, "to") : 1;
+    if (from == OHP_UNSET || to == OHP_UNSET || (!table->names && table->columns != 2))
+        return ohp_blame(error, &c->file, "%s needs a header with the columns from and to", table->path);
+    /* Unused numbers are nodes too, so one stray large number would take a great deal of memory. */
+    ohp_param node = {.type = OHP_INTEGER, .max = fmax(1e6, 10 * (double)table->rows)};
+    const double *ends[2];
+    OHP_TRY(read_column(arena, table, (size_t)from, &node, &ends[0], error));
+    OHP_TRY(read_column(arena, table, (size_t)to, &node, &ends[1], error));
+    taken[from] = taken[to] = true;
+    for (size_t e = 0; e < table->rows; e++) {
+        network->edges[e] = (ohp_edge){(uint32_t)ends[0][e], (uint32_t)ends[1][e]};
+        network->nodes = ohp_max(network->nodes, (size_t)fmax(ends[0][e], ends[1][e]) + 1);
+    }
+    return OHP_OK;
+}
+
+static ohp_status read_points(ohp_arena *arena, const ohp_table *table, ohp_network *network, bool *taken,
+                              ohp_error *error) {
+    if (ohp_table_find(table, OHP_PLACE_COLUMNS[0]) == OHP_UNSET) return OHP_OK;
+    ohp_columns columns;
+    const double *places = NULL;
+    network->points = OHP_NEW(arena, ohp_point, network->nodes);
+    OHP_TRY(ohp_table_select(arena, table, &(ohp_list){4, .texts = OHP_PLACE_COLUMNS}, &columns, error));
+    OHP_TRY(ohp_table_numbers(arena, table, &columns, table->rows, &places, error));
+    for (size_t c = 0; c < columns.count; c++) taken[columns.index[c]] = true;
+    for (size_t node = 0; node < network->nodes; node++) network->points[node] = (ohp_point){NAN, NAN};
+    ohp_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (size_t end = 0; end < 2 * table->rows; end++) {
+        ohp_point p = {places[2 * end], places[2 * end + 1]};
+        network->points[end % 2 ? network->edges[end / 2].to : network->edges[end / 2].from] = p;
+        low = (ohp_point){fmin(low.x, p.x), fmin(low.y, p.y)};
+        high = (ohp_point){fmax(high.x, p.x), fmax(high.y, p.y)};
+    }
+    network->corner = low;
+    network->size = (ohp_point){high.x - low.x, high.y - low.y};
+    return OHP_OK;
+}
+
+/* A file may serve several kinds of device, but a column that this one would ignore is a mistake unless the
+ * file also has one that it reads, or the column is the gap, which belongs to the network. */
+static ohp_status check_unread(const config *c, const ohp_kind *device, const bool *taken, bool any_read,
+                               ohp_error *error) {
+    const ohp_table *table = c->file.table;
+    for (size_t column = 0; table->names && column < table->columns; column++) {
+        bool known = taken[column] || ohp_table_find(table, "gap") == (long)column;
+        for (const ohp_kind *const *kind = ohp_devices.kinds; any_read && *kind; kind++)
+            OHP_EACH_PARAM(param, *kind) { known |= ohp_table_find(table, param->name) == (long)column; }
+        if (known) continue;
+        ohp_suggestion suggestion = {table->names[column]};
+        OHP_EACH_PARAM(param, device) { ohp_suggest(&suggestion, param->name); }
+        return ohp_blame(error, &c->file, "%s: column '%s' is not a key of the device `%s`; the nearest is %s",
+                         table->path, table->names[column], device->name, suggestion.nearest);
+    }
+    return OHP_OK;
+}
+
+static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_request *request,
+                       ohp_network *network, ohp_error *error) {
+    const config *c = values;
+    const ohp_table *table = c->file.table;
+    bool *taken = OHP_NEW(arena, bool, table->columns);
+    *network = (ohp_network){0, table->rows, OHP_NEW(arena, ohp_edge, table->rows),
+                             .columns = OHP_NEW(arena, ohp_device_column, table->columns), .path = table->path};
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(read_ends(arena, c, network, taken, error));
+    if (*request->units != OHP_UNSET && (size_t)*request->units != network->nodes)
+        return ohp_blame(error, request->units, "%ld does not match %s, which has %zu nodes", *request->units,
+                         table->path, network->nodes);
+    OHP_TRY(read_points(arena, table, network, taken, error));
+    OHP_EACH_PARAM(param, request->device) {
+        long column = ohp_table_find(table, param->name);
+        if (column == OHP_UNSET) continue;
+        ohp_device_column *given = &network->columns[network->column_count++];
+        given->name = param->name;
+        taken[column] = true;
+        OHP_TRY(read_column(arena, table, (size_t)column, param, &given->values, error));
+    }
+    return check_unread(c, request->device, taken, network->column_count > 0, error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, file), OHP_FILE, NULL,
+     "A table with the columns from and to (node numbers, from 0), then any device keys. The columns from_x, "
+     "from_y, "
+     "to_x and to_y place the nodes.",
+     .flags = OHP_REQUIRED},
+    {0},
+};
+
+const ohp_network_kind ohp_edge_list = {{"edges", "An edge list from a file.", PARAMS, sizeof(config)}, make};

@@ -1,0 +1,119 @@
+#include "reservoir/circuit/solver.h"
+
+enum { ELIMINATED = 1, DRIVEN = 2, VOLTAGES = 4, ROUGH = 8, FINE = 16 };
+
+/* g (Va - Vb) is wrong by about 1e-16 of the greatest g times the drive. Below this ratio of conductances, that
+ * is under 1e-9 of the terminal current. */
+static const double NARROW_RATIO = 1e4;
+
+ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver *s, ohp_error *error) {
+    const ohp_circuit *circuit = batch->structure->own;
+    const ohp_site *site = &batch->structure->site;
+    ohp_choice devices[OHP_MOST_LANES];
+    *s = (ohp_solver){circuit, batch->kernels, batch->width};
+    for (size_t m = 0; m < s->width; m++) {
+        const ohp_circuit_config *config = batch->members[m].config;
+        devices[m] = config->device;
+        s->drives[m] = &config->drive;
+    }
+    const ohp_network *network = &circuit->network;
+    ohp_bank_plan plan = {
+        network->edge_count, s->width, devices, network->columns, network->column_count, site->seed,
+        site->kernels->dense};
+    ohp_status status = ohp_bank_start(arena, &plan, &s->bank, error);
+    if (status != OHP_OK)
+        return network->path && !error->blame ? ohp_error_prefix(error, "%s: ", network->path) : status;
+    for (size_t m = 0; m < s->width; m++) {
+        ohp_extent extent = ohp_bank_extent(&s->bank, m);
+        s->any_wide |= s->wide[m] = extent.ratio > NARROW_RATIO;
+        s->range[m] = extent.range;
+    }
+    s->asked = OHP_NEW(arena, double, circuit->inputs * s->width);
+    s->volts = OHP_NEW(arena, double, circuit->terminal_count);
+    s->scratch =
+        OHP_NEW(arena, double, ohp_drive_is_plain(s->drives[0]) ? 0 : ohp_drive_scratch(circuit->inputs));
+    s->rough = OHP_NEW(arena, double, s->bank.size);
+    s->fine = OHP_NEW(arena, double, s->any_wide ? s->bank.size : 0);
+    ohp_lanes_set(&s->level, 1, 0, 1);
+    return ohp_mesh_start(arena, &circuit->mesh, s->width, s->any_wide, &s->mesh, error);
+}
+
+void ohp_solver_set_input(ohp_solver *s, const double *input) {
+    size_t inputs = s->circuit->inputs;
+    for (size_t m = 0; m < s->width; m++)
+        for (size_t k = 0; k < inputs; k++)
+            s->asked[m * inputs + k] = s->drives[m]->gain * input[k * s->width + m] + s->drives[m]->offset;
+    s->fresh &= inputs == 1 ? ~(unsigned)DRIVEN : ELIMINATED;
+}
+
+/* Marks a quantity as fresh, and returns whether the caller must make it so. */
+static bool stale(ohp_solver *s, unsigned quantity) {
+    bool was_stale = !(s->fresh & quantity);
+    s->fresh |= quantity;
+    return was_stale;
+}
+
+static ohp_outside outside_of(const ohp_solver *s, size_t member) {
+    return (ohp_outside){&s->circuit->mesh, s->mesh.entries + member, s->width};
+}
+
+static double *terminal_voltages(const ohp_solver *s, size_t member) {
+    return s->mesh.voltages + s->circuit->mesh.outside.first * s->width + member;
+}
+
+static void drive(ohp_solver *s) {
+    size_t inputs = s->circuit->inputs;
+    if (stale(s, ELIMINATED)) s->kernels->eliminate(&s->circuit->mesh, &s->mesh, s->bank.g);
+    if (!stale(s, DRIVEN)) return;
+    for (size_t m = 0; m < s->width; m++) {
+        const double *volts = s->asked + m * inputs;
+        if (!ohp_drive_is_plain(s->drives[m])) {
+            ohp_outside outside = outside_of(s, m);
+            s->held[m] = ohp_drive_settle(s->drives[m], &outside, inputs, volts, s->scratch, s->volts);
+            volts = s->volts;
+        }
+        if (inputs == 1) ohp_lanes_set(&s->level, s->width, m, volts[0]);
+        for (size_t k = 0; k < inputs; k++) terminal_voltages(s, m)[k * s->width] = inputs == 1 ? 1 : volts[k];
+    }
+}
+
+const double *ohp_solver_voltages(ohp_solver *s) {
+    drive(s);
+    if (stale(s, VOLTAGES)) s->kernels->find_voltages(&s->circuit->mesh, &s->mesh);
+    return s->mesh.voltages;
+}
+
+static const double *rough_drops(ohp_solver *s) {
+    ohp_solver_voltages(s);
+    if (stale(s, ROUGH)) s->kernels->subtract_voltages(&s->circuit->mesh, &s->mesh, s->rough);
+    return s->rough;
+}
+
+/* A narrow member keeps its rough drops even in a batch with wide ones, as it would alone. */
+static const double *fine_drops(ohp_solver *s) {
+    drive(s);
+    if (!stale(s, FINE)) return s->fine;
+    s->kernels->find_drops(&s->circuit->mesh, &s->mesh, s->fine);
+    for (size_t m = 0; m < s->width; m++) {
+        const double *rough = s->wide[m] ? NULL : rough_drops(s);
+        for (size_t i = m; rough && i < s->bank.size; i += s->width) s->fine[i] = rough[i];
+    }
+    return s->fine;
+}
+
+ohp_bias ohp_solver_bias(ohp_solver *s, bool for_currents) {
+    const double *drops = for_currents && s->any_wide ? fine_drops(s) : rough_drops(s);
+    return (ohp_bias){drops, s->level};
+}
+
+double ohp_solver_terminal_current(ohp_solver *s, size_t terminal, size_t member) {
+    drive(s);
+    ohp_outside outside = outside_of(s, member);
+    return s->level.lane[member] *
+           ohp_terminal_current(&outside, terminal_voltages(s, member), s->width, terminal);
+}
+
+double ohp_solver_node_voltage(ohp_solver *s, size_t node, size_t member) {
+    const double *voltages = ohp_solver_voltages(s);
+    return s->level.lane[member] * voltages[s->circuit->mesh.position[node] * s->width + member];
+}

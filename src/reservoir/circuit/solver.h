@@ -1,0 +1,41 @@
+/* A batch of circuits at one instant. Each quantity is worked out when it is asked for, and only if it is
+ * stale.
+ *
+ * With one input, every voltage is in proportion to that input's. The solution is then kept for one volt and
+ * scaled by each member's `level`, so a new input alone costs no solve. With more inputs the level is 1. */
+#pragma once
+
+#include "reservoir/circuit/drive.h"
+
+typedef struct {
+    const ohp_circuit *circuit;
+    const ohp_batch_kernels *kernels;
+    size_t width;
+    const ohp_drive_config *drives[OHP_MOST_LANES];
+    ohp_bank bank;
+    ohp_mesh_state mesh;
+    ohp_lanes level;
+    double *asked;           /* of each member's sources in turn */
+    double *volts, *scratch; /* for one member's sources */
+    double *rough, *fine;    /* drops per edge: by subtracting voltages, and to their own precision */
+    bool wide[OHP_MOST_LANES],
+        any_wide;              /* whose conductances span too many decades for rough drops to give currents */
+    bool held[OHP_MOST_LANES]; /* whose sources are at a compliance limit */
+    double range[OHP_MOST_LANES]; /* of the device states */
+    unsigned fresh;
+} ohp_solver;
+
+ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver *solver, ohp_error *error);
+/* `input` is per input and member. */
+void ohp_solver_set_input(ohp_solver *solver, const double *input);
+static inline void ohp_solver_conductances_changed(ohp_solver *solver) { solver->fresh = 0; }
+
+/* Per position of the mesh. Multiply by the level. */
+const double *ohp_solver_voltages(ohp_solver *solver);
+/* The voltage across each edge. Times the conductance, it gives a current only if asked `for_currents`. */
+ohp_bias ohp_solver_bias(ohp_solver *solver, bool for_currents);
+/* The solver of a batch of circuits. */
+static inline ohp_solver *ohp_circuit_solver(const ohp_batch *batch) { return batch->own; }
+double ohp_solver_node_voltage(ohp_solver *solver, size_t node, size_t member);
+/* Into the network. */
+double ohp_solver_terminal_current(ohp_solver *solver, size_t terminal, size_t member);

@@ -1,0 +1,194 @@
+/* Where a circuit is touched: by node number, or by electrodes at places on the board. */
+#include <math.h>
+
+#include "reservoir/circuit/circuit.h"
+
+/* ---- Layouts give places as fractions of the board ---- */
+
+typedef struct {
+    ohp_kind kind;
+    size_t (*count)(const void *config);
+    ohp_point (*place)(const void *config, size_t electrode);
+} layout;
+
+typedef struct {
+    ohp_list at;
+} positions_config;
+
+static size_t count_positions(const void *config) { return ((const positions_config *)config)->at.count / 2; }
+
+static ohp_point place_position(const void *config, size_t electrode) {
+    const double *at = ((const positions_config *)config)->at.numbers + 2 * electrode;
+    return (ohp_point){at[0], at[1]};
+}
+
+static const ohp_param POSITIONS_PARAMS[] = {
+    {OHP_KEY(positions_config, at), OHP_REAL, "[[0, 0.5], [1, 0.5]]",
+     "Each electrode's [x, y], as fractions of the board.", 0, 1, OHP_LIST | OHP_PAIRS},
+    {0},
+};
+
+typedef struct {
+    long rows, columns;
+} array_config;
+
+static size_t count_array(const void *config) {
+    const array_config *c = config;
+    return (size_t)(c->rows * c->columns);
+}
+
+static ohp_point place_in_array(const void *config, size_t electrode) {
+    const array_config *c = config;
+    size_t row = electrode / (size_t)c->columns, column = electrode % (size_t)c->columns;
+    return (ohp_point){((double)column + 0.5) / (double)c->columns, ((double)row + 0.5) / (double)c->rows};
+}
+
+static const ohp_param ARRAY_PARAMS[] = {
+    {OHP_KEY(array_config, rows), OHP_INTEGER, "4", "Rows of pads.", 1, 100},
+    {OHP_KEY(array_config, columns), OHP_INTEGER, "4", "Columns of pads.", 1, 100},
+    {0},
+};
+
+static const layout POSITIONS = {
+    {"positions", "Electrodes at given places.", POSITIONS_PARAMS, sizeof(positions_config)},
+    count_positions,
+    place_position};
+static const layout ARRAY = {{"array", "An even grid of pads, numbered by rows from the bottom left.",
+                              ARRAY_PARAMS, sizeof(array_config)},
+                             count_array,
+                             place_in_array};
+
+const ohp_family ohp_electrode_layouts = {
+    "electrodes",
+    "Electrodes by place. Each takes the nearest free node. `inputs` and `grounds` then number electrodes, not "
+    "nodes; by "
+    "default the first are the inputs and the last is the ground.",
+    (const ohp_kind *const[]){&POSITIONS.kind, &ARRAY.kind, NULL},
+};
+
+/* ---- From places and numbers to nodes ---- */
+
+/* The caller makes sure that one is free. */
+static uint32_t claim_nearest(const ohp_network *network, ohp_point place, bool *claimed) {
+    double x = network->corner.x + place.x * network->size.x, y = network->corner.y + place.y * network->size.y,
+           best = INFINITY;
+    uint32_t nearest = 0;
+    for (uint32_t node = 0; node < network->nodes; node++) {
+        double dx = network->points[node].x - x, dy = network->points[node].y - y;
+        double distance = isnan(dx) ? 1e300 : dx * dx + dy * dy; /* a node with no edge has no place */
+        if (claimed[node] || distance >= best) continue;
+        best = distance;
+        nearest = node;
+    }
+    claimed[nearest] = true;
+    return nearest;
+}
+
+static ohp_status place_electrodes(ohp_arena *arena, const ohp_choice *choice, ohp_circuit *circuit,
+                                   ohp_error *error) {
+    const layout *kind = (const layout *)choice->kind;
+    const ohp_network *network = &circuit->network;
+    size_t count = circuit->electrode_count = kind->count(choice->config);
+    if (!network->points)
+        return ohp_blame(error, choice, "%s does not place its nodes: it has no column from_x", network->path);
+    if (count > network->nodes)
+        return ohp_blame(error, choice, "%zu electrodes need more than the %zu nodes", count, network->nodes);
+    bool *claimed = OHP_NEW(arena, bool, network->nodes);
+    circuit->electrodes = OHP_NEW(arena, uint32_t, count);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 0; i < count; i++)
+        circuit->electrodes[i] = claim_nearest(network, kind->place(choice->config, i), claimed);
+    return OHP_OK;
+}
+
+ohp_status ohp_claim_numbers(const ohp_list *numbers, size_t limit, const char *what, bool *claimed,
+                             ohp_error *error) {
+    for (size_t i = 0; i < numbers->count; i++) {
+        size_t number = (size_t)numbers->numbers[i];
+        if (number >= limit)
+            return ohp_blame(error, numbers, "there is no %s %zu: they run from 0 to %zu", what, number,
+                             limit - 1);
+        if (claimed[number]) return ohp_blame(error, numbers, "%s %zu is used twice", what, number);
+        claimed[number] = true;
+    }
+    return OHP_OK;
+}
+
+/* A terminal that the spec does not number: the first or last free electrode, or else a node on the left or
+ * right edge. */
+static uint32_t claim_default(const ohp_circuit *circuit, size_t terminal, bool *claimed) {
+    bool input = terminal < circuit->inputs;
+    if (!circuit->electrodes) {
+        ohp_point place =
+            input ? (ohp_point){0, ((double)terminal + 0.5) / (double)circuit->inputs} : (ohp_point){1, 0.5};
+        return claim_nearest(&circuit->network, place, claimed);
+    }
+    size_t number = input ? 0 : circuit->electrode_count - 1;
+    while (claimed[number]) number = input ? number + 1 : number - 1;
+    claimed[number] = true;
+    return (uint32_t)number;
+}
+
+static uint32_t root_of(uint32_t *parent, uint32_t node) {
+    while (parent[node] != node) node = parent[node] = parent[parent[node]];
+    return node;
+}
+
+static ohp_status check_paths(const ohp_circuit_config *c, const ohp_circuit *circuit, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_network *network = &circuit->network;
+    uint32_t *parent = OHP_NEW(&scratch, uint32_t, network->nodes),
+             *terminals = OHP_NEW(&scratch, uint32_t, network->nodes);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (uint32_t node = 0; node < network->nodes; node++) parent[node] = node;
+    for (size_t e = 0; e < network->edge_count; e++) {
+        uint32_t root = root_of(parent, network->edges[e].to);
+        parent[root_of(parent, network->edges[e].from)] = root;
+    }
+    for (size_t t = 0; t < circuit->terminal_count; t++) terminals[root_of(parent, circuit->terminals[t])]++;
+    for (uint32_t node = 0; node < network->nodes; node++)
+        circuit->is_floating[node] = !terminals[root_of(parent, node)];
+    for (size_t t = 0; t < circuit->inputs; t++)
+        if (terminals[root_of(parent, circuit->terminals[t])] < 2)
+            return ohp_blame(error, &c->inputs, "node %u has no path to ground or to another input in %s",
+                             (unsigned)circuit->terminals[t], network->path ? network->path : "the network");
+    return OHP_OK;
+}
+
+static ohp_status check_counts(const ohp_circuit_config *c, const ohp_circuit *circuit, size_t limit,
+                               const char *what, ohp_error *error) {
+    if (c->inputs.count && c->inputs.count != circuit->inputs)
+        return ohp_blame(error, &c->inputs, "there are %zu, but the data has %zu input columns",
+                         c->inputs.count, circuit->inputs);
+    bool grounds_given = c->grounds.count || c->grounds.word;
+    if (circuit->network.path && !circuit->electrodes && !(c->inputs.count && grounds_given))
+        return ohp_blame(error, c->inputs.count ? &c->grounds : &c->inputs,
+                         "an edge list needs this key: a list of node numbers");
+    if (circuit->terminal_count <= limit || (c->inputs.count && grounds_given)) return OHP_OK;
+    return ohp_blame(error, &c->inputs, "%zu inputs and grounds need more than the %zu %ss",
+                     circuit->terminal_count, limit, what);
+}
+
+ohp_status ohp_place_terminals(ohp_arena *arena, const ohp_circuit_config *c, ohp_circuit *circuit,
+                               ohp_error *error) {
+    if (c->electrodes.kind) OHP_TRY(place_electrodes(arena, &c->electrodes, circuit, error));
+    size_t limit = circuit->electrodes ? circuit->electrode_count : circuit->network.nodes;
+    const char *what = circuit->electrodes ? "electrode" : "node";
+    circuit->terminal_count = circuit->inputs + (c->grounds.word ? 0 : ohp_max(1, c->grounds.count));
+    OHP_TRY(check_counts(c, circuit, limit, what, error));
+    bool *claimed = OHP_NEW(arena, bool, limit);
+    circuit->terminals = OHP_NEW(arena, uint32_t, circuit->terminal_count);
+    circuit->is_terminal = OHP_NEW(arena, bool, circuit->network.nodes);
+    circuit->is_floating = OHP_NEW(arena, bool, circuit->network.nodes);
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_claim_numbers(&c->inputs, limit, what, claimed, error));
+    OHP_TRY(ohp_claim_numbers(&c->grounds, limit, what, claimed, error));
+    for (size_t t = 0; t < circuit->terminal_count; t++) {
+        const ohp_list *given = t < circuit->inputs ? &c->inputs : &c->grounds;
+        uint32_t number = given->count ? (uint32_t)given->numbers[t < circuit->inputs ? t : t - circuit->inputs]
+                                       : claim_default(circuit, t, claimed);
+        circuit->terminals[t] = circuit->electrodes ? circuit->electrodes[number] : number;
+        circuit->is_terminal[circuit->terminals[t]] = true;
+    }
+    return check_paths(c, circuit, error);
+}

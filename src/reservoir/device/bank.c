@@ -1,0 +1,184 @@
+/* Steps a bank a span at a time, so that the temporaries stay in the nearest cache. */
+#include "reservoir/device/bank.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A device has moved once its state has covered this share of its range. */
+static const double MOVED = 1e-3;
+
+typedef struct {
+    _Alignas(64) double at[OHP_SPAN];
+} span_array;
+
+typedef struct {
+    span_array initial, low, high;
+} limits;
+
+#define EACH_SPAN(bank, first, span)                                                                           \
+    for (size_t first = 0; (first) < (bank)->size && (ohp_bank_span(bank, first, &(span)), true);              \
+         (first) += OHP_SPAN)
+
+static void find_limits(const ohp_bank *bank, const ohp_span *span, limits *l) {
+    if (bank->law->states)
+        bank->law->states(span, l->initial.at, l->low.at, l->high.at);
+    else
+        *l = (limits){0};
+}
+
+OHP_VECTORISED static void repeat(const ohp_lanes *lanes, double factor, double *restrict out) {
+    for (size_t i = 0; i < OHP_SPAN; i += OHP_STRIP)
+        for (size_t j = 0; j < OHP_STRIP; j++) out[i + j] = lanes->lane[j] * factor;
+}
+
+OHP_VECTORISED static void felt_voltages(const ohp_bank *bank, const ohp_bias *bias, size_t first, size_t count,
+                                         double *restrict v) {
+    const double *drops = bias->drops + first;
+    repeat(&bias->level, 1, v);
+    for (size_t i = 0; i < count; i++) v[i] *= drops[i];
+    if (bank->config->polarity == OHP_UNSIGNED)
+        for (size_t i = 0; i < count; i++) v[i] = fabs(v[i]);
+}
+
+/* Returns whether any conductance changed. Once one is known to have, there is no need to compare. */
+static bool update_conductances(const ohp_bank *bank, const ohp_span *span, const double *x, double *g,
+                                bool changed) {
+    span_array before;
+    if (!changed) memcpy(before.at, g, span->count * sizeof *g);
+    bank->law->conductance(span, x, g);
+    return changed || memcmp(before.at, g, span->count * sizeof *g) != 0;
+}
+
+bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, const ohp_lanes *h, double *to) {
+    span_array v, seconds;
+    ohp_span span;
+    bool changed = false;
+    repeat(h, 1, seconds.at);
+    EACH_SPAN(bank, first, span) {
+        felt_voltages(bank, bias, first, span.count, v.at);
+        if (from != to) memcpy(to + first, from + first, span.count * sizeof *to);
+        bank->law->flow(&span, v.at, seconds.at, to + first);
+        changed = update_conductances(bank, &span, to + first, bank->g + first, changed);
+    }
+    return changed;
+}
+
+OHP_VECTORISED static void note_worst(size_t count, const limits *l, const double *x, const double *other_x,
+                                      const double *g, const double *other_g, double *restrict worst) {
+    for (size_t i = 0; i < count; i++) {
+        /* The larger of two ratios, with one division. */
+        double of_state = fabs(x[i] - other_x[i]) * g[i], range = l->high.at[i] - l->low.at[i];
+        double of_conductance = fabs(g[i] - other_g[i]) * range;
+        double ratio = (of_state > of_conductance ? of_state : of_conductance) / (range * g[i] + 1e-300);
+        worst[i] = ratio > worst[i] ? ratio : worst[i];
+    }
+}
+
+ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const ohp_leg *legs, const ohp_lanes *h,
+                                const double *other) {
+    span_array v, seconds[OHP_LEGS], x, g, worst = {0};
+    limits l;
+    ohp_span span;
+    for (size_t leg = 0; leg < OHP_LEGS; leg++) repeat(h, legs[leg].share, seconds[leg].at);
+    EACH_SPAN(bank, first, span) {
+        memcpy(x.at, bank->x + first, span.count * sizeof *x.at);
+        for (size_t leg = 0; leg < OHP_LEGS; leg++) {
+            felt_voltages(bank, legs[leg].bias, first, span.count, v.at);
+            bank->law->flow(&span, v.at, seconds[leg].at, x.at);
+        }
+        bank->law->conductance(&span, x.at, g.at);
+        find_limits(bank, &span, &l);
+        /* The padding must not count: a lone member has some, and a full batch has none. */
+        size_t real = ohp_min(span.count, bank->devices * bank->width - first);
+        note_worst(real, &l, x.at, other + first, g.at, bank->g + first, worst.at);
+    }
+    for (size_t half = OHP_SPAN / 2; half >= bank->width; half /= 2)
+        for (size_t i = 0; i < half; i++)
+            worst.at[i] = worst.at[i + half] > worst.at[i] ? worst.at[i + half] : worst.at[i];
+    ohp_lanes result;
+    for (size_t m = 0; m < bank->width; m++) ohp_lanes_set(&result, bank->width, m, worst.at[m]);
+    return result;
+}
+
+size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples, double dt) {
+    if (isnan(bank->config->clock)) return samples - bank->ticks;
+    /* A tick that falls on a sample's end belongs to it, whatever the rounding. */
+    return (size_t)((double)samples * (dt / bank->config->clock) * (1 + 1e-14)) - bank->ticks;
+}
+
+bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias, double dt) {
+    ohp_span span = {.clock = isnan(bank->config->clock) ? dt : bank->config->clock,
+                     .random = &bank->random,
+                     .tick = bank->ticks++,
+                     .width = bank->width};
+    span_array v;
+    bool changed = false;
+    EACH_SPAN(bank, first, span) {
+        span.first = first;
+        felt_voltages(bank, bias, first, span.count, v.at);
+        if (!bank->law->tick(&span, v.at, bank->g + first, bank->x + first)) continue;
+        changed = update_conductances(bank, &span, bank->x + first, bank->g + first, changed);
+    }
+    return changed;
+}
+
+void ohp_bank_settle(ohp_bank *bank) {
+    limits l;
+    ohp_span span;
+    EACH_SPAN(bank, first, span) {
+        double *x = bank->x + first;
+        find_limits(bank, &span, &l);
+        for (size_t i = 0; i < span.count; i++) x[i] = ohp_clamp(x[i], l.low.at[i], l.high.at[i]);
+        bank->law->conductance(&span, x, bank->g + first);
+    }
+}
+
+OHP_VECTORISED static void widen(const double *x, size_t count, double *restrict lowest,
+                                 double *restrict highest) {
+    for (size_t i = 0; i < count; i++) {
+        lowest[i] = x[i] < lowest[i] ? x[i] : lowest[i];
+        highest[i] = x[i] > highest[i] ? x[i] : highest[i];
+    }
+}
+
+void ohp_bank_track(ohp_bank *bank) { widen(bank->x, bank->size, bank->lowest, bank->highest); }
+
+void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome) {
+    limits l;
+    ohp_span span;
+    double moved = 0, saturated = 0;
+    EACH_SPAN(bank, first, span) {
+        find_limits(bank, &span, &l);
+        for (size_t i = member; i < span.count && first + i < bank->devices * bank->width; i += bank->width) {
+            double lowest = bank->lowest[first + i], highest = bank->highest[first + i],
+                   initial = l.initial.at[i];
+            moved += highest - lowest > MOVED * (l.high.at[i] - l.low.at[i]);
+            saturated +=
+                (lowest <= l.low.at[i] && lowest < initial) || (highest >= l.high.at[i] && highest > initial);
+        }
+    }
+    ohp_outcome_score(outcome, (ohp_metric){"devices_moved", "Share of devices that moved"},
+                      moved / (double)bank->devices);
+    ohp_outcome_score(outcome, (ohp_metric){"devices_saturated", "Share of devices that saturated"},
+                      saturated / (double)bank->devices);
+}
+
+ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member) {
+    limits l;
+    ohp_span span;
+    span_array g[2];
+    double least = INFINITY, greatest = 0, range = 0;
+    EACH_SPAN(bank, first, span) {
+        find_limits(bank, &span, &l);
+        bank->law->conductance(&span, l.low.at, g[0].at);
+        bank->law->conductance(&span, l.high.at, g[1].at);
+        for (size_t i = member; i < span.count; i += bank->width) {
+            range = fmax(range, l.high.at[i] - l.low.at[i]);
+            for (size_t end = 0; end < 2; end++) {
+                greatest = fmax(greatest, g[end].at[i]);
+                if (g[end].at[i] > 0) least = fmin(least, g[end].at[i]);
+            }
+        }
+    }
+    return (ohp_extent){greatest / least, range};
+}

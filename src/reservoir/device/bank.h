@@ -1,0 +1,79 @@
+/* All the devices of a batch: their values, states and conductances, as padded arrays over (device, member). */
+#pragma once
+
+#include "base/metric.h"
+#include "reservoir/device/law.h"
+
+/* A key's value for each device, which takes the place of the spec's. */
+typedef struct {
+    const char *name;
+    const double *values;
+} ohp_device_column;
+
+typedef struct {
+    size_t devices, width;
+    const ohp_choice *members; /* one per lane */
+    const ohp_device_column *columns;
+    size_t column_count;
+    ohp_seed seed;
+    const ohp_dense_kernels *kernels;
+} ohp_bank_plan;
+
+typedef struct {
+    const ohp_law *law;
+    const ohp_device_config *config;
+    size_t devices, width, size;
+    size_t keys;
+    double *values[OHP_MOST_DEVICE_KEYS]; /* where all devices agree, one span long */
+    bool varies[OHP_MOST_DEVICE_KEYS];
+    double *x, *g;
+    double *lowest, *highest; /* that each state has been */
+    ohp_random random;
+    size_t ticks;
+    void (*exp)(double *values, size_t count);
+} ohp_bank;
+
+ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank *bank, ohp_error *error);
+
+/* The span that starts at item `first`, a multiple of OHP_SPAN. */
+static inline void ohp_bank_span(const ohp_bank *bank, size_t first, ohp_span *span) {
+    span->count = ohp_min(OHP_SPAN, bank->size - first);
+    span->exp = bank->exp;
+    for (size_t k = 0; k < bank->keys; k++) span->values[k] = bank->values[k] + (bank->varies[k] ? first : 0);
+}
+
+/* The voltage on each device is its drop times its member's level. */
+typedef struct {
+    const double *drops;
+    ohp_lanes level;
+} ohp_bias;
+
+/* A part of a step: it lasts its share of the step, under its own bias. */
+typedef struct {
+    const ohp_bias *bias;
+    double share;
+} ohp_leg;
+enum { OHP_LEGS = 3 };
+
+/* `from` may be `to`. Updates bank->g to match `to`, and returns whether that changed it. */
+bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, const ohp_lanes *h, double *to);
+/* How far the legs, taken from bank->x, end from `other`, whose conductances are in bank->g. Per member, it is
+ * the worst change of a state against its range, or of a conductance against itself. */
+ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const ohp_leg *legs, const ohp_lanes *h,
+                                const double *other);
+/* How many ticks of the clock are due once `samples` samples of length dt have passed. */
+size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples, double dt);
+/* Returns whether a conductance changed. */
+bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias, double dt);
+/* Brings the states within their limits, and the conductances up to date. */
+void ohp_bank_settle(ohp_bank *bank);
+
+/* Notes how far the states have been. */
+void ohp_bank_track(ohp_bank *bank);
+/* The shares of the devices that moved and that saturated. */
+void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome);
+typedef struct {
+    double ratio; /* of the greatest conductance that any device can have to the least above zero */
+    double range; /* the widest range of a state */
+} ohp_extent;
+ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member);

@@ -1,0 +1,63 @@
+/* A device is a conductance that depends on one state variable. A law works on a span of devices at a time, in
+ * plain loops over arrays, so that it vectorises and need not know about members or edges. */
+#pragma once
+
+#include "base/param.h"
+#include "base/random.h"
+#include "numeric/kernels.h"
+
+enum { OHP_SPAN = 256, OHP_MOST_DEVICE_KEYS = 16 };
+
+typedef struct {
+    size_t count;                               /* padded, and at most OHP_SPAN */
+    const double *values[OHP_MOST_DEVICE_KEYS]; /* each key's value for each device */
+    void (*exp)(double *values, size_t count);
+    /* During a tick: */
+    double clock;
+    const ohp_random *random;
+    size_t tick, first, width;
+} ohp_span;
+
+/* A law's config is a struct of doubles. This is the array that holds one of its fields for the span. */
+#define OHP_VALUES(span, config, field) ((span)->values[offsetof(config, field) / sizeof(double)])
+
+/* In [0, 1): the same for a given device, tick and `which`, whatever else has been drawn. */
+static inline double ohp_span_draw(const ohp_span *span, size_t i, uint32_t which) {
+    return ohp_random_at(span->random, (uint64_t)which << 32 | (span->first + i) / span->width, span->tick);
+}
+
+typedef struct {
+    ohp_kind kind;
+    void (*conductance)(const ohp_span *span, const double *x, double *g);
+    /* The first state and its limits. NULL if it has no state. */
+    void (*states)(const ohp_span *span, double *initial, double *low, double *high);
+    /* A law has at most one of these two. `flow` moves x for h seconds at a fixed voltage, within its limits.
+     */
+    void (*flow)(const ohp_span *span, const double *v, const double *h, double *x);
+    /* One tick of a random device's clock. Returns whether any state changed. */
+    bool (*tick)(const ohp_span *span, const double *v, const double *g, double *x);
+    /* G and dx/dt for ngspice, in terms of its keys, $x and $v. NULL if it cannot be exported, or has no rate.
+     */
+    const char *spice_conductance, *spice_rate;
+} ohp_law;
+
+extern const ohp_family ohp_devices;
+
+typedef struct {
+    ohp_list keys, spread;
+} ohp_variation_config;
+
+/* The keys of every device. */
+typedef struct {
+    int polarity;
+    double clock;
+    ohp_variation_config variation;
+} ohp_device_config;
+
+enum { OHP_SIGNED, OHP_UNSIGNED };
+
+/* g = exp(-decay gap). It stays above 1e-278, so that no path is lost to underflow. */
+static inline void ohp_tunnel(const ohp_span *span, const double *decay, const double *gap, double *g) {
+    for (size_t i = 0; i < span->count; i++) g[i] = -ohp_clamp(decay[i] * gap[i], 0, 640);
+    span->exp(g, span->count);
+}

@@ -1,0 +1,38 @@
+#include <math.h>
+
+#include "reservoir/device/law.h"
+
+extern const ohp_law ohp_resistor, ohp_threshold, ohp_tunnel_gap, ohp_switch;
+
+static const ohp_param VARIATION_PARAMS[] = {
+    {OHP_KEY(ohp_variation_config, keys), OHP_TEXT, NULL, "The device keys that vary.", .flags = OHP_LIST},
+    {OHP_KEY(ohp_variation_config, spread), OHP_REAL, "0.1",
+     "Standard deviation over mean: one for all the keys, or one each.", 0, 10, OHP_LIST | OHP_PER_MEMBER},
+    {0},
+};
+
+static ohp_status check_variation(const void *config, ohp_error *error) {
+    const ohp_variation_config *v = config;
+    if (v->spread.count == 1 || v->spread.count == v->keys.count) return OHP_OK;
+    return ohp_blame(error, &v->spread, "there are %zu spreads for %zu keys", v->spread.count, v->keys.count);
+}
+
+static const ohp_param COMMON_PARAMS[] = {
+    {OHP_KEY(ohp_device_config, polarity), OHP_WORD, "signed",
+     "Whether a device feels V(from) - V(to), or its magnitude.", .words = OHP_WORDS("signed", "unsigned")},
+    {OHP_KEY(ohp_device_config, clock), OHP_REAL, NULL,
+     "The time between a random device's chances to switch. By default it has one per sample.", 0, INFINITY,
+     OHP_ABOVE_MIN, "s"},
+    {OHP_KEY(ohp_device_config, variation), OHP_BLOCK, NULL, "Log-normal variation from device to device.",
+     .block =
+         &(const ohp_kind){"variation", NULL, VARIATION_PARAMS, sizeof(ohp_variation_config), check_variation}},
+    {0},
+};
+
+const ohp_family ohp_devices = {
+    "device",
+    "What each edge of a circuit is. An edge list may give any of a kind's own keys per edge.",
+    (const ohp_kind *const[]){&ohp_threshold.kind, &ohp_resistor.kind, &ohp_tunnel_gap.kind, &ohp_switch.kind,
+                              NULL},
+    &(const ohp_kind){"device", NULL, COMMON_PARAMS, sizeof(ohp_device_config)},
+};

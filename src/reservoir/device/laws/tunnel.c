@@ -1,0 +1,24 @@
+#include <math.h>
+
+#include "reservoir/device/law.h"
+
+typedef struct {
+    double b, gap;
+} config;
+
+static void conductance(const ohp_span *span, const double *x, double *g) {
+    (void)x;
+    ohp_tunnel(span, OHP_VALUES(span, config, b), OHP_VALUES(span, config, gap), g);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, b), OHP_REAL, "100", "How fast conductance falls with the gap.", 0, INFINITY,
+     OHP_PER_MEMBER},
+    {OHP_KEY(config, gap), OHP_REAL, "0.1", "Its width, where the network gives none.", 0, INFINITY,
+     OHP_PER_MEMBER},
+    {0},
+};
+
+const ohp_law ohp_tunnel_gap = {{"tunnel", "A fixed tunnel gap: G = exp(-b gap).", PARAMS, sizeof(config)},
+                                conductance,
+                                .spice_conductance = "exp(-b*gap)"};

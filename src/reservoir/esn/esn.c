@@ -1,0 +1,118 @@
+/* An ESN's keys, the rules between them, and its table of callbacks. */
+#include "reservoir/esn/esn.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "io/text.h"
+#include "reservoir/device/law.h"
+#include "reservoir/esn/topology.h"
+
+typedef ohp_esn_config config;
+#define DISTRIBUTIONS OHP_WORDS("uniform", "normal", "sign", "constant")
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, units), OHP_INTEGER, NULL,
+     "The number of nodes. By default, that of the given arrays, or 100.", 1, 1e8},
+    {OHP_KEY(config, topology), OHP_VARIANT, "random", "Which nodes are linked.", .family = &ohp_topologies},
+    {OHP_KEY(config, weights), OHP_FILE, NULL,
+     "Uniform in +-1, standard normal, +-1 in equal numbers, or 1; or a file: an array W[to][from], or a list "
+     "with the "
+     "header from,to,weight. By default, constant for rings and chains, and otherwise uniform.",
+     .words = DISTRIBUTIONS},
+    {OHP_KEY(config, spectral_radius), OHP_REAL, NULL,
+     "Rescales the weights to this. By default 0.9, unless they are given, conservative, free of cycles, or "
+     "have a weight_scale.",
+     0, INFINITY, OHP_PER_MEMBER},
+    {OHP_KEY(config, weight_scale), OHP_REAL, NULL, "Multiplies the weights, in place of a spectral radius.",
+     .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, input_weights), OHP_FILE, "uniform", "As for weights. A file is (units, inputs).",
+     .words = DISTRIBUTIONS},
+    {OHP_KEY(config, input_scaling), OHP_REAL, "1", "Multiplies the input weights.", .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, input_fraction), OHP_REAL, "1", "The share of the nodes that each input reaches.", 0, 1,
+     OHP_ABOVE_MIN},
+    {OHP_KEY(config, bias_weights), OHP_FILE, "uniform", "As for weights. A file has one value per unit.",
+     .words = DISTRIBUTIONS},
+    {OHP_KEY(config, bias_scaling), OHP_REAL, NULL,
+     "Multiplies the bias. By default 0.5; but 1 if the bias is a file, and 0 if only other weights are.",
+     .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, readout_fraction), OHP_REAL, "1", "The share of the nodes that are sensed.", 0, 1,
+     OHP_ABOVE_MIN},
+    {OHP_KEY(config, activation), OHP_WORD, "tanh", "Each node's function.",
+     .words = OHP_WORDS("tanh", "sigmoid", "linear")},
+    {OHP_KEY(config, initial_state), OHP_WORD, "zero", "Random is uniform in +-1.",
+     .words = OHP_WORDS("zero", "random")},
+    {OHP_KEY(config, weight_noise), OHP_BLOCK, NULL,
+     "Structural noise, drawn at each step around the scaled weights of the links that exist.",
+     .block = &ohp_sparse_noise_kind},
+    {OHP_KEY(config, state_noise), OHP_BLOCK, NULL, "Noise on each node's state after each step.",
+     .block = &ohp_noise_kind},
+    {OHP_KEY(config, cycles), OHP_WORD, NULL, "False keeps only the links that run to a later node.",
+     .words = OHP_WORDS("false", "true")},
+    {OHP_KEY(config, loops), OHP_WORD, NULL,
+     "Whether a node may feed itself. By default it may, unless the topology is feedforward.",
+     .words = OHP_WORDS("false", "true")},
+    {OHP_KEY(config, conservative), OHP_FLAG, "false", "Makes the absolute weights out of each node sum to 1."},
+    {OHP_KEY(config, propagation), OHP_WORD, "discrete",
+     "A signal crosses one link per step, or the whole network in one hop.",
+     .words = OHP_WORDS("discrete", "one_hop")},
+    {OHP_KEY(config, wobble), OHP_KIND, NULL,
+     "A device whose conductance each weight follows. It feels x(from) - x(to) as volts, for one second a "
+     "step.",
+     .family = &ohp_devices},
+    {0},
+};
+
+static ohp_status check_topology(const config *c, const ohp_topology *topology, ohp_error *error) {
+    if (&topology->kind != ohp_topologies.kinds[0] && c->weights.table)
+        return ohp_blame(error, &c->topology, "given weights already say which nodes are linked");
+    if (topology->is_cycle && !c->cycles)
+        return ohp_blame(error, &c->cycles, "a `%s` cannot be without cycles", topology->kind.name);
+    if (topology->feeds_forward && c->cycles == 1)
+        return ohp_blame(error, &c->cycles, "a `%s` cannot have cycles", topology->kind.name);
+    if (c->propagation != OHP_ONE_HOP || c->weights.table) return OHP_OK;
+    bool loops = c->loops == OHP_UNSET ? !topology->feeds_forward : c->loops,
+         cycles = c->cycles && !topology->feeds_forward;
+    if (!cycles && !loops) return OHP_OK;
+    return ohp_blame(error, &c->propagation,
+                     "one hop finds each node after all that feed it, which %s make impossible; use `topology: "
+                     "feedforward`, "
+                     "or `cycles: false` with `loops: false`",
+                     cycles ? "cycles" : "loops");
+}
+
+static ohp_status check(const void *values, ohp_error *error) {
+    const config *c = values;
+    if (!isnan(c->spectral_radius) && !isnan(c->weight_scale))
+        return ohp_blame(error, &c->weight_scale,
+                         "this and spectral_radius both set the size of the weights; give one");
+    if (!isnan(c->spectral_radius) && c->conservative)
+        return ohp_blame(error, &c->spectral_radius,
+                         "conservative weights sum to 1 at each node, so they cannot be rescaled");
+    return check_topology(c, (const ohp_topology *)c->topology.kind, error);
+}
+
+static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
+    return ohp_format(arena, "x%" PRIu64, ((const ohp_net *)structure->own)->sensed_nodes[feature]);
+}
+
+static void print_links(FILE *stream, const ohp_batch *batch) {
+    const ohp_net *net = batch->structure->own;
+    double gain = ohp_esn_gain(batch->members->config, net);
+    fputs("from,to,weight\n", stream);
+    for (size_t row = 0; row < net->matrix.nodes; row++)
+        for (size_t k = net->matrix.start[row]; k < net->matrix.start[row + 1]; k++)
+            fprintf(stream, "%" PRIu32 ",%zu,%s\n", net->matrix.sources[k], row,
+                    ohp_shortest(gain * net->matrix.weights[k]).text);
+}
+
+const ohp_reservoir_kind ohp_esn = {
+    {"esn", "An echo state network: x = (1 - a) x + a f(W x + Win u + bias).", PARAMS, sizeof(config), check},
+    ohp_esn_build,
+    ohp_esn_start,
+    ohp_esn_step,
+    ohp_esn_variables,
+    name_feature,
+    print_links,
+    ohp_esn_report,
+};

@@ -1,0 +1,108 @@
+/* What every reservoir offers. A read-only structure is built once. A batch then carries members that share it,
+ * and differ in their per-member keys, through time side by side. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/metric.h"
+#include "base/param.h"
+#include "base/pool.h"
+#include "base/random.h"
+#include "base/watch.h"
+#include "numeric/kernels.h"
+
+extern const ohp_family ohp_reservoirs;
+
+/* The washout counts as training. */
+typedef enum { OHP_TRAINING = 1, OHP_TESTING = 2, OHP_ALWAYS = 3 } ohp_phase;
+
+typedef struct {
+    double sigma, fraction;
+    int during;
+} ohp_noise_config;
+
+/* Noise on every value, and on a fraction of them. */
+extern const ohp_kind ohp_noise_kind, ohp_sparse_noise_kind;
+static inline bool ohp_noise_acts(const ohp_noise_config *noise, ohp_phase phase) {
+    return (noise->during + 1) & phase;
+}
+
+/* The keys of every kind of reservoir. */
+typedef struct {
+    double leak_rate;
+    ohp_noise_config input_noise;
+} ohp_reservoir_config;
+
+/* Where a reservoir is built and run. */
+typedef struct {
+    ohp_seed seed;
+    size_t inputs;
+    double bytes_per_pair; /* that the readout will need, per pair of features */
+    const ohp_kernels *kernels;
+    ohp_pool *pool;
+    ohp_watch *watch;
+} ohp_site;
+
+typedef struct {
+    const struct ohp_reservoir_kind *kind;
+    ohp_site site;
+    size_t features;
+    const uint32_t *sensed; /* which of a step's values each feature is; NULL if they are in order */
+    const void *own;
+} ohp_structure;
+
+typedef struct {
+    const ohp_structure *structure;
+    const ohp_batch_kernels *kernels;
+    size_t count, width;
+    ohp_choice members[OHP_MOST_LANES]; /* the last fills any spare lanes */
+    double *input;                      /* this step's, per input and member */
+    ohp_random input_noise;
+    size_t step; /* how many have been taken */
+    void *own;
+} ohp_batch;
+
+/* The numbers that hold a member's memory: variable i is values[index[i] * width]. */
+typedef struct {
+    double *values;
+    const uint32_t *index; /* NULL if they are in order */
+    size_t count;
+    double range; /* the size of a large change */
+} ohp_variables;
+
+typedef struct ohp_reservoir_kind {
+    ohp_kind kind;
+    /* Fills in `features`, `sensed` and `own`, from the keys that are not per member. */
+    ohp_status (*build)(ohp_arena *arena, const void *config, ohp_structure *structure, ohp_error *error);
+    ohp_status (*start)(ohp_arena *arena, ohp_batch *batch, ohp_error *error);
+    /* Takes batch->input, and points *values at the result. It allocates nothing. */
+    ohp_status (*step)(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error);
+    /* The caller may change them before the next step. */
+    ohp_variables (*variables)(ohp_batch *batch, size_t member);
+    const char *(*name_feature)(ohp_arena *arena, const ohp_structure *structure, size_t feature);
+    /* A lone member's links, as a table that a spec can name. */
+    void (*print_links)(FILE *stream, const ohp_batch *batch);
+    /* Adds what it has to say about a member's run. May be NULL. */
+    void (*report)(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
+} ohp_reservoir_kind;
+
+ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_site *site,
+                               ohp_structure *structure, ohp_error *error);
+/* For builders: refuses a size whose readout cannot fit, before any slow work. */
+ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, ohp_error *error);
+
+/* `count` is at most the kernels' lanes. */
+ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,
+                           size_t count, ohp_batch *batch, ohp_error *error);
+
+/* Some time steps. Each member has its own rows, though members may share their inputs. */
+typedef struct {
+    size_t steps;
+    ohp_phase phase;
+    const double *inputs[OHP_MOST_LANES];
+    double *states[OHP_MOST_LANES]; /* NULL to drop them */
+    size_t state_stride;
+} ohp_stretch;
+
+ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_error *error);
+void ohp_batch_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome);

@@ -1,0 +1,125 @@
+#include "study/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/output.h"
+#include "study/sweep.h"
+#include "task/source.h"
+#include "task/task.h"
+
+enum { MOST_TRIALS = 10000000 };
+typedef ohp_study_config config;
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, title), OHP_TEXT, NULL, "The report's heading.", .flags = OHP_INCIDENTAL},
+    {OHP_KEY(config, seed), OHP_INTEGER, "1", "With the repeat's number, it decides every random draw.", 0,
+     INFINITY},
+    {OHP_KEY(config, repeats), OHP_INTEGER, "1", "Trials per cell, each with a fresh reservoir and signal.", 1,
+     MOST_TRIALS, OHP_INCIDENTAL},
+    {OHP_KEY(config, reservoir), OHP_KIND, "esn", "What is driven.", .family = &ohp_reservoirs},
+    {OHP_KEY(config, task), OHP_KIND, NULL, "What `run` measures.", .family = &ohp_tasks},
+    {OHP_KEY(config, readout), OHP_KIND, "ridge", "How it is trained.", .family = &ohp_readouts},
+    {OHP_KEY(config, source), OHP_KIND, NULL, "A waveform for `simulate`.", .family = &ohp_sources},
+    {"cases", 0, OHP_TREE, NULL,
+     "Names, each with a block of overrides, such as {ring: {reservoir.topology: cycle}}.",
+     .flags = OHP_INCIDENTAL},
+    {"sweep", 0, OHP_TREE, NULL,
+     "Dotted keys, each with a list or a range. Every combination is run. Keys in a block whose name starts "
+     "with "
+     "`together` move in step.",
+     .flags = OHP_INCIDENTAL, .block = &ohp_range_kind},
+    {OHP_KEY(config, analysis), OHP_BLOCK, NULL, "Ratios, sums and tests to draw from the trials.",
+     .flags = OHP_INCIDENTAL, .block = &ohp_analysis_kind},
+    {0},
+};
+
+const ohp_kind ohp_study_kind = {"spec", "The top-level keys of a YAML file.", PARAMS, sizeof(config)};
+
+static const ohp_node *without(ohp_arena *arena, const ohp_node *tree, const char *const *keys) {
+    for (; *keys; keys++) tree = ohp_node_without(arena, tree, *keys);
+    return tree;
+}
+
+/* A case or a sweep cannot change a key that belongs to the whole study. */
+static ohp_status check_layer(const ohp_node *layer, ohp_error *error) {
+    OHP_EACH_PARAM(param, &ohp_study_kind) {
+        const ohp_node *node = ohp_node_get(layer, param->name);
+        if (node && (param->flags & OHP_INCIDENTAL || param->family == &ohp_sources))
+            return ohp_fail(error, OHP_BAD_INPUT, "%s: `%s` cannot differ from cell to cell",
+                            node->origin->place, param->name);
+    }
+    return OHP_OK;
+}
+
+static ohp_status bind_cell(ohp_arena *arena, ohp_binder *binder, const ohp_node *base, const ohp_sweep *sweep,
+                            size_t cell, ohp_binding *binding, ohp_error *error) {
+    const ohp_node *layers[OHP_SWEEP_LAYERS], *tree = base;
+    ohp_sweep_layers(arena, sweep, cell, layers);
+    for (size_t i = 0; i < OHP_SWEEP_LAYERS; i++) {
+        OHP_TRY(check_layer(layers[i], error));
+        tree = ohp_node_overlay(arena, tree, layers[i]);
+    }
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_bind(binder, tree, "", &ohp_study_kind, binding, error));
+    const config *c = binding->config;
+    if (c->task.kind) return OHP_OK;
+    (void)ohp_blame(error, &c->task,
+                    "a study needs one, such as {kind: mackey_glass}; see `ohmpond help task`");
+    return ohp_binding_locate(binding, error);
+}
+
+static ohp_status print_tree(FILE *stream, const void *tree, ohp_error *error) {
+    return ohp_yaml_print(stream, tree, false, error);
+}
+
+static ohp_status finish_manifest(ohp_arena *arena, const ohp_node *tree, ohp_study *study, ohp_error *error) {
+    ohp_layout *layout = &study->manifest.layout;
+    const config *c = study->cells->config;
+    layout->repeats = (size_t)c->repeats;
+    if (layout->cells * layout->repeats > MOST_TRIALS)
+        return ohp_blame(error, &c->repeats, "with %zu cells this makes over %d trials, the limit",
+                         layout->cells, MOST_TRIALS);
+    OHP_TRY(ohp_analysis_check(&c->analysis, layout, error));
+    char *text = NULL;
+    OHP_TRY(ohp_print_to_string(print_tree, tree, &text, error));
+    study->manifest.spec = ohp_format(arena, "%s", text);
+    free(text);
+    return ohp_arena_check(arena, error);
+}
+
+ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *encoding, ohp_study *study,
+                          ohp_error *error) {
+    const char *const *not_in_a_trial = OHP_WORDS("cases", "sweep", "source");
+    const ohp_node *tree = ohp_spec_tree(arena, spec), *base = without(arena, tree, not_in_a_trial);
+    const ohp_node *overrides = without(arena, spec->overrides, OHP_WORDS("cases", "sweep"));
+    ohp_binder *binder = ohp_binder_create(arena, encoding);
+    ohp_sweep sweep;
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_sweep_read(arena, tree, &sweep, error));
+    *study = (ohp_study){{NULL, sweep.layout, OHP_NEW(arena, const char *, sweep.layout.cells)},
+                         OHP_NEW(arena, ohp_binding, sweep.layout.cells)};
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t cell = 0; cell < sweep.layout.cells; cell++) {
+        OHP_TRY(bind_cell(arena, binder, base, &sweep, cell, &study->cells[cell], error));
+        study->manifest.settings[cell] = study->cells[cell].setting;
+    }
+    OHP_TRY(ohp_binder_finish(binder, error));
+    OHP_TRY(ohp_binder_require(
+        binder, overrides,
+        "the sweep or the cases hide it, or `run` has no use for it; to change a sweep, write sweep.KEY=[...]",
+        error));
+    return finish_manifest(arena, tree, study, error) ? ohp_binding_locate(study->cells, error) : OHP_OK;
+}
+
+ohp_status ohp_study_bind_reservoir(ohp_arena *arena, const ohp_spec *spec, const char *encoding,
+                                    ohp_binding *binding, ohp_error *error) {
+    const ohp_node *tree = without(arena, ohp_spec_tree(arena, spec),
+                                   OHP_WORDS("task", "readout", "cases", "sweep", "analysis", "repeats"));
+    ohp_binder *binder = ohp_binder_create(arena, encoding);
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_bind(binder, tree, "", &ohp_study_kind, binding, error));
+    OHP_TRY(ohp_binder_finish(binder, error));
+    return ohp_binder_require(binder, spec->overrides,
+                              "a simulation reads only the seed, the reservoir and the source", error);
+}

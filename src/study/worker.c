@@ -1,0 +1,93 @@
+#include "study/worker.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_TO_BATCH =
+        3, /* a batch costs about as much as this many lone members, however many lanes are used */
+    BATCH_BYTES =
+        256 << 20 /* large readouts dwarf their reservoirs, so batching them gains nothing for the memory */
+};
+
+static const ohp_study_config *config_of(const ohp_worker *worker, size_t cell) {
+    return worker->study->cells[cell].config;
+}
+
+static double bytes_per_pair(const ohp_study_config *c) {
+    if (!((const ohp_task *)c->task.kind)->score) return 0;
+    return (double)(sizeof(double) * ((const ohp_readout *)c->readout.kind)->squares(c->readout.config));
+}
+
+static ohp_status build(ohp_worker *worker, const ohp_study_config *c, ohp_error *error) {
+    ohp_site site = worker->site;
+    site.seed = (ohp_seed){(uint64_t)c->seed, worker->repeat};
+    OHP_TRY(
+        ((const ohp_task *)c->task.kind)->pose(&worker->arena, &c->task, site.seed, &worker->problem, error));
+    site.inputs = worker->problem.input_count;
+    site.bytes_per_pair = bytes_per_pair(c);
+    return ohp_structure_build(&worker->arena, &c->reservoir, &site, &worker->structure, error);
+}
+
+static void prepare(ohp_worker *worker, const ohp_share *share) {
+    if (worker->built && worker->repeat == share->repeat && worker->group == share->group) return;
+    ohp_arena_free(&worker->arena);
+    worker->built = true;
+    worker->repeat = share->repeat;
+    worker->group = share->group;
+    worker->failure.status = build(worker, config_of(worker, share->cells[0]), &worker->failure);
+    if (worker->failure.status != OHP_OK)
+        ohp_binding_locate(&worker->study->cells[share->cells[0]], &worker->failure);
+}
+
+static ohp_status attempt(const ohp_worker *worker, ohp_finished *finished, ohp_error *error) {
+    if (worker->failure.status != OHP_OK) {
+        *error = worker->failure;
+        return error->status;
+    }
+    const ohp_choice *task = &config_of(worker, finished->cells[0])->task;
+    ohp_trials trials = {
+        &worker->structure,   &worker->problem, task, finished->count, .outcomes = finished->outcomes,
+        finished->repeat == 0};
+    for (size_t m = 0; m < finished->count; m++) {
+        trials.reservoirs[m] = config_of(worker, finished->cells[m])->reservoir;
+        trials.readouts[m] = config_of(worker, finished->cells[m])->readout;
+        finished->outcomes[m].arena = &finished->arena;
+    }
+    if (((const ohp_task *)task->kind)->run(&trials, error))
+        return ohp_binding_locate(&worker->study->cells[finished->cells[0]], error);
+    return OHP_OK;
+}
+
+static ohp_status run_batch(ohp_worker *worker, const size_t *cells, size_t count, ohp_error *error) {
+    ohp_arena arena = {0};
+    ohp_finished *finished = OHP_NEW(&arena, ohp_finished, 1);
+    OHP_TRY(ohp_arena_check(&arena, error));
+    *finished = (ohp_finished){arena, worker->repeat, count};
+    memcpy(finished->cells, cells, count * sizeof *cells);
+    ohp_status status = attempt(worker, finished, error);
+    if (status != OHP_OK)
+        finished->outcomes[0] = (ohp_outcome){status, ohp_format(&finished->arena, "%s", error->message)};
+    if ((status == OHP_OK || (count == 1 && status != OHP_CANCELLED)) && finished->arena.refused == 0) {
+        worker->deliver(worker->context, finished);
+        return OHP_OK;
+    }
+    if (status != OHP_CANCELLED) status = ohp_arena_check(&finished->arena, error);
+    ohp_arena_free(&finished->arena);
+    OHP_TRY(status);
+    /* One member may have failed the batch. Run alone, each fails only for itself. */
+    for (size_t m = 0; m < count; m++) OHP_TRY(run_batch(worker, cells + m, 1, error));
+    return OHP_OK;
+}
+
+ohp_status ohp_worker_run(ohp_worker *worker, const ohp_share *share, ohp_error *error) {
+    prepare(worker, share);
+    double features = (double)worker->structure.features,
+           bytes = worker->structure.site.bytes_per_pair * features * features;
+    size_t most = (size_t)ohp_clamp(BATCH_BYTES / (bytes + 1), 1, (double)worker->site.kernels->lanes->width);
+    for (size_t first = 0, count = 0; first < share->count; first += count) {
+        count = ohp_min(most, share->count - first);
+        if (count < ohp_min(FEWEST_TO_BATCH, worker->site.kernels->lanes->width)) count = 1;
+        OHP_TRY(run_batch(worker, share->cells + first, count, error));
+    }
+    return OHP_OK;
+}

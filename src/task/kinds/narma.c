@@ -1,0 +1,110 @@
+/* The NARMA systems. Row t's target is y(t + 1), the first value that u(t) affects. */
+#include <math.h>
+
+#include "task/metrics.h"
+
+enum { MOST_REDRAWS = 100 };
+static const double BLOWN_UP = 2;
+
+typedef struct {
+    ohp_list order, input_range;
+} config;
+
+/* y(t + 1) = a y(t) + b y(t) (y(t) + ... + y(t - n + 1)) + 1.5 u(t - n + 1) u(t) + c */
+typedef struct {
+    size_t lowest, highest;
+    double a, b, c;
+    bool squashed;
+} form;
+
+static const form FORMS[] = {
+    {2, 11, 0.3, 0.05, 0.1}, {20, 20, 0.3, 0.05, 0.01, true}, {30, 30, 0.2, 0.04, 0.001}};
+
+static const form *form_of(size_t order) {
+    for (size_t i = 0; i < OHP_COUNT(FORMS); i++)
+        if (order >= FORMS[i].lowest && order <= FORMS[i].highest) return &FORMS[i];
+    return NULL;
+}
+
+/* Fills every `stride`-th target, starting from rest. Returns false if the system blows up. */
+static bool respond(size_t order, const double *u, size_t rows, double *y, size_t stride) {
+    const form *f = form_of(order);
+    for (size_t t = 0; t < rows; t++) {
+        double last = t ? y[(t - 1) * stride] : 0, earlier = 0;
+        for (size_t back = ohp_min(order, t); back >= 2; back--) earlier += y[(t - back) * stride];
+        double next = order == 2 ? 0.4 * last + 0.4 * last * earlier + 0.6 * u[t] * u[t] * u[t] + 0.1
+                                 : f->a * last + f->b * last * (earlier + last) +
+                                       (t + 1 >= order ? 1.5 * u[t + 1 - order] * u[t] : 0) + f->c;
+        y[t * stride] = f->squashed ? tanh(next) : next;
+        if (y[t * stride] >= BLOWN_UP) return false;
+    }
+    return true;
+}
+
+static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error) {
+    const config *c = task->config;
+    size_t count = c->order.count;
+    *problem = (ohp_problem){.input_count = 1,
+                             count,
+                             .target_stride = (ptrdiff_t)count,
+                             OHP_NEW(arena, const char *, count),
+                             .deviation = 1};
+    OHP_TRY(ohp_split_generated(task->common, 2000, 2000, problem, error));
+    size_t rows = ohp_problem_rows(problem);
+    double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows *count);
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_random random = ohp_random_stream(seed, "signal");
+    for (size_t bounded = 0; bounded < count; problem->redraws += bounded < count) {
+        if (problem->redraws == MOST_REDRAWS)
+            return ohp_blame(error, &c->order,
+                             "order %g blew up on each of %d inputs of %zu samples; use fewer samples, or "
+                             "order 20, which is bounded",
+                             c->order.numbers[bounded], MOST_REDRAWS, rows);
+        for (size_t t = 0; t < rows; t++) u[t] = ohp_random_between(&random, 0, 0.5);
+        for (bounded = 0;
+             bounded < count && respond((size_t)c->order.numbers[bounded], u, rows, y + bounded, count);)
+            bounded++;
+    }
+    const double *range = c->input_range.numbers;
+    for (size_t t = 0; t < rows; t++) u[t] = range[0] + (range[1] - range[0]) * 2 * u[t];
+    for (size_t k = 0; k < count; k++)
+        problem->target_names[k] = ohp_format(arena, "narma%g", c->order.numbers[k]);
+    problem->inputs = u;
+    problem->targets = y;
+    return ohp_arena_check(arena, error);
+}
+
+static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
+    ohp_score_predictions(trials, tally, outcome);
+    ohp_outcome_score(outcome, (ohp_metric){"redraws", "Inputs drawn again"}, (double)trials->problem->redraws);
+}
+
+static ohp_status check(const void *values, ohp_error *error) {
+    const config *c = values;
+    for (size_t k = 0; k < c->order.count; k++) {
+        if (!form_of((size_t)c->order.numbers[k]))
+            return ohp_blame(
+                error, &c->order,
+                "order %g has no published form, and order 10's diverges from 12 up; use 2 to 11, 20 or 30",
+                c->order.numbers[k]);
+        for (size_t earlier = 0; earlier < k; earlier++)
+            if (c->order.numbers[earlier] == c->order.numbers[k])
+                return ohp_blame(error, &c->order, "order %g is listed twice", c->order.numbers[k]);
+    }
+    return ohp_check_range(&c->input_range, error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, order), OHP_INTEGER, "10", "2 to 11, 20 or 30. A list trains several targets on one run.",
+     2, 30, OHP_LIST},
+    {OHP_KEY(config, input_range), OHP_REAL, "[0, 0.5]",
+     "The system's input, uniform in [0, 0.5], is mapped to this for the reservoir.", .flags = OHP_LIST},
+    {0},
+};
+
+const ohp_task ohp_narma = {{"narma", "Imitate a nonlinear autoregressive moving average of a random input.",
+                             PARAMS, sizeof(config), check},
+                            pose,
+                            ohp_train_and_test,
+                            score};

@@ -1,0 +1,117 @@
+#include <math.h>
+
+#include "io/table.h"
+#include "task/metrics.h"
+
+typedef struct {
+    ohp_file file;
+    ohp_list column, target;
+    long horizon;
+    int mode;
+} config;
+
+static bool overlap(const ohp_columns *a, const ohp_columns *b) {
+    for (size_t i = 0; i < a->count * b->count; i++)
+        if (a->index[i / b->count] == b->index[i % b->count]) return true;
+    return false;
+}
+
+static bool same(const ohp_columns *a, const ohp_columns *b) {
+    for (size_t i = 0; a->count == b->count && i < a->count; i++)
+        if (a->index[i] != b->index[i]) return false;
+    return a->count == b->count;
+}
+
+static const char *column_name(ohp_arena *arena, const ohp_table *table, size_t column) {
+    return table->names ? table->names[column] : ohp_format(arena, "column %zu", column + 1);
+}
+
+static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns *inputs, ohp_columns *targets,
+                                 size_t *horizon, ohp_error *error) {
+    const ohp_table *table = c->file.table;
+    OHP_TRY(ohp_blame_on(&c->column, ohp_table_select(arena, table, &c->column, inputs, error), error));
+    if (!c->column.count && inputs->count > 1)
+        return ohp_blame(error, &c->column, "%s has %zu numeric columns; say which to use, such as '%s'",
+                         table->path, inputs->count,
+                         column_name(arena, table, inputs->index[inputs->count - 1]));
+    *targets = *inputs;
+    if (c->target.count)
+        OHP_TRY(ohp_blame_on(&c->target, ohp_table_select(arena, table, &c->target, targets, error), error));
+    *horizon = c->horizon == OHP_UNSET ? overlap(inputs, targets) : (size_t)c->horizon;
+    if (*horizon == 0 && overlap(inputs, targets))
+        return ohp_blame(error, &c->horizon,
+                         "a target is among the inputs, so at 0 there is nothing to predict");
+    if (c->mode && (*horizon != 1 || !same(inputs, targets)))
+        return ohp_blame(
+            error, &c->mode,
+            "a free run feeds each prediction back, so the targets must be the inputs, one step ahead");
+    return OHP_OK;
+}
+
+/* Zero mean and unit variance over the `train` rows from `first`. A constant column is only centred. Leaves the
+ * first column's mean and deviation in the problem. */
+static ohp_status standardise(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns, size_t rows,
+                              size_t first, ohp_problem *problem, const double **scaled, ohp_error *error) {
+    const double *raw = NULL;
+    size_t n = columns->count, end = first + problem->train;
+    double *values = OHP_NEW(arena, double, rows *n);
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_table_numbers(arena, table, columns, rows, &raw, error));
+    for (size_t k = n; k-- > 0;) {
+        double shift = 0, variance = 0, origin = raw[first * n + k];
+        for (size_t t = first; t < end; t++) shift += raw[t * n + k] - origin;
+        problem->mean = origin + shift / (double)problem->train;
+        for (size_t t = first; t < end; t++) variance += pow(raw[t * n + k] - problem->mean, 2);
+        problem->deviation = variance > 0 ? sqrt(variance / (double)problem->train) : 1;
+        for (size_t t = 0; t < rows; t++)
+            values[t * n + k] = (raw[t * n + k] - problem->mean) / problem->deviation;
+    }
+    *scaled = values;
+    return OHP_OK;
+}
+
+static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error) {
+    (void)seed;
+    const config *c = task->config;
+    const ohp_table *table = c->file.table;
+    ohp_columns inputs, targets;
+    size_t horizon = 0;
+    OHP_TRY(choose_columns(arena, c, &inputs, &targets, &horizon, error));
+    *problem = (ohp_problem){.input_count = inputs.count,
+                             targets.count,
+                             .target_stride = (ptrdiff_t)targets.count,
+                             OHP_NEW(arena, const char *, targets.count),
+                             c->mode};
+    OHP_TRY(ohp_split_rows(task->common, table->rows - ohp_min(horizon, table->rows), problem, error));
+    size_t rows = ohp_problem_rows(problem);
+    OHP_TRY(standardise(arena, table, &targets, rows + horizon, problem->washout, problem, &problem->targets,
+                        error));
+    problem->inputs = problem->targets;
+    problem->targets += horizon * targets.count;
+    for (size_t k = 0; k < targets.count; k++)
+        problem->target_names[k] = column_name(arena, table, targets.index[k]);
+    ohp_problem for_inputs = *problem;
+    return same(&inputs, &targets) ? OHP_OK
+                                   : standardise(arena, table, &inputs, rows, problem->washout, &for_inputs,
+                                                 &problem->inputs, error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, (time, channel).",
+     .flags = OHP_REQUIRED},
+    {OHP_KEY(config, column), OHP_TEXT, NULL,
+     "The input columns, by name or by number from 1. By default, the only numeric one.", .flags = OHP_LIST},
+    {OHP_KEY(config, target), OHP_TEXT, NULL, "The columns to predict. By default, the inputs.",
+     .flags = OHP_LIST},
+    {OHP_KEY(config, horizon), OHP_INTEGER, NULL,
+     "How many rows ahead. By default 1 if a target is among the inputs, and otherwise 0.", 0, INFINITY},
+    OHP_MODE_KEY(config),
+    {0},
+};
+
+const ohp_task ohp_series_task = {
+    {"series", "Predict a series from a file, standardised on its training part.", PARAMS, sizeof(config)},
+    pose,
+    ohp_train_and_test,
+    ohp_score_predictions};

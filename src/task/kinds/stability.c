@@ -1,0 +1,140 @@
+/* Follows each member beside two twins that get the same input and noise. One is kept very near, and the rate
+ * at which it drifts is the largest Lyapunov exponent (Benettin's method). The other starts far away, and
+ * arrives only if the reservoir has the echo state property under this input. */
+#include <math.h>
+
+#include "task/task.h"
+
+/* Distances are root mean squares, as shares of the variables' range. */
+static const double NEAR = 1e-8, LOST_IN_ROUNDING = 1e-16, FAR = 0.25, ARRIVED = 1e-6;
+
+enum { ORIGINAL, NEAR_TWIN, FAR_TWIN, COPIES };
+
+typedef struct {
+    ohp_list input_range;
+} config;
+
+static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error) {
+    *problem = (ohp_problem){.input_count = 1};
+    OHP_TRY(ohp_split_generated(task->common, 2000, 2000, problem, error));
+    double *inputs = OHP_NEW(arena, double, ohp_problem_rows(problem));
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_random random = ohp_random_stream(seed, "signal");
+    ohp_draw_uniform(&random, &((const config *)task->config)->input_range, inputs, ohp_problem_rows(problem));
+    problem->inputs = inputs;
+    return OHP_OK;
+}
+
+typedef struct {
+    ohp_variables original, twin;
+    size_t width;
+} pair;
+
+static pair pair_of(ohp_batch *copies, size_t twin, size_t member) {
+    const ohp_reservoir_kind *kind = copies->structure->kind;
+    return (pair){kind->variables(&copies[ORIGINAL], member), kind->variables(&copies[twin], member),
+                  copies->width};
+}
+
+static size_t place(const pair *p, size_t i) {
+    return (p->original.index ? p->original.index[i] : i) * p->width;
+}
+
+static double distance(const pair *p) {
+    double sum = 0;
+    for (size_t i = 0; i < p->original.count; i++)
+        sum += pow(p->twin.values[place(p, i)] - p->original.values[place(p, i)], 2);
+    return sqrt(sum / (double)p->original.count) / p->original.range;
+}
+
+static void rescale(const pair *p, double factor) {
+    for (size_t i = 0; i < p->original.count; i++) {
+        double origin = p->original.values[place(p, i)], *twin = &p->twin.values[place(p, i)];
+        *twin = origin + (*twin - origin) * factor;
+    }
+}
+
+static void displace(const pair *p, ohp_random *random, double by) {
+    for (size_t i = 0; i < p->original.count; i++)
+        p->twin.values[place(p, i)] =
+            p->original.values[place(p, i)] + p->original.range * ohp_random_normal(random);
+    rescale(p, by / distance(p));
+}
+
+/* Returns the log of the near twin's growth in the last step, and puts it back at its distance. */
+static double renormalise(const pair *p, ohp_random *random) {
+    double reached = distance(p);
+    if (reached < LOST_IN_ROUNDING)
+        displace(p, random, NEAR);
+    else
+        rescale(p, NEAR / reached);
+    return log((reached < LOST_IN_ROUNDING ? LOST_IN_ROUNDING : reached) / NEAR);
+}
+
+static void score(ohp_batch *copies, size_t member, double exponent, ohp_outcome *outcome) {
+    pair far = pair_of(copies, FAR_TWIN, member);
+    double remaining = distance(&far) / FAR;
+    if (!isfinite(exponent + remaining)) {
+        outcome->status = OHP_FAILED;
+        outcome->cause = "the states diverged";
+        return;
+    }
+    ohp_outcome_score(outcome,
+                      (ohp_metric){"lyapunov_exponent", "Largest Lyapunov exponent, per sample", OHP_LOWER},
+                      exponent);
+    ohp_outcome_score(outcome, (ohp_metric){"echo_state", "Has the echo state property", OHP_HIGHER},
+                      remaining < ARRIVED);
+    ohp_outcome_score(outcome, (ohp_metric){"echo_distance", "Share of the initial difference left", OHP_LOWER},
+                      remaining);
+    ohp_batch_report(&copies[ORIGINAL], member, outcome);
+}
+
+static ohp_status run(const ohp_trials *trials, ohp_error *error) {
+    OHP_SCRATCH(arena);
+    const ohp_problem *problem = trials->problem;
+    ohp_batch copies[COPIES];
+    ohp_random random[OHP_MOST_LANES];
+    double growth[OHP_MOST_LANES] = {0};
+    for (size_t c = 0; c < COPIES; c++)
+        OHP_TRY(
+            ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &copies[c], error));
+    for (size_t m = 0; m < trials->count; m++) {
+        pair near = pair_of(copies, NEAR_TWIN, m), far = pair_of(copies, FAR_TWIN, m);
+        if (!near.original.count || near.original.range == 0)
+            return ohp_blame(error, trials->task, "this reservoir has no state that could be unstable");
+        random[m] = ohp_random_stream(trials->structure->site.seed, "twins");
+        displace(&near, &random[m], NEAR);
+        displace(&far, &random[m], FAR);
+    }
+    for (size_t t = 0; t < ohp_problem_rows(problem); t++) {
+        ohp_stretch step = {1, t < problem->washout + problem->train ? OHP_TRAINING : OHP_TESTING};
+        for (size_t m = 0; m < trials->count; m++) step.inputs[m] = problem->inputs + t;
+        for (size_t c = 0; c < COPIES; c++) OHP_TRY(ohp_batch_advance(&copies[c], &step, error));
+        for (size_t m = 0; m < trials->count; m++) {
+            pair near = pair_of(copies, NEAR_TWIN, m);
+            double grown = renormalise(&near, &random[m]);
+            if (t >= problem->washout) growth[m] += grown;
+        }
+    }
+    for (size_t m = 0; m < trials->count; m++)
+        score(copies, m, growth[m] / (double)(problem->train + problem->test), &trials->outcomes[m]);
+    return OHP_OK;
+}
+
+static ohp_status check(const void *values, ohp_error *error) {
+    return ohp_check_range(&((const config *)values)->input_range, error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, input_range), OHP_REAL, "[-1, 1]",
+     "The input is uniform in this range; [0, 0] leaves the reservoir alone.", .flags = OHP_LIST},
+    {0},
+};
+
+const ohp_task ohp_stability = {{"stability",
+                                 "The largest Lyapunov exponent and a test of the echo state property, over "
+                                 "`train` and `test` together. No readout is trained.",
+                                 PARAMS, sizeof(config), check},
+                                pose,
+                                run};

@@ -1,0 +1,69 @@
+#include "task/metrics.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double FAILED_AREA = 1e10;
+
+static double moment(const ohp_tally *tally, size_t which, size_t target) {
+    return tally->moments[which * tally->padded + target];
+}
+
+/* The sum of products about the means. */
+static double centred(const ohp_tally *tally, size_t product, size_t a, size_t b, size_t target) {
+    return moment(tally, product, target) -
+           moment(tally, a, target) * moment(tally, b, target) / (double)tally->rows;
+}
+
+void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,
+                   size_t rows) {
+    if (tally->rows == 0) { /* summing about the first row keeps a large mean from swamping the variance */
+        memcpy(tally->moments + OHP_SHIFT_Y * tally->padded, y, tally->padded * sizeof *y);
+        memcpy(tally->moments + OHP_SHIFT_T * tally->padded, t, tally->padded * sizeof *t);
+    }
+    kernels->add_moments(y, t, rows, tally->padded, tally->moments);
+    tally->rows += rows;
+}
+
+ohp_status ohp_tally_check(const ohp_tally *tally, const ohp_problem *problem, ohp_error *error) {
+    for (size_t k = 0; k < problem->target_count; k++) {
+        if (problem->free_run && !(moment(tally, OHP_SUM_ABS, k) <= FAILED_AREA))
+            return ohp_fail(error, OHP_FAILED, "the free run diverged");
+        if (!isfinite(moment(tally, OHP_SUM_EE, k)))
+            return ohp_fail(error, OHP_FAILED, "the states diverged in testing");
+    }
+    return OHP_OK;
+}
+
+double ohp_tally_correlation(const ohp_tally *tally, size_t target) {
+    double yy = centred(tally, OHP_SUM_YY, OHP_SUM_Y, OHP_SUM_Y, target),
+           tt = centred(tally, OHP_SUM_TT, OHP_SUM_T, OHP_SUM_T, target);
+    if (yy <= 0 || tt <= 0) return 0;
+    return ohp_clamp(centred(tally, OHP_SUM_YT, OHP_SUM_Y, OHP_SUM_T, target) / (sqrt(yy) * sqrt(tt)), -1, 1);
+}
+
+/* The mean squared error over the variance of the target; undefined if the target is constant. */
+static double nmse(const ohp_tally *tally, size_t target) {
+    double variance = centred(tally, OHP_SUM_TT, OHP_SUM_T, OHP_SUM_T, target);
+    return variance > 0 ? moment(tally, OHP_SUM_EE, target) / variance : NAN;
+}
+
+void ohp_score_predictions(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
+    const ohp_problem *problem = trials->problem;
+    double count = (double)problem->target_count, squared = 0, root = 0, distance = 0;
+    for (size_t k = 0; k < problem->target_count; k++) {
+        squared += nmse(tally, k);
+        root += sqrt(nmse(tally, k));
+        distance += 1 - ohp_tally_correlation(tally, k);
+    }
+    ohp_outcome_score(outcome, (ohp_metric){"nmse", "NMSE", OHP_LOWER}, squared / count);
+    ohp_outcome_score(outcome, (ohp_metric){"nrmse", "NRMSE", OHP_LOWER}, root / count);
+    ohp_outcome_score(outcome, (ohp_metric){"correlation_distance", "Correlation distance", OHP_LOWER},
+                      distance / count);
+    for (size_t k = 0; count > 1 && k < problem->target_count; k++) {
+        const char *name = problem->target_names[k];
+        ohp_metric metric = {ohp_format(outcome->arena, "nmse_%s", name),
+                             ohp_format(outcome->arena, "NMSE of %s", name), OHP_LOWER};
+        ohp_outcome_score(outcome, metric, nmse(tally, k));
+    }
+}

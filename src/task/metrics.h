@@ -1,0 +1,16 @@
+/* Scores from the sums that testing keeps. */
+#pragma once
+
+#include "task/task.h"
+
+/* Adds some rows of predictions y and targets t, both padded. */
+void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,
+                   size_t rows);
+/* Fails if a prediction was not finite, or a free run strayed so far that the area of its error passed 1e10. */
+ohp_status ohp_tally_check(const ohp_tally *tally, const ohp_problem *problem, ohp_error *error);
+/* Pearson's, or 0 if either series is constant. */
+double ohp_tally_correlation(const ohp_tally *tally, size_t target);
+
+/* The `score` of a task that predicts: NMSE, NRMSE and correlation distance, as means over the targets, then
+ * each target's NMSE if there are several. */
+void ohp_score_predictions(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome);

@@ -1,0 +1,76 @@
+/* A task poses a problem, and scores what a batch of trials makes of it. */
+#pragma once
+
+#include "readout/readout.h"
+#include "reservoir/reservoir.h"
+
+extern const ohp_family ohp_tasks;
+
+/* The keys of every task. NaN stands for the kind's own default. */
+typedef struct {
+    double washout, train, test;
+} ohp_task_config;
+
+typedef struct {
+    size_t washout, train, test; /* consecutive stretches of rows */
+    size_t input_count, target_count;
+    const double *inputs;
+    const double
+        *targets; /* row t, which starts at t x target_stride, is wanted once input row t has been seen */
+    ptrdiff_t target_stride;
+    const char **target_names; /* NULL if the targets are not scored one by one */
+    bool free_run;             /* in testing, each prediction is the next input */
+    double mean, deviation;    /* that turn the first target back into its own units */
+    size_t redraws;
+} ohp_problem;
+
+static inline size_t ohp_problem_rows(const ohp_problem *problem) {
+    return problem->washout + problem->train + problem->test;
+}
+
+/* Trials that share a structure and a problem. */
+typedef struct {
+    const ohp_structure *structure;
+    const ohp_problem *problem;
+    const ohp_choice *task;
+    size_t count;
+    ohp_choice reservoirs[OHP_MOST_LANES], readouts[OHP_MOST_LANES];
+    ohp_outcome *outcomes;
+    bool keep_examples;
+} ohp_trials;
+
+/* How one member's predictions matched the targets in testing. */
+typedef struct {
+    size_t rows, padded;
+    double *moments; /* as the kernel add_moments keeps them */
+} ohp_tally;
+
+typedef struct {
+    ohp_kind kind;
+    ohp_status (*pose)(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error);
+    /* A member that fails says so in its outcome; a failure that is returned is the whole batch's. */
+    ohp_status (*run)(const ohp_trials *trials, ohp_error *error);
+    /* For ohp_train_and_test. */
+    void (*score)(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome);
+} ohp_task;
+
+/* Turns the task's keys into stretches of the `rows` that exist. */
+ohp_status ohp_split_rows(const ohp_task_config *config, size_t rows, ohp_problem *problem, ohp_error *error);
+/* The same where any number can be generated: `train` and `test` are the defaults. */
+ohp_status ohp_split_generated(const ohp_task_config *config, size_t train, size_t test, ohp_problem *problem,
+                               ohp_error *error);
+
+/* Checks that a list is [low, high]. */
+ohp_status ohp_check_range(const ohp_list *range, ohp_error *error);
+void ohp_draw_uniform(ohp_random *random, const ohp_list *range, double *values, size_t count);
+
+/* The `run` of a task that trains a readout. */
+ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error);
+
+#define OHP_MODE_KEY(config)                                                                                   \
+    {                                                                                                          \
+        OHP_KEY(config, mode), OHP_WORD, "one_step",                                                           \
+            "In testing, the input is the true series or the last prediction.",                                \
+            .words = OHP_WORDS("one_step", "free_run")                                                         \
+    }

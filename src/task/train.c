@@ -1,0 +1,176 @@
+/* Trains and tests a batch. States stream through in blocks, so memory does not grow with the series. */
+#include <string.h>
+
+#include "base/denormals.h"
+#include "task/metrics.h"
+
+enum { EXAMPLE_POINTS = 200 };
+
+typedef struct {
+    ohp_learner learner;
+    ohp_outcome chosen; /* what the readout reports, which is listed after the scores */
+    ohp_tally tally;
+    double *rows;    /* a block of [1, input, state] */
+    double *fed;     /* in a free run, the next input */
+    double *example; /* predicted, then true */
+} member;
+
+typedef struct {
+    const ohp_trials *trials;
+    const ohp_problem *problem;
+    const ohp_readout *readout;
+    ohp_batch batch;
+    ohp_qr qr;
+    size_t seen_inputs, padded, example_points;
+    double *block, *predicted, *wanted; /* scratch that the members share */
+    member members[OHP_MOST_LANES];
+} lesson;
+
+static ohp_status start_member(ohp_arena *arena, lesson *s, size_t m, ohp_error *error) {
+    size_t features = s->qr.features;
+    member *own = &s->members[m];
+    *own = (member){{&s->qr, s->trials->readouts[m].config, s->problem->train, 0,
+                     OHP_NEW(arena, double, features * s->padded), s->trials->structure->site.watch},
+                    {.arena = arena},
+                    {0, s->padded, OHP_NEW(arena, double, OHP_MOMENTS * s->padded)},
+                    OHP_NEW(arena, double, OHP_BLOCK_ROWS *features),
+                    OHP_NEW(arena, double, s->padded),
+                    OHP_NEW(arena, double, 2 * s->example_points)};
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 0; i < OHP_BLOCK_ROWS; i++) own->rows[i * features] = 1;
+    return s->readout->start(arena, &own->learner, error);
+}
+
+static ohp_status start(ohp_arena *arena, const ohp_trials *trials, lesson *s, ohp_error *error) {
+    const ohp_problem *problem = trials->problem;
+    const ohp_site *site = &trials->structure->site;
+    *s = (lesson){trials, problem, (const ohp_readout *)trials->readouts->kind};
+    s->seen_inputs =
+        ((const ohp_readout_config *)trials->readouts->common)->include_input ? problem->input_count : 0;
+    s->example_points =
+        trials->keep_examples && problem->target_names ? ohp_min(problem->test, EXAMPLE_POINTS) : 0;
+    OHP_TRY(ohp_qr_start(arena, site->kernels->dense, site->pool,
+                         1 + s->seen_inputs + trials->structure->features, problem->target_count, &s->qr,
+                         error));
+    s->padded = ohp_padded_targets(&s->qr);
+    s->block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->qr.stride);
+    s->predicted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->padded);
+    s->wanted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->padded);
+    for (size_t m = 0; m < trials->count; m++) OHP_TRY(start_member(arena, s, m, error));
+    return ohp_batch_start(arena, trials->structure, trials->reservoirs, trials->count, &s->batch, error);
+}
+
+/* Fills each member's rows from input row `first` on, or from its own last prediction. */
+static ohp_status observe(lesson *s, size_t first, size_t rows, ohp_phase phase, bool fed_back,
+                          ohp_error *error) {
+    size_t features = s->qr.features;
+    ohp_stretch stretch = {rows, phase, .state_stride = features};
+    for (size_t m = 0; m < s->trials->count; m++) {
+        member *own = &s->members[m];
+        stretch.inputs[m] = fed_back ? own->fed : s->problem->inputs + first * s->problem->input_count;
+        stretch.states[m] = first < s->problem->washout ? NULL : own->rows + 1 + s->seen_inputs;
+        for (size_t i = 0; stretch.states[m] && s->seen_inputs && i < rows; i++)
+            memcpy(own->rows + i * features + 1, stretch.inputs[m] + i * s->seen_inputs,
+                   s->seen_inputs * sizeof(double));
+    }
+    return ohp_batch_advance(&s->batch, &stretch, error);
+}
+
+static void copy_targets(const ohp_problem *problem, size_t first, size_t rows, double *to, size_t stride) {
+    for (size_t i = 0; i < rows; i++)
+        memcpy(to + i * stride, problem->targets + (ptrdiff_t)(first + i) * problem->target_stride,
+               problem->target_count * sizeof *to);
+}
+
+static ohp_status train(lesson *s, ohp_error *error) {
+    size_t features = s->qr.features, stride = s->qr.stride, end = s->problem->washout + s->problem->train;
+    for (size_t first = s->problem->washout; first < end; first += OHP_BLOCK_ROWS) {
+        size_t rows = ohp_min(OHP_BLOCK_ROWS, end - first), used = features + s->qr.targets;
+        OHP_TRY(observe(s, first, rows, OHP_TRAINING, false, error));
+        for (member *own = s->members; own < s->members + s->trials->count; own++) {
+            for (size_t i = 0; i < rows; i++) {
+                memcpy(s->block + i * stride, own->rows + i * features, features * sizeof *s->block);
+                memset(s->block + i * stride + used, 0,
+                       (stride - used) * sizeof *s->block); /* another member's NaN */
+            }
+            copy_targets(s->problem, first, rows, s->block + features, stride);
+            s->readout->learn(&own->learner, s->block, rows);
+            own->learner.seen += rows;
+        }
+    }
+    return OHP_OK;
+}
+
+/* A member's own failure goes in its outcome, and leaves the others running. */
+static ohp_status note_failure(ohp_status status, ohp_outcome *outcome, const ohp_error *error) {
+    if (status != OHP_FAILED) return status;
+    outcome->status = status;
+    outcome->cause = ohp_format(outcome->arena, "%s", error->message);
+    return OHP_OK;
+}
+
+static void predict(lesson *s, member *own, size_t rows) {
+    const ohp_qr *qr = &s->qr;
+    size_t done = own->tally.rows;
+    qr->kernels->multiply(&(ohp_product){rows, s->padded, qr->features, own->rows, qr->features, 1,
+                                         own->learner.weights, s->padded, s->predicted, s->padded, true});
+    ohp_tally_add(&own->tally, qr->kernels, s->predicted, s->wanted, rows);
+    memcpy(own->fed, s->predicted, s->padded * sizeof *own->fed);
+    for (size_t i = 0; i < rows && done + i < s->example_points; i++) {
+        own->example[done + i] = s->problem->mean + s->problem->deviation * s->predicted[i * s->padded];
+        own->example[s->example_points + done + i] =
+            s->problem->mean + s->problem->deviation * s->wanted[i * s->padded];
+    }
+}
+
+/* A free run starts from the last training target, and sees no later sample. */
+static ohp_status test(lesson *s, ohp_error *error) {
+    const ohp_problem *problem = s->problem;
+    size_t end = ohp_problem_rows(problem), begin = end - problem->test,
+           most = problem->free_run ? 1 : OHP_BLOCK_ROWS;
+    for (size_t first = begin; first < end; first += most) {
+        size_t rows = ohp_min(most, end - first);
+        OHP_TRY(observe(s, first, rows, OHP_TESTING, problem->free_run && first > begin, error));
+        copy_targets(problem, first, rows, s->wanted, s->padded);
+        for (size_t m = 0; m < s->trials->count; m++) {
+            member *own = &s->members[m];
+            predict(s, own, rows);
+            /* A lost run is fed zeros, as step control would crawl through a huge input. */
+            if (!problem->free_run || ohp_tally_check(&own->tally, problem, error) == OHP_OK) continue;
+            memset(own->fed, 0, s->padded * sizeof *own->fed);
+        }
+    }
+    return OHP_OK;
+}
+
+static void score(const lesson *s, size_t m, ohp_outcome *outcome) {
+    const member *own = &s->members[m];
+    ((const ohp_task *)s->trials->task->kind)->score(s->trials, &own->tally, outcome);
+    for (const ohp_score *chosen = own->chosen.scores; chosen; chosen = chosen->next)
+        ohp_outcome_score(outcome, chosen->metric, chosen->value);
+    ohp_batch_report(&s->batch, m, outcome);
+    if (!s->example_points) return;
+    const char *name = ohp_format(outcome->arena, "%s", s->problem->target_names[0]);
+    ohp_outcome_curve(outcome, (ohp_curve){OHP_PREDICTION, "prediction", "Test step", name, 1,
+                                           s->example_points, own->example});
+}
+
+ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error) {
+    OHP_FLUSH_DENORMALS;
+    OHP_SCRATCH(arena);
+    lesson s;
+    OHP_TRY(start(&arena, trials, &s, error));
+    if (s.problem->washout) OHP_TRY(observe(&s, 0, s.problem->washout, OHP_TRAINING, false, error));
+    OHP_TRY(train(&s, error));
+    for (size_t m = 0; m < trials->count; m++)
+        OHP_TRY(note_failure(s.readout->finish(&s.members[m].learner, &s.members[m].chosen, error),
+                             &trials->outcomes[m], error));
+    OHP_TRY(test(&s, error));
+    for (size_t m = 0; m < trials->count; m++) {
+        ohp_outcome *outcome = &trials->outcomes[m];
+        if (outcome->status == OHP_OK)
+            OHP_TRY(note_failure(ohp_tally_check(&s.members[m].tally, s.problem, error), outcome, error));
+        if (outcome->status == OHP_OK) score(&s, m, outcome);
+    }
+    return ohp_arena_check(&arena, error);
+}
