@@ -1,5 +1,6 @@
 #include "report/digest.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +9,7 @@ typedef struct {
     const ohp_results *results;
     const ohp_measure *measure;
     bool brief;
+    const char *label; /* the measure's, for headings */
     ohp_section **end;
     ohp_section *section; /* being filled, a row at a time; NULL if the arena refused */
     size_t column;
@@ -96,6 +98,11 @@ static void put_p(writer *w, size_t row, const ohp_comparison *test) {
     put_starred(w, row, "Holm p", test->p_holm);
 }
 
+const char *ohp_mid_sentence(ohp_arena *arena, const char *label) {
+    bool word = isupper((unsigned char)label[0]) && islower((unsigned char)label[1]);
+    return word ? ohp_format(arena, "%c%s", tolower(label[0]), label + 1) : label;
+}
+
 const char *ohp_measure_label(ohp_arena *arena, const ohp_results *results, const ohp_measure *measure) {
     if (measure->values == measure->raw) return measure->metric.label;
     return ohp_format(arena, "%s (capped at %g)", measure->metric.label, results->config->cap);
@@ -162,7 +169,7 @@ static void put_cell(writer *w, size_t row, size_t cell) {
     put_factors(w, row, &results->layout, OHP_ALL_AXES, cell);
     put_estimate(w, row, w->measure->metric.name, w->measure, cell);
     if (results->findings.ratios) put(w, row, "ratio", rounded(w, results->findings.ratios[cell].value));
-    size_t room = w->brief ? 2 : 4;
+    size_t room = w->brief ? 2 : 8;
     for (const ohp_measure *other = results->measures; other < results->measures + results->measure_count;
          other++) {
         if (other == w->measure || room == 0 || (w->brief && !other->leads)) continue;
@@ -179,9 +186,8 @@ static void all_cells(writer *w) {
     size_t cells = results->layout.cells;
     bool by_merit = cells > most_rows(w) && results->findings.best != OHP_NO_CELL;
     const ranked_cell *order = order_cells(w, by_merit);
-    const char *label = ohp_measure_label(w->arena, results, w->measure);
     const char *heading =
-        ohp_format(w->arena, by_merit ? "Mean %s, best cells first" : "Mean %s by cell", label);
+        ohp_format(w->arena, by_merit ? "Mean %s, best cells first" : "Mean %s by cell", w->label);
     size_t rows = begin(w, heading, "summary.csv", cells,
                         results->findings.ratios ? ohp_ratio_meaning(w->arena, results) : NULL);
     if (!order || !rows) return;
@@ -250,8 +256,8 @@ static void comparisons(writer *w, const ohp_comparisons *found) {
     enum { MOST_PAIRS = 3 };
     const ohp_layout *layout = &found->layout;
     const char *heading =
-        ohp_format(w->arena, "%s t-tests of %s by %s", TESTS[w->results->config->compare.test],
-                   w->measure->metric.label, w->results->config->compare.between);
+        ohp_format(w->arena, "%s t-tests of %s by %s", TESTS[w->results->config->compare.test], w->label,
+                   w->results->config->compare.between);
     const char *note = ohp_format(
         w->arena, "Stars mark p below 0.05, 0.01 and 0.001. Holm p allows for all %zu tests.%s", layout->cells,
         w->brief ? "" : " d is Cohen's effect size, positive where the first has the larger mean.");
@@ -276,7 +282,7 @@ static void comparisons(writer *w, const ohp_comparisons *found) {
 }
 
 static void anovas(writer *w, const ohp_findings *findings) {
-    const char *heading = ohp_format(w->arena, "One-way ANOVA of %s over cells", w->measure->metric.label);
+    const char *heading = ohp_format(w->arena, "One-way ANOVA of %s over cells", w->label);
     size_t rows = begin(w, heading, "anova.csv", findings->anova_layout.cells, NULL);
     for (size_t row = 0; row < rows; row++) {
         const ohp_anova *anova = &findings->anovas[row];
@@ -300,8 +306,8 @@ static void findings_of(writer *w, const ohp_findings *findings) {
     const char *paired =
         w->brief ? NULL : "Paired by repeat. An interval that leaves out 0 shows a difference.";
     if (findings->sums.mean_tests.tests)
-        list_tests(w, ohp_format(w->arena, "Differences in summed %s", w->measure->metric.label),
-                   "sum_comparisons.csv", paired, &findings->sums.mean_tests);
+        list_tests(w, ohp_format(w->arena, "Differences in summed %s", w->label), "sum_comparisons.csv", paired,
+                   &findings->sums.mean_tests);
     if (findings->sums.log_ratio_tests.tests)
         list_tests(w, "Differences in summed ln ratio", "sum_comparisons.csv", paired,
                    &findings->sums.log_ratio_tests);
@@ -331,7 +337,8 @@ ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool b
             arena,
             "Passed over as best, because most trials there gave no value: %zu cell%s with a better mean.",
             passed_over, plural(passed_over));
-    writer w = {arena, results, results->findings.measure, brief, &digest->sections};
+    writer w = {arena, results, results->findings.measure, brief, .end = &digest->sections};
+    if (w.measure) w.label = ohp_mid_sentence(arena, ohp_measure_label(arena, results, w.measure));
     if (w.measure) findings_of(&w, &results->findings);
     return ohp_arena_check(arena, error);
 }

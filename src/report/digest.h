@@ -40,6 +40,8 @@ typedef struct {
 /* A `brief` digest fits a terminal. */
 ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool brief, ohp_digest *digest,
                             ohp_error *error);
+/* "memory capacity" for "Memory capacity", but "NMSE" as it is. */
+const char *ohp_mid_sentence(ohp_arena *arena, const char *label);
 /* "NMSE", or "NMSE (capped at 1)". */
 const char *ohp_measure_label(ohp_arena *arena, const ohp_results *results, const ohp_measure *measure);
 /* A sentence on what the ratios divide. */

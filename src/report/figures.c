@@ -135,7 +135,9 @@ static void draw_profile(ohp_album *album, const ohp_curve *example) {
     }
     if (chart.count == 1) chart.title = series[0].name, series[0].name = NULL;
     ohp_album_gallery(
-        album, ohp_format(album->arena, "%s by %s", example->y_label, example->x_label),
+        album,
+        ohp_format(album->arena, "%s by %s", example->y_label,
+                   ohp_mid_sentence(album->arena, example->x_label)),
         ohp_format(album->arena, "Means over the repeats, as in profiles.csv.%s", featured_note(album)));
     OHP_ALBUM_DRAW(album, example->name, ohp_draw_lines, &chart);
 }
@@ -157,7 +159,8 @@ static void draw_prediction(ohp_album *album, size_t cell, const ohp_curve *curv
                             ohp_extent_axis(shown, curve->y_label, false),
                             .series = series,
                             .count = OHP_COUNT(series)};
-    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "%s %s", curve->name, chart.title), ohp_draw_lines, &chart);
+    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "%s %s %s", curve->name, curve->y_label, chart.title),
+                   ohp_draw_lines, &chart);
 }
 
 static void draw_curves(ohp_album *album) {

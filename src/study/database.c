@@ -38,6 +38,8 @@ static bool failed(const ohp_database *database) { return database->failure.stat
 
 static const char *explain(sqlite3 *handle, int code) {
     int number = sqlite3_system_errno(handle);
+    /* A failed commit leaves its cause with the file only. */
+    if (code == SQLITE_IOERR && !number) sqlite3_file_control(handle, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
     if (code == SQLITE_FULL) return "the disk is full; free some space and run again to resume";
     if (code == SQLITE_BUSY) return "another program keeps it locked; close that and try again";
     if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && number) return strerror(number);

@@ -159,12 +159,18 @@ static running_curve *start_curve(ohp_arena *arena, ohp_curve_type type, sqlite3
     return ohp_copy(arena, &fresh, 1, sizeof fresh);
 }
 
-/* Takes the row's curve into the running mean of the curve of that name in the list. */
+/* The predictions of several targets share a name, and differ in their labels. */
+static bool is_same_curve(const ohp_curve *curve, sqlite3_stmt *row) {
+    return strcmp(curve->name, ohp_column_text(row, 0)) == 0 &&
+           strcmp(curve->y_label, ohp_column_text(row, 2)) == 0;
+}
+
+/* Takes the row's curve into its running mean in the list. */
 static void merge_curve(ohp_arena *arena, ohp_curve **list, ohp_curve_type type, sqlite3_stmt *row) {
     const char *bytes = sqlite3_column_blob(row, 4);
     size_t doubles = (size_t)sqlite3_column_bytes(row, 4) / sizeof(double);
     if (!bytes) return;
-    while (*list && strcmp((*list)->name, ohp_column_text(row, 0)) != 0) list = &(*list)->next;
+    while (*list && !is_same_curve(*list, row)) list = &(*list)->next;
     if (!*list) *list = (ohp_curve *)start_curve(arena, type, row, doubles);
     running_curve *running = (running_curve *)*list;
     if (!running) return;

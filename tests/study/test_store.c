@@ -194,7 +194,7 @@ TEST(a_failed_write_leaves_a_store_that_resumes) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){500000, before.rlim_max});
     ohp_status status = add_many(b, &error);
     setrlimit(RLIMIT_FSIZE, &before);
-    assert_refused(status, "results.sqlite: ");
+    assert_refused(status, "results.sqlite: File too large");
     start(b, "1", MANY);
     assert_whole_trials(b);
     assert_in_range(b->results->succeeded, 100, 300);
