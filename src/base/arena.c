@@ -11,7 +11,13 @@ enum { CACHE_LINE = 64, SURELY_FITS = 64 << 20 };
 
 struct ohp_allocation {
     struct ohp_allocation *previous;
+    size_t bytes;
 };
+
+static char *contents(struct ohp_allocation *allocation) {
+    char *after = (char *)(allocation + 1);
+    return after + -(uintptr_t)after % CACHE_LINE;
+}
 
 /* Containers and batch schedulers set this limit, and kill a process that passes it. */
 static size_t control_group_limit(void) {
@@ -34,15 +40,15 @@ void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {
     if (arena->refused > 0) return NULL;
     double total = (double)arena->bytes + (double)count * (double)size;
     bool fits = total < SURELY_FITS || count * (double)size < 4096 || total < (double)ohp_memory_limit();
-    struct ohp_allocation *allocation = fits ? calloc(1, count * size + CACHE_LINE) : NULL;
+    struct ohp_allocation *allocation = fits ? calloc(1, count * size + sizeof *allocation + CACHE_LINE) : NULL;
     if (!allocation) {
         arena->refused = total + 1;
         return NULL;
     }
-    allocation->previous = arena->last;
+    *allocation = (struct ohp_allocation){arena->last, count * size};
     arena->last = allocation;
     arena->bytes += count * size;
-    return (char *)allocation + CACHE_LINE - (uintptr_t)allocation % CACHE_LINE;
+    return contents(allocation);
 }
 
 void *ohp_copy(ohp_arena *arena, const void *source, size_t count, size_t size) {
@@ -61,6 +67,19 @@ const char *ohp_format(ohp_arena *arena, const char *format, ...) {
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+const void *ohp_arena_snapshot(ohp_arena *arena, const ohp_arena *of) {
+    char *snapshot = ohp_alloc(arena, of->bytes, 1), *next = snapshot;
+    for (struct ohp_allocation *a = of->last; snapshot && a; next += a->bytes, a = a->previous)
+        memcpy(next, contents(a), a->bytes);
+    return snapshot;
+}
+
+void ohp_arena_restore(const ohp_arena *arena, const void *snapshot) {
+    const char *next = snapshot;
+    for (struct ohp_allocation *a = arena->last; a; next += a->bytes, a = a->previous)
+        memcpy(contents(a), next, a->bytes);
 }
 
 void ohp_arena_explain(const ohp_arena *arena, ohp_error *error) {

@@ -17,6 +17,10 @@ void *ohp_copy(ohp_arena *arena, const void *source, size_t count, size_t size);
 /* A formatted string. If it is refused it is "", so that a chain of them needs one check. */
 const char *ohp_format(ohp_arena *arena, const char *format, ...) OHP_PRINTF(2);
 
+/* Copies all that `of` holds, so that ohp_arena_restore can put it back. `of` must not allocate in between. */
+const void *ohp_arena_snapshot(ohp_arena *arena, const ohp_arena *of);
+void ohp_arena_restore(const ohp_arena *arena, const void *snapshot);
+
 void ohp_arena_explain(const ohp_arena *arena, ohp_error *error);
 static inline ohp_status ohp_arena_check(const ohp_arena *arena, ohp_error *error) {
     if (arena->refused == 0) return OHP_OK;

@@ -14,12 +14,18 @@ typedef struct {
     bool include_input;
 } ohp_readout_config;
 
+/* Gives the loss of weights that were fitted without the last `held_out` rows. */
+typedef ohp_status ohp_judge(void *context, const double *weights, size_t held_out, double *loss,
+                             ohp_error *error);
+
 typedef struct {
     const ohp_qr *qr; /* the shape: feature 0 is the constant */
     const void *config;
     size_t rows, seen; /* in all, and so far */
     double *weights;   /* features x padded targets */
     ohp_watch *watch;
+    ohp_judge *judge; /* NULL to judge by the error on the held-out rows */
+    void *judging;
     void *own;
 } ohp_learner;
 

@@ -5,9 +5,10 @@
 #include "readout/readout.h"
 
 /* `auto` tries powers of ten, down from the states' total variance, on the last fifth of the training rows. */
-enum { HELD_OUT_SHARE = 5, RUNGS = 27, PATIENCE = 3 };
-/* A smaller penalty must be better by this factor: near a tie, the larger is safer. */
-static const double CLEARLY = 0.99;
+enum { HELD_OUT_SHARE = 5, RUNGS = 27, PATIENCE = 6 };
+/* A smaller penalty must be better by this factor: near a tie, the larger is safer. A judge's loss is noisier.
+ */
+static const double CLEARLY = 0.99, CLEARLY_WHEN_JUDGED = 0.5;
 
 typedef struct {
     double ridge;
@@ -31,9 +32,11 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
     return OHP_OK;
 }
 
+static size_t held_out(const ohp_learner *learner) { return ohp_max(1, learner->rows / HELD_OUT_SHARE); }
+
 static void learn(ohp_learner *learner, double *block, size_t rows) {
     const factors *f = learner->own;
-    size_t split = learner->rows - (f->held ? ohp_max(1, learner->rows / HELD_OUT_SHARE) : 0);
+    size_t split = learner->rows - (f->held ? held_out(learner) : 0);
     size_t early = learner->seen < split ? ohp_min(rows, split - learner->seen) : 0;
     if (early) ohp_qr_absorb(learner->qr, f->fit, block, early, 0);
     if (early < rows) ohp_qr_absorb(learner->qr, f->held, block + early * learner->qr->stride, rows - early, 0);
@@ -77,21 +80,33 @@ static ohp_status solve_at(const search *s, size_t rung, ohp_error *error) {
 }
 
 /* The held-out error is |R w - Z|^2 on that factor, plus a part that no weights can change. */
-static ohp_status try_rung(const search *s, size_t rung, ohp_error *error) {
+static void find_held_out_errors(const search *s, double *errors) {
     const ohp_qr *qr = s->learner->qr;
     size_t padded = ohp_padded_targets(qr);
     const double *held = s->factors->held;
-    double *errors = s->errors + rung * qr->targets;
-    if (!isnan(errors[0])) return OHP_OK;
-    OHP_TRY(solve_at(s, rung, error));
     qr->kernels->multiply(&(ohp_product){qr->features, padded, qr->features, held, qr->stride, 1, s->weights,
                                          padded, s->fitted, padded, true});
     for (size_t k = 0; k < qr->targets; k++) {
         errors[k] = 0;
         for (size_t i = 0; i < qr->features; i++)
             errors[k] += pow(s->fitted[i * padded + k] - held[i * qr->stride + qr->features + k], 2);
-        double least = s->errors[s->best[k] * qr->targets + k];
-        if (errors[k] < (rung > s->best[k] ? CLEARLY : 1) * least) s->best[k] = rung;
+    }
+}
+
+static ohp_status try_rung(const search *s, size_t rung, ohp_error *error) {
+    const ohp_learner *learner = s->learner;
+    size_t targets = learner->qr->targets;
+    double *errors = s->errors + rung * targets, clearly = learner->judge ? CLEARLY_WHEN_JUDGED : CLEARLY;
+    if (!isnan(errors[0])) return OHP_OK;
+    OHP_TRY(solve_at(s, rung, error));
+    if (learner->judge)
+        OHP_TRY(learner->judge(learner->judging, s->weights, held_out(learner), errors, error));
+    else
+        find_held_out_errors(s, errors);
+    for (size_t k = 0; k < targets; k++) {
+        if (learner->judge) errors[k] = errors[0];
+        if (errors[k] < (rung > s->best[k] ? clearly : 1) * s->errors[s->best[k] * targets + k])
+            s->best[k] = rung;
     }
     return OHP_OK;
 }
@@ -100,7 +115,8 @@ static ohp_status try_rung(const search *s, size_t rung, ohp_error *error) {
 static ohp_status choose_rungs(const search *s, ohp_error *error) {
     size_t targets = s->learner->qr->targets;
     for (size_t i = 0; i < RUNGS * targets; i++) s->errors[i] = NAN;
-    for (size_t rung = 0, deepest = 0; rung < RUNGS && rung <= deepest + 2 * PATIENCE; rung += 2) {
+    size_t patience = s->learner->judge ? RUNGS : PATIENCE; /* free runs can be equally lost over many rungs */
+    for (size_t rung = 0, deepest = 0; rung < RUNGS && rung <= deepest + patience; rung += 2) {
         OHP_TRY(try_rung(s, rung, error));
         for (size_t k = 0; k < targets; k++) deepest = ohp_max(deepest, s->best[k]);
     }
@@ -167,7 +183,8 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, ridge), OHP_REAL, "auto",
      "The penalty on the squared weights, against the summed squared error. Auto picks a power of ten for each "
      "target on "
-     "the last fifth of the training rows, then fits on all of them.",
+     "the last fifth of the training rows, then fits on all of them. For a free run it judges by free runs "
+     "there.",
      0, 1e100, OHP_PER_MEMBER, .words = OHP_WORDS("auto")},
     {0},
 };

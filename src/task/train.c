@@ -3,6 +3,7 @@
 
 #include "base/denormals.h"
 #include "task/metrics.h"
+#include "task/rehearsal.h"
 
 enum { EXAMPLE_POINTS = 200 };
 
@@ -109,6 +110,18 @@ static ohp_status note_failure(ohp_status status, ohp_outcome *outcome, const oh
     return OHP_OK;
 }
 
+static ohp_status finish_training(lesson *s, size_t m, ohp_error *error) {
+    member *own = &s->members[m];
+    ohp_rehearsal rehearsal = {s->trials, m, &s->qr};
+    own->learner.judge = s->problem->free_run ? ohp_rehearse : NULL;
+    own->learner.judging = &rehearsal;
+    ohp_status status = s->readout->finish(&own->learner, &own->chosen, error);
+    own->learner.judging = NULL;
+    ohp_arena_free(&rehearsal.arena);
+    ohp_arena_free(&rehearsal.twin_arena);
+    return note_failure(status, &s->trials->outcomes[m], error);
+}
+
 static void predict(lesson *s, member *own, size_t rows) {
     const ohp_qr *qr = &s->qr;
     size_t done = own->tally.rows;
@@ -162,9 +175,7 @@ ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error) {
     OHP_TRY(start(&arena, trials, &s, error));
     if (s.problem->washout) OHP_TRY(observe(&s, 0, s.problem->washout, OHP_TRAINING, false, error));
     OHP_TRY(train(&s, error));
-    for (size_t m = 0; m < trials->count; m++)
-        OHP_TRY(note_failure(s.readout->finish(&s.members[m].learner, &s.members[m].chosen, error),
-                             &trials->outcomes[m], error));
+    for (size_t m = 0; m < trials->count; m++) OHP_TRY(finish_training(&s, m, error));
     OHP_TRY(test(&s, error));
     for (size_t m = 0; m < trials->count; m++) {
         ohp_outcome *outcome = &trials->outcomes[m];

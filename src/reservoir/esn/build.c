@@ -4,7 +4,7 @@
 #include "io/table.h"
 #include "reservoir/esn/esn.h"
 
-static const double DEFAULT_RADIUS = 0.9;
+static const double DEFAULT_RADIUS = 0.9, DEFAULT_INPUT_RANGE = 0.5;
 
 static size_t share_of(double fraction, size_t units) {
     return ohp_max(1, (size_t)round(fraction * (double)units));
@@ -46,7 +46,8 @@ static ohp_status feed(const ohp_file *file, size_t columns, double fraction, oh
     if (file->table) OHP_TRY(ohp_table_numbers(&scratch, file->table, NULL, units, &given, error));
     for (size_t k = 0; k < columns; k++) {
         ohp_random_subset(&random, units, fed, nodes);
-        if (!given) ohp_draw_weights(&random, file->word, drawn, fed);
+        if (!given) ohp_draw_weights(&random, file->word == OHP_UNSET ? OHP_UNIFORM : file->word, drawn, fed);
+        for (size_t i = 0; file->word == OHP_UNSET && i < fed; i++) drawn[i] *= DEFAULT_INPUT_RANGE;
         for (size_t i = 0; i < fed; i++)
             weights[k * net->padded + net->position[nodes[i]]] =
                 given ? given[nodes[i] * columns + k] : drawn[i];
