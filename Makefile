@@ -24,7 +24,7 @@ demo: all
 test: test-tools
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DOHP_TESTS=ON"
 	ctest --test-dir $(BUILD) --output-on-failure
-	OHMPOND=$(abspath $(BUILD))/ohmpond $(VENV)/bin/pytest -q -n auto $(PYTEST_FLAGS)
+	OPENBLAS_NUM_THREADS=1 OHMPOND=$(abspath $(BUILD))/ohmpond $(VENV)/bin/pytest -q -n auto $(PYTEST_FLAGS)
 
 test-tools:
 	@scripts/install-packages $(TEST_PACKAGES)

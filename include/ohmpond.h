@@ -96,6 +96,16 @@ typedef struct ohp_results ohp_results;
  * uses NAME-results, after the spec's file, or NAME-results-2 and so on if that holds another study. */
 ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *options, ohp_results **results,
                    ohp_error *error);
+/* Which columns of a lab recording are what: comma-separated names or numbers from 1, with * as a wildcard. */
+typedef struct {
+    const char *path, *input, *states;
+    const char *exclude; /* taken out of `states`; may be NULL */
+} ohp_recording;
+
+/* Measures what a recorded device can compute. `spec` may set `task` and `readout` keys. With a folder it also
+ * writes a report there. The caller frees *summary with free(). */
+ohp_status ohp_score_recording(const ohp_spec *spec, const ohp_recording *recording, const char *folder,
+                               const ohp_options *options, ohp_style style, char **summary, ohp_error *error);
 /* Rewrites the tables and the report of a folder from its stored trials. */
 ohp_status ohp_report(const char *folder, ohp_results **results, ohp_error *error);
 /* The number of cells: combinations of a case and swept values, in the order of summary.csv. */

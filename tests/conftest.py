@@ -1,10 +1,12 @@
 """Runs the built command in a temporary folder."""
 
+import csv
 import json
 import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,6 +41,29 @@ class Ohmpond:
         """Runs a study and returns its JSON summary."""
         return json.loads(self("run", self.write("study.yaml", spec), "--json", *arguments, **options).stdout)
 
+    def save(self, name, array):
+        np.save(self.folder / name, array)
+        return name
+
+    def write_columns(self, name, **columns):
+        rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
+        return self.write(
+            name, "\n".join([",".join(columns), *(",".join(map(repr, row)) for row in rows)]) + "\n"
+        )
+
+    def read_columns(self, name):
+        return np.genfromtxt(self.folder / name, delimiter=",", names=True, ndmin=1)
+
+    def read_rows(self, name):
+        with (self.folder / name).open(newline="") as file:
+            return list(csv.DictReader(file))
+
+    def simulate(self, reservoir, inputs, *arguments, **options):
+        """Drives a reservoir and returns its sensed states."""
+        spec = self.write("spec.yaml", {"reservoir": reservoir})
+        self("simulate", spec, "--data", self.save("u.npy", inputs), "-o", "x.npy", *arguments, **options)
+        return np.load(self.folder / "x.npy")
+
 
 @pytest.fixture
 def ohmpond(tmp_path):
@@ -51,3 +76,16 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real data sets are not beside this checkout")
     return folder
+
+
+@pytest.fixture(params=["avx512", "avx2", "baseline"])
+def isa(request, ohmpond):
+    """The environment that picks each instruction set this machine runs."""
+    env = {"OHMPOND_ISA": request.param}
+    probe = [COMMAND, "simulate", ohmpond.write("probe.yaml", "source: {kind: constant, steps: 1}")]
+    if (
+        b"does not run"
+        in subprocess.run(probe, cwd=ohmpond.folder, env=os.environ | env, capture_output=True).stderr
+    ):
+        pytest.skip(f"this machine does not run {request.param}")
+    return env

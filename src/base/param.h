@@ -90,5 +90,7 @@ void ohp_param_range(const ohp_param *param, char *text, size_t size);
 ohp_status ohp_param_check(const ohp_param *param, double value, ohp_error *error);
 
 static inline const ohp_param *ohp_params_of(const ohp_kind *kind) { return kind ? kind->params : NULL; }
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `param`
 #define OHP_EACH_PARAM(param, kind)                                                                            \
     for (const ohp_param *param = ohp_params_of(kind); (param) && (param)->name; (param)++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -28,6 +28,12 @@ void ohp_random_refill(ohp_random *random) {
     random->left = OHP_RANDOM_WORDS;
 }
 
+void ohp_random_seek(ohp_random *random, uint64_t position) {
+    random->counter = position / OHP_RANDOM_WORDS * (OHP_RANDOM_WORDS / 4);
+    ohp_random_refill(random);
+    random->left -= position % OHP_RANDOM_WORDS;
+}
+
 /* Marsaglia's polar method. */
 double ohp_random_normal(ohp_random *random) {
     random->has_spare = !random->has_spare;

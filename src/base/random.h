@@ -23,6 +23,12 @@ typedef struct {
 ohp_random ohp_random_stream(ohp_seed seed, const char *purpose);
 void ohp_random_refill(ohp_random *random);
 
+/* In words. */
+static inline uint64_t ohp_random_position(const ohp_random *random) {
+    return 4 * random->counter - random->left;
+}
+void ohp_random_seek(ohp_random *random, uint64_t position);
+
 static inline uint64_t ohp_random_word(ohp_random *random) {
     if (!random->left) ohp_random_refill(random);
     return random->words[--random->left];

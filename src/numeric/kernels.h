@@ -11,12 +11,27 @@ enum { OHP_STRIP = 8, OHP_MOST_LANES = 8 };
 
 typedef enum { OHP_TANH, OHP_SIGMOID, OHP_LINEAR } ohp_activation;
 
+/* The same numbers in fewer bytes, where they fit exactly. */
+typedef struct {
+    const float *weights;
+    const uint16_t *sources;
+} ohp_narrow;
+
+/* Terms whose links all come from two neighbouring strips, which one shuffle gathers. */
+typedef struct {
+    const size_t *start;
+    const uint32_t *windows; /* per term: each row's place in the window, in 4 bits; then the first strip */
+    const double *weights;
+} ohp_windowed;
+
 /* A sparse matrix in slices of OHP_STRIP rows. Term k of a slice is one link into each of its rows. */
 typedef struct {
     size_t slices;
     const size_t *start;     /* per slice, and one more: its first term */
     const double *weights;   /* OHP_STRIP per term; 0 pads a short row */
     const uint32_t *sources; /* beside the weights; NULL if dense, where term k reads node k */
+    ohp_narrow narrow;       /* quicker copies for a lone member, or zeros: see repack.c */
+    ohp_windowed windowed;
 } ohp_sliced;
 
 /* A number per member, repeated to fill a strip: it lines up with any padded array of the batch. */
@@ -92,6 +107,8 @@ typedef struct {
     void (*add_moments)(const double *y, const double *t, size_t rows, size_t columns, double *moments);
     /* In place; `count` is padded. It saturates at exp(-700) and exp(700). */
     void (*exp)(double *values, size_t count);
+    /* to[i] = from[at[i]] */
+    void (*gather)(const double *from, const uint32_t *at, size_t count, double *to);
 } ohp_dense_kernels;
 
 typedef struct {

@@ -78,6 +78,7 @@ static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const tool
                  {OHP_NEW(arena, double, padded), OHP_NEW(arena, double, padded)},
                  matrix->nodes};
     OHP_TRY(ohp_sparse_slice(arena, matrix, NULL, OHP_NEW(arena, uint32_t, padded), &p->layer.links, t->error));
+    OHP_TRY(ohp_sliced_repack(arena, t->kernels, &p->layer.links, t->error));
     ohp_lanes_set(&p->layer.leak, 1, 0, 1);
     for (size_t k = 0; k < ohp_sparse_links(matrix); k++) largest = fmax(largest, fabs(matrix->weights[k]));
     ohp_random random = ohp_random_stream((ohp_seed){0}, "Arnoldi start");

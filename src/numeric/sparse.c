@@ -41,6 +41,33 @@ static size_t place_rows(row_key *keys, size_t rows, uint32_t *position, size_t 
     return slices;
 }
 
+typedef struct {
+    uint32_t source;
+    double weight;
+} link_key;
+
+static int by_source(const void *a, const void *b) {
+    return ((const link_key *)a)->source < ((const link_key *)b)->source ? -1 : 1;
+}
+
+static ohp_status fill_slices(const ohp_sparse *matrix, const uint32_t *position, const size_t *start,
+                              double *weights, uint32_t *sources, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    link_key *links = OHP_NEW(&scratch, link_key, matrix->nodes);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t row = 0; row < matrix->nodes; row++) {
+        size_t count = 0, first = start[position[row] / OHP_STRIP] * OHP_STRIP + position[row] % OHP_STRIP;
+        for (size_t k = matrix->start[row]; k < matrix->start[row + 1]; k++)
+            links[count++] = (link_key){position[matrix->sources[k]], matrix->weights[k]};
+        if (sources) qsort(links, count, sizeof *links, by_source);
+        for (size_t i = 0; i < count; i++) {
+            weights[first + (sources ? i : links[i].source) * OHP_STRIP] = links[i].weight;
+            if (sources) sources[first + i * OHP_STRIP] = links[i].source;
+        }
+    }
+    return OHP_OK;
+}
+
 ohp_status ohp_sparse_slice(ohp_arena *arena, const ohp_sparse *matrix, const uint32_t *level,
                             uint32_t *position, ohp_sliced *sliced, ohp_error *error) {
     size_t n = matrix->nodes;
@@ -58,12 +85,13 @@ ohp_status ohp_sparse_slice(ohp_arena *arena, const ohp_sparse *matrix, const ui
     uint32_t *sources = dense ? NULL : OHP_NEW(arena, uint32_t, start[slices] * OHP_STRIP);
     OHP_TRY(ohp_arena_check(arena, error));
     *sliced = (ohp_sliced){slices, start, weights, sources};
-    for (size_t row = 0; row < n; row++) {
-        for (size_t k = matrix->start[row]; k < matrix->start[row + 1]; k++) {
-            size_t slot = ohp_sliced_slot(sliced, matrix, position, row, k);
-            weights[slot] = matrix->weights[k];
-            if (sources) sources[slot] = position[matrix->sources[k]];
-        }
-    }
-    return OHP_OK;
+    return fill_slices(matrix, position, start, weights, sources, error);
+}
+
+size_t ohp_sliced_slot(const ohp_sliced *sliced, size_t from, size_t to, size_t links_into_it) {
+    size_t first = sliced->start[to / OHP_STRIP] * OHP_STRIP + to % OHP_STRIP,
+           term = sliced->sources ? 0 : from;
+    for (size_t count = links_into_it; sliced->sources && count > 1; count -= count / 2)
+        term += sliced->sources[first + (term + count / 2) * OHP_STRIP] <= from ? count / 2 : 0;
+    return first + term * OHP_STRIP;
 }

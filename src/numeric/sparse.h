@@ -18,18 +18,18 @@ static inline size_t ohp_sparse_links(const ohp_sparse *matrix) { return matrix-
 ohp_status ohp_sparse_from_places(ohp_arena *arena, size_t nodes, const uint64_t *places, size_t count,
                                   ohp_sparse *matrix, ohp_error *error);
 
-/* Packs a matrix for the kernels. Nodes are renumbered so that rows of like length share a slice; each row
- * keeps its order, and so its sum. `position` receives each node's new number. If the nodes have levels, the
- * slices come in order of level and none mixes two. */
+/* Packs a matrix for the kernels. Nodes are renumbered so that rows of like length share a slice; each row's
+ * links are then put in order of their sources' new numbers. `position` receives each node's new number. If the
+ * nodes have levels, the slices come in order of level and none mixes two. */
 ohp_status ohp_sparse_slice(ohp_arena *arena, const ohp_sparse *matrix, const uint32_t *level,
                             uint32_t *position, ohp_sliced *sliced, ohp_error *error);
 
-/* Where link k, which is in this row, lies among the packed weights. */
-static inline size_t ohp_sliced_slot(const ohp_sliced *sliced, const ohp_sparse *matrix,
-                                     const uint32_t *position, size_t row, size_t k) {
-    size_t term = sliced->sources ? k - matrix->start[row] : matrix->sources[k];
-    return (sliced->start[position[row] / OHP_STRIP] + term) * OHP_STRIP + position[row] % OHP_STRIP;
-}
+/* Adds the quicker copies that suit this matrix and machine. */
+ohp_status ohp_sliced_repack(ohp_arena *arena, const ohp_kernels *kernels, ohp_sliced *sliced,
+                             ohp_error *error);
+
+/* Where the link between two nodes, by their new numbers, lies among the packed weights. */
+size_t ohp_sliced_slot(const ohp_sliced *sliced, size_t from, size_t to, size_t links_into_it);
 
 /* Numbers the strongly connected components, so that every link runs from a lower number to a higher one or
  * stays within one. */

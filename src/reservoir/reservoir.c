@@ -1,6 +1,7 @@
 #include "reservoir/reservoir.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/denormals.h"
 
@@ -37,7 +38,8 @@ const ohp_family ohp_reservoirs = {
 ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_site *site,
                                ohp_structure *structure, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
-    *structure = (ohp_structure){(const ohp_reservoir_kind *)reservoir->kind, *site};
+    *structure = (ohp_structure){(const ohp_reservoir_kind *)reservoir->kind, *site, .taps = 1, 1,
+                                 .fault_step = SIZE_MAX};
     ohp_status status = structure->kind->build(arena, reservoir->config, structure, error);
     return status == OHP_TOO_LARGE && !error->blame ? ohp_blame_on(reservoir, status, error) : status;
 }
@@ -85,7 +87,12 @@ static void store_states(const ohp_batch *batch, const double *values, const ohp
     size_t features = batch->structure->features, width = batch->width;
     for (size_t m = 0; m < batch->count && stretch->states[m]; m++) {
         double *row = stretch->states[m] + step * stretch->state_stride;
-        for (size_t f = 0; f < features; f++) row[f] = values[(sensed ? sensed[f] : f) * width + m];
+        if (width == 1 && !sensed)
+            memcpy(row, values, features * sizeof *row);
+        else if (width == 1)
+            batch->structure->site.kernels->dense->gather(values, sensed, features, row);
+        else
+            for (size_t f = 0; f < features; f++) row[f] = values[(sensed ? sensed[f] : f) * width + m];
     }
 }
 
@@ -108,4 +115,10 @@ ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_e
 
 void ohp_batch_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
     if (batch->structure->kind->report) batch->structure->kind->report(batch, member, outcome);
+}
+
+ohp_status ohp_batch_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error) {
+    OHP_TRY(ohp_archive_count(archive, "step", &batch->step, error));
+    OHP_TRY(ohp_archive_random(archive, "input_noise", &batch->input_noise, error));
+    return batch->structure->kind->archive ? batch->structure->kind->archive(batch, archive, error) : OHP_OK;
 }

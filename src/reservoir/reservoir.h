@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/archive.h"
 #include "base/metric.h"
 #include "base/param.h"
 #include "base/pool.h"
@@ -41,6 +42,8 @@ typedef struct {
     const ohp_kernels *kernels;
     ohp_pool *pool;
     ohp_watch *watch;
+    ohp_archive archive; /* building saves what it generates here, or loads it in place of generating it */
+    bool frozen;         /* batches hold their devices at their first states, as a control */
 } ohp_site;
 
 typedef struct {
@@ -49,6 +52,9 @@ typedef struct {
     size_t features;
     const uint32_t *sensed; /* which of a step's values each feature is; NULL if they are in order */
     const void *own;
+    size_t taps, tap_stride; /* it is given u(t), u(t - stride), ...: this many samples of each input */
+    bool has_devices;        /* it is a circuit, or has one inside */
+    size_t fault_step;       /* the first step that a fault affects, or SIZE_MAX */
 } ohp_structure;
 
 typedef struct {
@@ -84,6 +90,8 @@ typedef struct ohp_reservoir_kind {
     void (*print_links)(FILE *stream, const ohp_batch *batch);
     /* Adds what it has to say about a member's run. May be NULL. */
     void (*report)(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
+    /* Saves or loads all that a lone member's next step depends on. May be NULL. */
+    ohp_status (*archive)(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);
 } ohp_reservoir_kind;
 
 ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_site *site,
@@ -106,3 +114,5 @@ typedef struct {
 
 ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_error *error);
 void ohp_batch_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
+/* Saves a lone member's state, or loads it into a batch that has just been started. */
+ohp_status ohp_batch_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);

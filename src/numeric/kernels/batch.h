@@ -43,6 +43,7 @@ INLINE void strip_add(strip *sum, real factor, const strip *row) {
 }
 
 #define KERNEL(name) PASTE(BATCH, _##name)
+void KERNEL(sum_links)(const ohp_sliced *links, const double *state, size_t first, size_t end, strip *sums);
 void KERNEL(propagate)(const ohp_layer *layer, size_t first_slice, size_t end_slice);
 void KERNEL(eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
 void KERNEL(find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);

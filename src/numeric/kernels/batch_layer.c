@@ -2,21 +2,6 @@
 #include "numeric/kernels/batch.h"
 #include "numeric/kernels/exponential.h"
 
-INLINE strip sum_links(const ohp_sliced *links, size_t slice, const real *state) {
-    strip sum = {0};
-    size_t terms = links->start[slice + 1] - links->start[slice];
-    const double *weights = links->weights + links->start[slice] * OHP_STRIP;
-    if (!links->sources) {
-        for (size_t k = 0; k < terms; k++, weights += OHP_STRIP)
-            EACH_VEC(v) sum.v[v] = fused(load_shared(weights, v), spread(state[k]), sum.v[v]);
-        return sum;
-    }
-    const uint32_t *sources = links->sources + links->start[slice] * OHP_STRIP;
-    for (size_t k = 0; k < terms; k++, weights += OHP_STRIP, sources += OHP_STRIP)
-        EACH_VEC(v) sum.v[v] = fused(load_shared(weights, v), gather_strip(state, sources, v), sum.v[v]);
-    return sum;
-}
-
 INLINE void add_changes(const ohp_layer *layer, size_t slice, strip *sum) {
     const ohp_sliced *links = &layer->links;
     const real *state = (const real *)layer->state;
@@ -52,14 +37,14 @@ void KERNEL(propagate)(const ohp_layer *shared, size_t first_slice, size_t end_s
     const ohp_layer copy = *shared, *layer = &copy; /* so that stores cannot alias it */
     vec gain = load(layer->gain.lane), input_gain = load(layer->input_gain.lane),
         bias_gain = load(layer->bias_gain.lane);
+    KERNEL(sum_links)(&shared->links, layer->state, first_slice, end_slice, (strip *)layer->next);
     for (size_t slice = first_slice; slice < end_slice; slice++) {
-        strip links = sum_links(&layer->links, slice, (const real *)layer->state),
-              inputs = sum_inputs(layer, slice);
+        strip inputs = sum_inputs(layer, slice);
         const strip *kick = (const strip *)layer->kick + slice;
         strip *total = (strip *)layer->next + slice;
         EACH_VEC(v) {
             vec offset = fused(bias_gain, load_shared(layer->bias + slice * OHP_STRIP, v), kick->v[v]);
-            total->v[v] = fused(gain, links.v[v], fused(input_gain, inputs.v[v], offset));
+            total->v[v] = fused(gain, total->v[v], fused(input_gain, inputs.v[v], offset));
         }
         if (layer->changes) add_changes(layer, slice, total);
     }

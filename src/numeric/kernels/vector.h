@@ -49,14 +49,41 @@ INLINE vec choose(mask when, vec then, vec otherwise) {
 }
 INLINE vec magnitude(vec x) { return (vec)((mask)x & INT64_MAX); }
 
-INLINE vec gather(const double *from, const uint32_t *at) {
 #if LANES == 8
-    return (vec){from[at[0]], from[at[1]], from[at[2]], from[at[3]],
-                 from[at[4]], from[at[5]], from[at[6]], from[at[7]]};
+#define OF_EACH_LANE(item)                                                                                     \
+    { item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7) }
 #elif LANES == 4
-    return (vec){from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+#define OF_EACH_LANE(item)                                                                                     \
+    { item(0), item(1), item(2), item(3) }
 #else
-    return (vec){from[at[0]], from[at[1]]};
+#define OF_EACH_LANE(item)                                                                                     \
+    { item(0), item(1) }
+#endif
+
+/* Loads are what limits a gather, so its indices are fetched in pairs. This beats the processor's own gather.
+ */
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first index of a pair is its low half");
+INLINE vec gather(const double *from, const uint32_t *at) {
+    uint64_t pairs[LANES / 2];
+    UNROLL for (size_t i = 0; i < LANES / 2; i++) memcpy(&pairs[i], at + 2 * i, sizeof *pairs);
+#define WIDE(i) from[(uint32_t)(pairs[(i) / 2] >> (i) % 2 * 32)]
+    return (vec)OF_EACH_LANE(WIDE);
+}
+
+INLINE vec gather_narrow(const double *from, const uint16_t *at) {
+    uint32_t pairs[LANES / 2];
+    UNROLL for (size_t i = 0; i < LANES / 2; i++) memcpy(&pairs[i], at + 2 * i, sizeof *pairs);
+#define NARROW(i) from[(uint16_t)(pairs[(i) / 2] >> (i) % 2 * 16)]
+    return (vec)OF_EACH_LANE(NARROW);
+}
+
+INLINE vec load_narrow(const float *from) {
+#if LANES == 8
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif LANES == 4
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+    return (vec){from[0], from[1]};
 #endif
 }
 

@@ -89,6 +89,7 @@ ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *st
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_esn_matrix(arena, c, site->seed, &net->matrix, error));
     OHP_TRY(pack(arena, c, net, error));
+    OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
     structure->own = net;
     structure->features = share_of(c->readout_fraction, net->matrix.nodes);
     net->input_weights = OHP_NEW(arena, double, site->inputs * net->padded);

@@ -14,8 +14,9 @@ void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double 
     for (size_t i = 0; i < count; i++) {
         bool negative = distribution == OHP_SIGN && ohp_random_below(random, count - i) < negatives;
         negatives -= negative;
-        weights[i] = distribution == OHP_UNIFORM  ? ohp_random_between(random, -1, 1)
-                     : distribution == OHP_NORMAL ? ohp_random_normal(random)
+        /* A draw of 24 bits is as random, and a large matrix of them is half as much to fetch. */
+        weights[i] = distribution == OHP_UNIFORM  ? (float)ohp_random_between(random, -1, 1)
+                     : distribution == OHP_NORMAL ? (float)ohp_random_normal(random)
                      : negative                   ? -1
                                                   : 1;
     }

@@ -6,7 +6,7 @@
 #include "reservoir/esn/esn.h"
 
 /* Handing work to another thread costs about as much as this many links. */
-enum { LINKS_PER_THREAD = 12000, LINKS_PER_NODE = 4 };
+enum { LINKS_PER_THREAD = 40000, LINKS_PER_NODE = 4 };
 static const double DEFAULT_BIAS = 0.5;
 
 typedef struct {
@@ -55,8 +55,10 @@ static ohp_status list_links(ohp_arena *arena, run *r, ohp_error *error) {
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t row = 0; row < net->matrix.nodes; row++) {
         for (size_t k = net->matrix.start[row]; k < net->matrix.start[row + 1]; k++) {
-            r->links[k] = (ohp_link){net->position[net->matrix.sources[k]], net->position[row],
-                                     ohp_sliced_slot(&net->packed, &net->matrix, net->position, row, k)};
+            uint32_t from = net->position[net->matrix.sources[k]], to = net->position[row];
+            size_t siblings = net->matrix.start[row + 1] - net->matrix.start[row];
+            r->links[k] =
+                (ohp_link){from, to, r->changes ? ohp_sliced_slot(&net->packed, from, to, siblings) : 0};
             r->shuffled[k] = (uint32_t)k;
         }
     }
@@ -175,6 +177,9 @@ static size_t boundary(const ohp_sliced *links, size_t part, size_t parts) {
 static void propagate_part(void *context, size_t part, size_t parts) {
     const run *r = context;
     const ohp_sliced *links = &r->layer.links;
+    /* Other cores wrote most of the state. Fetching it in order is far quicker than missing on it at random. */
+    for (size_t i = 0; parts > 1 && i < r->net->padded * r->kernels->width; i += OHP_STRIP)
+        __builtin_prefetch(r->layer.state + i, 0, 2);
     r->kernels->propagate(&r->layer, part ? boundary(links, part, parts) : 0,
                           part + 1 < parts ? boundary(links, part + 1, parts) : links->slices);
 }
