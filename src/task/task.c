@@ -18,12 +18,17 @@ static const ohp_param COMMON_PARAMS[] = {
     {OHP_KEY(ohp_task_config, test), OHP_REAL, NULL,
      "Samples to score on, or a fraction. By default 2000 (200 when free-running), or the rest of a file.", 0,
      1e12, OHP_ABOVE_MIN},
+    {OHP_KEY(ohp_task_config, validation), OHP_REAL, "0",
+     "Scores on this many of the last training samples, or this fraction of them, and trains on the others. "
+     "The test "
+     "stretch is then never read.",
+     0, 1e12},
     {0},
 };
 
 static ohp_status check_stretches(const void *config, ohp_error *error) {
     const ohp_task_config *c = config;
-    const double *stretches[] = {&c->washout, &c->train, &c->test};
+    const double *stretches[] = {&c->washout, &c->train, &c->test, &c->validation};
     for (size_t i = 0; i < OHP_COUNT(stretches); i++)
         if (*stretches[i] > 1 && *stretches[i] != floor(*stretches[i]))
             return ohp_blame(error, stretches[i],
@@ -51,6 +56,18 @@ static ohp_status check_enough(const ohp_task_config *c, const ohp_problem *prob
                      problem->train, problem->test, FEWEST_ROWS);
 }
 
+static ohp_status finish_split(const ohp_task_config *c, ohp_problem *problem, ohp_error *error) {
+    OHP_TRY(check_enough(c, problem, error));
+    if (!(c->validation > 0)) return OHP_OK;
+    problem->test = samples(c->validation, problem->train);
+    if (problem->test < FEWEST_ROWS || problem->test + FEWEST_ROWS > problem->train)
+        return ohp_blame(error, &c->validation,
+                         "this takes %zu of the %zu training samples, and each part needs %d", problem->test,
+                         problem->train, FEWEST_ROWS);
+    problem->train -= problem->test;
+    return OHP_OK;
+}
+
 ohp_status ohp_split_rows(const ohp_task_config *c, size_t rows, ohp_problem *problem, ohp_error *error) {
     problem->washout = isnan(c->washout) ? ohp_min(DEFAULT_WASHOUT, rows / 10) : samples(c->washout, rows);
     size_t rest = rows - ohp_min(rows, problem->washout);
@@ -67,7 +84,7 @@ ohp_status ohp_split_rows(const ohp_task_config *c, size_t rows, ohp_problem *pr
                          "but there are %zu",
                          problem->washout, problem->train, problem->test, ohp_problem_rows(problem), rows);
     if (isnan(c->test)) problem->test = rest - problem->train;
-    return check_enough(c, problem, error);
+    return finish_split(c, problem, error);
 }
 
 ohp_status ohp_split_generated(const ohp_task_config *c, size_t train, size_t test, ohp_problem *problem,
@@ -78,7 +95,7 @@ ohp_status ohp_split_generated(const ohp_task_config *c, size_t train, size_t te
     problem->test = !isnan(c->test) ? samples(c->test, usual) : c->train < 1 ? usual - problem->train : test;
     const double *longest = problem->test > problem->train ? &c->test : &c->train;
     OHP_TRY(ohp_blame_on(longest, ohp_memory_check(16 * (double)ohp_problem_rows(problem), error), error));
-    return check_enough(c, problem, error);
+    return finish_split(c, problem, error);
 }
 
 ohp_status ohp_check_range(const ohp_list *range, ohp_error *error) {

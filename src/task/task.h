@@ -9,6 +9,7 @@ extern const ohp_family ohp_tasks;
 /* The keys of every task. NaN stands for the kind's own default. */
 typedef struct {
     double washout, train, test;
+    double validation; /* 0 for none */
 } ohp_task_config;
 
 typedef struct {
@@ -55,7 +56,8 @@ typedef struct {
     void (*score)(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome);
 } ohp_task;
 
-/* Turns the task's keys into stretches of the `rows` that exist. */
+/* Turns the task's keys into stretches of the `rows` that exist. With `validation`, the problem ends where the
+ * training stretch does, and its test is the end of that stretch. */
 ohp_status ohp_split_rows(const ohp_task_config *config, size_t rows, ohp_problem *problem, ohp_error *error);
 /* The same where any number can be generated: `train` and `test` are the defaults. */
 ohp_status ohp_split_generated(const ohp_task_config *config, size_t train, size_t test, ohp_problem *problem,
