@@ -1,7 +1,7 @@
 #include "api/call.h"
 #include "io/output.h"
 #include "report/report.h"
-#include "study/runner.h"
+#include "study/search.h"
 
 enum { MOST_DEFAULT_FOLDERS = 1000 };
 
@@ -34,6 +34,13 @@ ohp_status ohp_report(const char *folder, ohp_results **results, ohp_error *erro
     return ohp_report_write(*results, folder, error) ? drop(results, error->status) : OHP_OK;
 }
 
+/* What has finished is kept even if the run stopped. */
+static ohp_status run_and_commit(ohp_runner *runner, ohp_error *error) {
+    ohp_status status = ohp_search_and_run(runner, error);
+    OHP_TRY(ohp_store_commit(runner->store, error));
+    return status;
+}
+
 ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *options, ohp_results **results,
                    ohp_error *error) {
     OHP_PUBLIC_CALL;
@@ -43,7 +50,7 @@ ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *
     *results = NULL;
     OHP_TRY(ohp_study_plan(&arena, spec, ohp_encoding(options), &study, error));
     OHP_TRY(open_store(&arena, spec, &study.manifest, &folder, &store, error));
-    ohp_status status = ohp_run_trials(&study, store, options, error);
+    ohp_status status = run_and_commit(&(ohp_runner){&study, store, {.options = options}}, error);
     if (status == OHP_OK) status = ohp_report(folder, results, error);
     ohp_store_close(store);
     if (status == OHP_CANCELLED)

@@ -315,6 +315,36 @@ static void findings_of(writer *w, const ohp_findings *findings) {
     if (findings->anovas && tested) anovas(w, findings);
 }
 
+/* A search's winner so far, a row per key. */
+static void winner(writer *w, const ohp_candidate *last) {
+    const ohp_candidate *best = ohp_candidate_leader(last);
+    const char *place = ohp_grid_label(w->arena, &w->results->layout, OHP_ALL_AXES, last->cell, false);
+    const char *note = ohp_format(
+        w->arena, "Candidate %zu of %zu, with %s %s on validation data. Other scores are on test data.",
+        best->number + 1, last->number + 1, best->metric, rounded(w, best->score));
+    size_t count = 0, row = 0;
+    for (const ohp_choice_made *choice = best->choices; choice; choice = choice->next) count++;
+    size_t rows = begin(w, ohp_format(w->arena, "Chosen by the search%s%s", *place ? ": " : "", place),
+                        "search.csv", count, note);
+    for (const ohp_choice_made *choice = best->choices; choice && row < rows; choice = choice->next, row++) {
+        w->column = 0;
+        put_text(w, row, "key", false, choice->key);
+        put_text(w, row, "value", false, choice->text);
+    }
+}
+
+/* Those of the featured cells. */
+static void winners(writer *w) {
+    const ohp_results *results = w->results;
+    const ohp_history *history = &results->history;
+    for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count;) {
+        c = ohp_history_cell_end(history, c);
+        bool featured = !results->featured_count && c[-1].cell < OHP_MOST_FEATURED;
+        for (size_t i = 0; i < results->featured_count; i++) featured |= results->featured[i] == c[-1].cell;
+        if (featured && !isnan(ohp_candidate_leader(c - 1)->score)) winner(w, c - 1);
+    }
+}
+
 static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 
 ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool brief, ohp_digest *digest,
@@ -340,5 +370,6 @@ ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool b
     writer w = {arena, results, results->findings.measure, brief, .end = &digest->sections};
     if (w.measure) w.label = ohp_mid_sentence(arena, ohp_measure_label(arena, results, w.measure));
     if (w.measure) findings_of(&w, &results->findings);
+    winners(&w);
     return ohp_arena_check(arena, error);
 }

@@ -1,6 +1,7 @@
 #include "report/figures.h"
 
 #include "report/digest.h"
+#include "report/search.h"
 #include "report/surface.h"
 #include "study/findings.h"
 
@@ -194,6 +195,7 @@ ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_ga
         draw_distributions(&album, measure);
         drawn++;
     }
+    ohp_searches_draw(&album);
     draw_curves(&album);
     *galleries = album.galleries;
     return ohp_arena_check(arena, error);

@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "io/text.h"
 #include "report/sheet.h"
 
 typedef struct {
@@ -36,20 +37,27 @@ static void append(encoder *e, json_t *array, json_t *value) {
     e->lost |= json_array_append_new(array, value) != 0;
 }
 
-static json_t *level_of(encoder *e, const ohp_factor *factor, size_t level) {
-    if (!factor->numbers) return string(e, factor->texts[level]);
-    double number = factor->numbers[level];
+static json_t *plain_number(double number) {
     return number == floor(number) && fabs(number) < 0x1p53 ? json_integer((json_int_t)number) : real(number);
 }
 
-static json_t *row_of(encoder *e, const ohp_sheet *sheet, size_t row) {
+static json_t *level_of(encoder *e, const ohp_factor *factor, size_t level) {
+    if (!factor->numbers) return string(e, factor->texts[level]);
+    return plain_number(factor->numbers[level]);
+}
+
+static json_t *place_of(encoder *e, const ohp_layout *layout, size_t row) {
     json_t *object = json_object();
-    const ohp_layout *layout = sheet->layout;
     for (size_t a = 0; a < layout->axis_count; a++)
         for (size_t f = 0; f < layout->axes[a].factor_count; f++) {
             const ohp_factor *factor = &layout->axes[a].factors[f];
             set(e, object, factor->name, level_of(e, factor, ohp_layout_level(layout, row, a)));
         }
+    return object;
+}
+
+static json_t *row_of(encoder *e, const ohp_sheet *sheet, size_t row) {
+    json_t *object = place_of(e, sheet->layout, row);
     for (const ohp_sheet_column *column = sheet->columns; column < sheet->columns + sheet->count; column++) {
         double value = ohp_sheet_number(column, row);
         set(e, object, column->name,
@@ -88,6 +96,30 @@ static json_t *profiles_of(encoder *e, size_t cell) {
     return profiles;
 }
 
+static json_t *winner_of(encoder *e, const ohp_candidate *last) {
+    const ohp_candidate *best = ohp_candidate_leader(last);
+    json_t *object = place_of(e, &e->results->layout, last->cell), *chosen = json_object();
+    for (const ohp_choice_made *choice = best->choices; choice && !isnan(best->score); choice = choice->next) {
+        double number = 0;
+        set(e, chosen, choice->key,
+            ohp_parse_number(choice->text, &number) ? plain_number(number) : string(e, choice->text));
+    }
+    set(e, object, "trials", count(last->trials));
+    set(e, object, "metric", string(e, best->metric));
+    set(e, object, "validation", real(best->score));
+    set(e, object, "chosen", chosen);
+    return object;
+}
+
+static json_t *searches_of(encoder *e, const ohp_history *history) {
+    json_t *searches = json_array();
+    for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count;) {
+        c = ohp_history_cell_end(history, c);
+        append(e, searches, winner_of(e, c - 1));
+    }
+    return searches;
+}
+
 static json_t *study_of(encoder *e, const ohp_sheet *sheets) {
     const ohp_results *results = e->results;
     size_t best = results->findings.best, shown = results->layout.cells == 1 ? 0 : best;
@@ -105,6 +137,7 @@ static json_t *study_of(encoder *e, const ohp_sheet *sheets) {
     if (shown != OHP_NO_CELL) set(e, root, "profiles", profiles_of(e, shown));
     set(e, root, "cells", rows_of(e, sheets));
     set(e, root, "analysis", analysis_of(e, sheets));
+    if (results->history.count) set(e, root, "search", searches_of(e, &results->history));
     return root;
 }
 

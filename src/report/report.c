@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "report/page.h"
+#include "report/search.h"
 #include "report/sheet.h"
 
 /* ---- Figures ----
@@ -107,7 +108,7 @@ typedef struct {
     ohp_arena *arena;
     const char *folder;
     size_t count;
-    const char *files[OHP_SHEETS + 3]; /* with trials, profiles and a NULL */
+    const char *files[OHP_SHEETS + 5]; /* with trials, profiles, search, best and a NULL */
 } shelf;
 
 /* Without a subject, removes what an earlier analysis left under this name. */
@@ -136,6 +137,11 @@ static ohp_status save_tables(shelf *tables, const ohp_results *results, ohp_err
     OHP_TRY(ohp_sheets_build(tables->arena, results, sheets, error));
     for (const ohp_sheet *sheet = sheets; sheet < sheets + OHP_SHEETS; sheet++)
         OHP_TRY(save_table(tables, sheet->name, ohp_sheet_print, sheet->layout ? sheet : NULL, error));
+    OHP_TRY(save_table(tables, "search", ohp_candidates_print, results->history.count ? results : NULL, error));
+    if (results->history.best) {
+        tables->files[tables->count++] = "best.yaml";
+        OHP_TRY(save(ohp_best_print, results, tables->folder, "best.yaml", error));
+    }
     return save_table(tables, "profiles", ohp_profiles_print, has_profiles(results) ? results : NULL, error);
 }
 

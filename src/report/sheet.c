@@ -120,8 +120,7 @@ ohp_status ohp_sheets_build(ohp_arena *arena, const ohp_results *results, ohp_sh
 
 /* ---- CSV ---- */
 
-/* Each is followed by a comma. OHP_NO_CELL gives the factors' names. */
-static void write_factors(FILE *stream, const ohp_layout *layout, size_t cell) {
+void ohp_write_factors(FILE *stream, const ohp_layout *layout, size_t cell) {
     for (size_t a = 0; a < layout->axis_count; a++)
         for (size_t f = 0; f < layout->axes[a].factor_count; f++) {
             const ohp_factor *factor = &layout->axes[a].factors[f];
@@ -131,25 +130,25 @@ static void write_factors(FILE *stream, const ohp_layout *layout, size_t cell) {
         }
 }
 
-static void write_number(FILE *stream, double value) {
+void ohp_write_number(FILE *stream, double value) {
     if (!isnan(value)) fputs(ohp_shortest(value).text, stream);
 }
 
 ohp_status ohp_sheet_print(FILE *stream, const void *subject, ohp_error *error __attribute__((unused))) {
     const ohp_sheet *sheet = subject;
-    write_factors(stream, sheet->layout, OHP_NO_CELL);
+    ohp_write_factors(stream, sheet->layout, OHP_NO_CELL);
     for (size_t c = 0; c < sheet->count; c++) {
         ohp_write_field(stream, sheet->columns[c].name);
         fputc(c + 1 < sheet->count ? ',' : '\n', stream);
     }
     for (size_t row = 0; row < sheet->layout->cells; row++) {
-        write_factors(stream, sheet->layout, row);
+        ohp_write_factors(stream, sheet->layout, row);
         for (size_t c = 0; c < sheet->count; c++) {
             double value = ohp_sheet_number(&sheet->columns[c], row);
             if (sheet->columns[c].type == OHP_STARS_OF_P)
                 fputs(ohp_stars(value), stream);
             else
-                write_number(stream, value);
+                ohp_write_number(stream, value);
             fputc(c + 1 < sheet->count ? ',' : '\n', stream);
         }
     }
@@ -159,7 +158,7 @@ ohp_status ohp_sheet_print(FILE *stream, const void *subject, ohp_error *error _
 ohp_status ohp_trials_print(FILE *stream, const void *subject, ohp_error *error __attribute__((unused))) {
     const ohp_results *results = subject;
     const ohp_layout *layout = &results->layout;
-    write_factors(stream, layout, OHP_NO_CELL);
+    ohp_write_factors(stream, layout, OHP_NO_CELL);
     fputs("repeat,status", stream);
     for (size_t m = 0; m < results->measure_count; m++) {
         fputc(',', stream);
@@ -168,12 +167,12 @@ ohp_status ohp_trials_print(FILE *stream, const void *subject, ohp_error *error 
     fputc('\n', stream);
     for (size_t trial = 0; trial < layout->cells * layout->repeats; trial++) {
         if (!results->statuses[trial]) continue;
-        write_factors(stream, layout, trial / layout->repeats);
+        ohp_write_factors(stream, layout, trial / layout->repeats);
         fprintf(stream, "%zu,", trial % layout->repeats);
         ohp_write_field(stream, results->statuses[trial]);
         for (size_t m = 0; m < results->measure_count; m++) {
             fputc(',', stream);
-            write_number(stream, results->measures[m].raw[trial]);
+            ohp_write_number(stream, results->measures[m].raw[trial]);
         }
         fputc('\n', stream);
     }
@@ -182,15 +181,15 @@ ohp_status ohp_trials_print(FILE *stream, const void *subject, ohp_error *error 
 
 ohp_status ohp_profiles_print(FILE *stream, const void *subject, ohp_error *error __attribute__((unused))) {
     const ohp_results *results = subject;
-    write_factors(stream, &results->layout, OHP_NO_CELL);
+    ohp_write_factors(stream, &results->layout, OHP_NO_CELL);
     fputs("profile,x,mean\n", stream);
     for (size_t cell = 0; cell < results->layout.cells; cell++)
         for (const ohp_curve *curve = results->cells[cell].profiles; curve; curve = curve->next)
             for (size_t i = 0; i < curve->points; i++) {
-                write_factors(stream, &results->layout, cell);
+                ohp_write_factors(stream, &results->layout, cell);
                 ohp_write_field(stream, curve->name);
                 fprintf(stream, ",%.15g,", curve->first_x + (double)i);
-                write_number(stream, curve->values[i]);
+                ohp_write_number(stream, curve->values[i]);
                 fputc('\n', stream);
             }
     return OHP_OK;

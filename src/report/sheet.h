@@ -28,6 +28,11 @@ ohp_status ohp_sheets_build(ohp_arena *arena, const ohp_results *results, ohp_sh
 /* CSV. The subject of the first is a sheet, and that of the others is the results. */
 ohp_printer ohp_sheet_print, ohp_trials_print, ohp_profiles_print;
 
+/* Each is followed by a comma. OHP_NO_CELL gives the factors' names. */
+void ohp_write_factors(FILE *stream, const ohp_layout *layout, size_t cell);
+/* NaN is an empty field. */
+void ohp_write_number(FILE *stream, double value);
+
 /* The subject is the results. */
 ohp_printer ohp_json_print;
 

@@ -93,6 +93,8 @@ ohp_status ohp_summary_print(FILE *stream, const ohp_results *results, ohp_style
     for (const ohp_section *section = digest.sections; section; section = section->next)
         write_section(stream, section);
     fputc('\n', stream);
+    if (results->history.best)
+        write_line(stream, ohp_format(&scratch, "Best spec: %s/best.yaml", results->folder));
     write_line(stream, ohp_format(&scratch, "Report: %s/report.html", results->folder));
     return ohp_arena_check(&scratch, error);
 }

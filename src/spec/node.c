@@ -1,5 +1,6 @@
 #include "spec/node.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static size_t position(const ohp_node *mapping, const char *key) {
@@ -52,6 +53,13 @@ static bool changes_kind(const ohp_node *base, const ohp_node *over) {
 
 const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const ohp_node *over) {
     if (!base || !over) return NULL;
+    if (base->text && isalpha((unsigned char)*base->text) && over->shape == OHP_MAPPING) {
+        /* `readout: pinv` is short for {kind: pinv}, and must outlast a change to another of its keys. */
+        const ohp_node *block = ohp_node_at_path(arena, "kind", base);
+        ohp_node *named = block ? copy_of(arena, block, 0) : NULL;
+        if (named) named->key = base->key;
+        return ohp_node_overlay(arena, named, over);
+    }
     if (base->shape != OHP_MAPPING || over->shape != OHP_MAPPING || changes_kind(base, over)) return over;
     ohp_node *merged = copy_of(arena, base, over->count);
     for (size_t k = 0; merged && k < over->count; k++) {

@@ -17,7 +17,7 @@ static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS levels (axis INTEGER, factor INTEGER, level INTEGER, name TEXT, text TEXT,"
     " number REAL);"
     "CREATE TABLE IF NOT EXISTS settings (setting INTEGER PRIMARY KEY, text TEXT UNIQUE);"
-    "CREATE TABLE IF NOT EXISTS cells (cell INTEGER PRIMARY KEY, label TEXT, setting INTEGER);"
+    "CREATE TABLE IF NOT EXISTS cells (cell INTEGER PRIMARY KEY, label TEXT, setting INTEGER, posed INTEGER);"
     "CREATE INDEX IF NOT EXISTS cells_by_label ON cells (label);"
     "CREATE TABLE IF NOT EXISTS metrics (metric TEXT PRIMARY KEY, label TEXT, better TEXT) WITHOUT ROWID;"
     "CREATE TABLE IF NOT EXISTS trials (trial INTEGER PRIMARY KEY, setting INTEGER, repeat INTEGER,"
@@ -27,11 +27,17 @@ static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS curves (trial INTEGER, type TEXT, name TEXT, x_label TEXT, y_label TEXT,"
     " first_x REAL, doubles BLOB);"
     "CREATE INDEX IF NOT EXISTS curves_by_trial ON curves (trial);"
+    "CREATE TABLE IF NOT EXISTS candidates (cell INTEGER, candidate INTEGER, generation INTEGER, trials "
+    "INTEGER,"
+    " status TEXT, metric TEXT, score REAL, leader INTEGER, PRIMARY KEY (cell, candidate)) WITHOUT ROWID;"
+    "CREATE TABLE IF NOT EXISTS choices (cell INTEGER, candidate INTEGER, position INTEGER, key TEXT, text "
+    "TEXT,"
+    " PRIMARY KEY (cell, candidate, position)) WITHOUT ROWID;"
+    "CREATE TABLE IF NOT EXISTS best (spec TEXT);"
     "CREATE VIEW IF NOT EXISTS results AS SELECT cell, label, repeat, status, metric, value"
     " FROM cells JOIN trials USING (setting) LEFT JOIN scores USING (trial)"
     " WHERE repeat < (SELECT repeats FROM study);"
-    "DELETE FROM study; DELETE FROM levels; DELETE FROM settings; DELETE FROM cells; DELETE FROM metrics;"
-    "DELETE FROM trials; DELETE FROM scores; DELETE FROM curves;"
+    "DELETE FROM settings; DELETE FROM metrics; DELETE FROM trials; DELETE FROM scores; DELETE FROM curves;"
     "PRAGMA application_id = " TEXT_OF(APPLICATION) "; PRAGMA user_version = " TEXT_OF(FORMAT);
 
 static bool failed(const ohp_database *database) { return database->failure.status != OHP_OK; }
@@ -99,6 +105,11 @@ void ohp_database_reset(ohp_database *database) {
     execute(database, SCHEMA);
 }
 
+void ohp_database_forget_study(ohp_database *database) {
+    execute(database, "DELETE FROM study; DELETE FROM levels; DELETE FROM cells;"
+                      "DELETE FROM candidates; DELETE FROM choices; DELETE FROM best");
+}
+
 ohp_status ohp_database_commit(ohp_database *database, ohp_error *error) {
     release_rows(database);
     execute(database, "COMMIT; BEGIN");
@@ -164,4 +175,8 @@ double ohp_column_real(sqlite3_stmt *row, int column) {
 const char *ohp_column_text(sqlite3_stmt *row, int column) {
     const unsigned char *text = row ? sqlite3_column_text(row, column) : NULL;
     return text ? (const char *)text : "";
+}
+
+const char *ohp_column_copy(ohp_arena *arena, sqlite3_stmt *row, int column) {
+    return ohp_format(arena, "%s", ohp_column_text(row, column));
 }

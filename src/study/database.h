@@ -16,13 +16,15 @@ typedef struct {
     struct {
         const char *sql;
         sqlite3_stmt *statement;
-    } prepared[32];
+    } prepared[48];
 } ohp_database; /* {0} is closed */
 
 /* Opens the file and begins a transaction. `writing` also creates it. `path` must outlive the connection. */
 ohp_status ohp_database_open(ohp_database *database, const char *path, bool writing, ohp_error *error);
-/* Empties the file and gives it the tables of the current format. */
+/* Gives the file the tables of the current format, without any trials. */
 void ohp_database_reset(ohp_database *database);
+/* Empties the tables that each run fills afresh. The trials stay. */
+void ohp_database_forget_study(ohp_database *database);
 ohp_status ohp_database_check(const ohp_database *database, ohp_error *error);
 /* Keeps the whole transaction, or none of it if any statement failed. */
 ohp_status ohp_database_commit(ohp_database *database, ohp_error *error);
@@ -39,3 +41,4 @@ sqlite3_stmt *ohp_sql_next(ohp_database *database, sqlite3_stmt *row);
 size_t ohp_column_size(sqlite3_stmt *row, int column);
 double ohp_column_real(sqlite3_stmt *row, int column);
 const char *ohp_column_text(sqlite3_stmt *row, int column);
+const char *ohp_column_copy(ohp_arena *arena, sqlite3_stmt *row, int column);

@@ -3,63 +3,66 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of entries with one setting, that with the most repeats comes first and stands for all. */
 static int by_structure_then_setting(const void *first, const void *second) {
-    const ohp_binding *a = *(const ohp_binding *const *)first, *b = *(const ohp_binding *const *)second;
-    int order = strcmp(a->structure, b->structure);
-    if (!order) order = strcmp(a->setting, b->setting);
+    const ohp_entry *a = ((const ohp_ticket *)first)->entry, *b = ((const ohp_ticket *)second)->entry;
+    int order = strcmp(a->binding.structure, b->binding.structure);
+    if (!order) order = strcmp(a->binding.setting, b->binding.setting);
+    if (!order) order = (a->repeats < b->repeats) - (a->repeats > b->repeats);
     return order ? order : (a > b) - (a < b);
 }
 
 static bool is_pending(const ohp_queue *queue, size_t position, size_t repeat) {
-    return !queue->done[queue->cells[position] * queue->study->manifest.layout.repeats + repeat];
+    const ohp_ticket *ticket = &queue->tickets[position];
+    return repeat < ticket->entry->repeats && !queue->done[ticket->index * queue->repeats + repeat];
 }
 
-static void count_trials(ohp_queue *queue, size_t lanes) {
-    for (size_t repeat = 0; repeat < queue->study->manifest.layout.repeats; repeat++) {
+static void count_trials(ohp_queue *queue) {
+    for (size_t repeat = 0; repeat < queue->repeats; repeat++) {
         for (size_t group = 0; group < queue->groups; group++) {
             size_t pending = 0, size = queue->starts[group + 1] - queue->starts[group];
             for (size_t i = 0; i < size; i++) pending += is_pending(queue, queue->starts[group] + i, repeat);
             queue->largest = ohp_max(queue->largest, size);
-            queue->total += size;
             queue->pending += pending;
-            queue->batches += ohp_round_up(pending, lanes) / lanes;
+            queue->batches += ohp_round_up(pending, queue->lanes) / queue->lanes;
         }
     }
 }
 
-ohp_status ohp_queue_fill(ohp_arena *arena, const ohp_study *study, const bool *done, size_t lanes,
-                          ohp_queue *queue, ohp_error *error) {
-    size_t cells = study->manifest.layout.cells, kept = 0;
-    const ohp_binding **sorted = OHP_NEW(arena, const ohp_binding *, cells);
-    *queue = (ohp_queue){study, done, OHP_NEW(arena, size_t, cells), OHP_NEW(arena, size_t, cells + 1)};
+ohp_status ohp_queue_fill(ohp_arena *arena, ohp_queue *queue, ohp_error *error) {
+    ohp_ticket *tickets = queue->tickets = OHP_NEW(arena, ohp_ticket, queue->count);
+    queue->starts = OHP_NEW(arena, size_t, queue->count + 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t cell = 0; cell < cells; cell++) sorted[cell] = &study->cells[cell];
-    qsort(sorted, cells, sizeof *sorted, by_structure_then_setting);
-    for (size_t i = 0; i < cells; i++) {
-        if (i == 0 || strcmp(sorted[i - 1]->structure, sorted[i]->structure) != 0)
-            queue->starts[queue->groups++] = kept;
-        if (i == 0 || strcmp(sorted[i - 1]->setting, sorted[i]->setting) != 0)
-            queue->cells[kept++] = (size_t)(sorted[i] - study->cells);
+    for (size_t i = 0; i < queue->count; i++) tickets[i] = (ohp_ticket){&queue->entries[i], i};
+    qsort(tickets, queue->count, sizeof *tickets, by_structure_then_setting);
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->count; i++) {
+        const ohp_binding *last = kept ? &tickets[kept - 1].entry->binding : NULL,
+                          *own = &tickets[i].entry->binding;
+        if (!last || strcmp(last->structure, own->structure) != 0) queue->starts[queue->groups++] = kept;
+        if (!last || strcmp(last->setting, own->setting) != 0) tickets[kept++] = tickets[i];
     }
     queue->starts[queue->groups] = kept;
-    count_trials(queue, lanes);
+    count_trials(queue);
     return OHP_OK;
 }
 
-bool ohp_queue_take(ohp_queue *queue, size_t workers, size_t lanes, ohp_share *share) {
-    size_t most = ohp_round_up(queue->pending / (2 * workers) + 1, lanes);
+bool ohp_queue_take(ohp_queue *queue, size_t workers, ohp_share *share) {
+    size_t most = ohp_round_up(ohp_max(1, queue->pending / (2 * workers)), queue->lanes);
     share->count = 0;
-    while (queue->pending && !share->count) {
+    if (!queue->pending) return false;
+    while (!share->count) {
         if (queue->next == queue->starts[queue->group + 1] && ++queue->group == queue->groups) {
             queue->repeat++;
             queue->group = queue->next = 0;
         }
         for (; queue->next < queue->starts[queue->group + 1] && share->count < most; queue->next++)
             if (is_pending(queue, queue->next, queue->repeat))
-                share->cells[share->count++] = queue->cells[queue->next];
+                share->tickets[share->count++] = queue->tickets[queue->next];
     }
     share->repeat = queue->repeat;
-    share->group = queue->group;
+    share->group = queue->first_group + queue->group;
+    share->founder = queue->tickets[queue->starts[queue->group]].entry;
     queue->pending -= share->count;
-    return share->count > 0;
+    return true;
 }

@@ -14,10 +14,6 @@
 #define IN_ORDER " repeat >= 0 AND repeat < ?1 AND cell >= 0 AND cell < ?2 ORDER BY cell, repeat"
 #define CURVE "SELECT name, x_label, y_label, first_x, doubles"
 
-static const char *copy_text(ohp_arena *arena, sqlite3_stmt *row, int column) {
-    return ohp_format(arena, "%s", ohp_column_text(row, column));
-}
-
 static size_t trial_count(const ohp_results *results) {
     return results->layout.cells * results->layout.repeats;
 }
@@ -32,10 +28,10 @@ static void read_factor(ohp_database *database, ohp_arena *arena, size_t axis, s
                                 "SELECT name, text, number FROM levels WHERE axis = ? AND factor = ?"
                                 " ORDER BY level",
                                 "ii", axis, index);
-    factor->name = copy_text(arena, row, 0);
+    factor->name = ohp_column_copy(arena, row, 0);
     bool numeric = true;
     for (size_t level = 0; level < levels; level++, row = row ? ohp_sql_next(database, row) : NULL) {
-        factor->texts[level] = copy_text(arena, row, 1);
+        factor->texts[level] = ohp_column_copy(arena, row, 1);
         factor->numbers[level] = ohp_column_real(row, 2);
         numeric = numeric && !isnan(factor->numbers[level]);
     }
@@ -82,8 +78,8 @@ static ohp_status read_spec(ohp_results *results, const char *path, ohp_error *e
 
 static ohp_status read_study(ohp_database *database, ohp_results *results, ohp_error *error) {
     sqlite3_stmt *study = ohp_sql(database, "SELECT spec, version, repeats FROM study", "");
-    results->spec = copy_text(&results->arena, study, 0);
-    results->version = copy_text(&results->arena, study, 1);
+    results->spec = ohp_column_copy(&results->arena, study, 0);
+    results->version = ohp_column_copy(&results->arena, study, 1);
     results->layout.repeats = ohp_column_size(study, 2);
     OHP_TRY(read_layout(database, &results->arena, &results->layout, error));
     return read_spec(results, database->path, error);
@@ -97,7 +93,7 @@ static void read_statuses(ohp_database *database, ohp_results *results) {
     OHP_EACH_ROW(row, database, "SELECT cell, repeat, code, status" TRIALS "WHERE" IN_ORDER, "ii",
                  layout->repeats, layout->cells) {
         size_t cell = ohp_column_size(row, 0), code = ohp_column_size(row, 2);
-        if (strcmp(status, ohp_column_text(row, 3)) != 0) status = copy_text(&results->arena, row, 3);
+        if (strcmp(status, ohp_column_text(row, 3)) != 0) status = ohp_column_copy(&results->arena, row, 3);
         results->statuses[cell * layout->repeats + ohp_column_size(row, 1)] = code == OHP_OK ? "ok" : status;
         if (code != OHP_OK && results->failed == 0)
             ohp_error_set(&results->first_failure, code < OHP_FAILED ? (ohp_status)code : OHP_FAILED, NULL,
@@ -116,11 +112,12 @@ static ohp_measure *add_measure(ohp_database *database, ohp_results *results, co
     for (size_t i = 0; i < trial_count(results); i++) raw[i] = NAN;
     const char *better = ohp_column_text(row, 2);
     ohp_measure *measure = &results->measures[results->measure_count++];
-    *measure = (ohp_measure){{copy_text(&results->arena, row, 0), copy_text(&results->arena, row, 1),
-                              !*better                       ? OHP_NEITHER
-                              : strcmp(better, "lower") == 0 ? OHP_LOWER
-                                                             : OHP_HIGHER},
-                             .raw = raw};
+    *measure =
+        (ohp_measure){{ohp_column_copy(&results->arena, row, 0), ohp_column_copy(&results->arena, row, 1),
+                       !*better                       ? OHP_NEITHER
+                       : strcmp(better, "lower") == 0 ? OHP_LOWER
+                                                      : OHP_HIGHER},
+                      .raw = raw};
     return measure;
 }
 
@@ -151,8 +148,8 @@ typedef struct {
 } running_curve;
 
 static running_curve *start_curve(ohp_arena *arena, ohp_curve_type type, sqlite3_stmt *row, size_t doubles) {
-    running_curve fresh = {{type, copy_text(arena, row, 0), copy_text(arena, row, 1), copy_text(arena, row, 2),
-                            ohp_column_real(row, 3)},
+    running_curve fresh = {{type, ohp_column_copy(arena, row, 0), ohp_column_copy(arena, row, 1),
+                            ohp_column_copy(arena, row, 2), ohp_column_real(row, 3)},
                            OHP_NEW(arena, double, doubles)};
     fresh.curve.points = doubles / ohp_curve_series(&fresh.curve);
     fresh.curve.values = fresh.mean;
@@ -223,8 +220,7 @@ static ohp_status read_store(ohp_database *database, ohp_results *results, ohp_e
     OHP_TRY(ohp_database_check(database, error));
     OHP_TRY(ohp_results_analyse(results, error));
     read_curves(database, results);
-    OHP_TRY(ohp_database_check(database, error));
-    return ohp_arena_check(arena, error);
+    return ohp_history_read(arena, database, results->layout.cells, &results->history, error);
 }
 
 ohp_status ohp_results_load(const char *folder, ohp_results **results, ohp_error *error) {

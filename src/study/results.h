@@ -3,6 +3,7 @@
 
 #include "base/metric.h"
 #include "study/analysis.h"
+#include "study/history.h"
 #include "study/statistics.h"
 
 #define OHP_NO_CELL SIZE_MAX
@@ -67,6 +68,7 @@ struct ohp_results {
     const ohp_analysis_config *config;
     ohp_analysis analysis;
     ohp_findings findings;
+    ohp_history history;
     size_t featured_count, featured[OHP_MOST_FEATURED]; /* examples: all of a few cells, or each case's best */
 };
 

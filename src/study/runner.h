@@ -1,8 +1,18 @@
+/* Runs trials on worker threads. The caller's thread stores them and reports progress. */
 #pragma once
 
+#include "base/watch.h"
 #include "study/study.h"
 
-/* Runs the trials that the store lacks, on worker threads. The caller's thread stores them and reports
- * progress. */
-ohp_status ohp_run_trials(const ohp_study *study, ohp_store *store, const ohp_options *options,
-                          ohp_error *error);
+typedef struct {
+    const ohp_study *study;
+    ohp_store *store;
+    ohp_watch watch;  /* counts trials, and has the options */
+    double committed; /* when the store last was */
+    size_t groups;    /* of all its queues so far */
+} ohp_runner;
+
+/* Runs those of the entries' trials that the store lacks. The last of them may await a commit. */
+ohp_status ohp_runner_run(ohp_runner *runner, const ohp_entry *entries, size_t count, ohp_error *error);
+/* Selects the entries' settings in the store. */
+ohp_status ohp_runner_select(ohp_runner *runner, const ohp_entry *entries, size_t count, ohp_error *error);

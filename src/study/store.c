@@ -1,21 +1,23 @@
 #include "study/store.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "io/output.h"
-#include "study/database.h"
 #include "study/grid.h"
 
 struct ohp_store {
     ohp_arena arena;
     ohp_database database;
     int lock; /* the folder's descriptor */
-    size_t cells, repeats;
-    size_t *settings; /* per cell: its row of the settings table */
+    ohp_arena selection;
+    size_t count, repeats;
+    size_t *settings; /* the selected rows of the settings table */
 };
 
 /* ---- Is it the same study? ---- */
@@ -61,24 +63,39 @@ static ohp_status check_same_study(ohp_database *database, const char *folder, c
         const char *label = ohp_grid_label(&scratch, &manifest->layout, OHP_ALL_AXES, cell, true);
         const char *wanted = manifest->settings[cell];
         sqlite3_stmt *clash = ohp_sql(
-            database, "SELECT text FROM cells JOIN settings USING (setting) WHERE label = ? AND text != ?",
+            database,
+            "SELECT text FROM cells JOIN settings ON posed = settings.setting WHERE label = ? AND text != ?",
             "tt", label, wanted);
         if (clash) return refuse(folder, label, ohp_column_text(clash, 0), wanted, error);
         shared = shared || ohp_sql(database, "SELECT 1 FROM settings WHERE text = ?", "t", wanted);
     }
-    sqlite3_stmt *first =
-        ohp_sql(database, "SELECT text FROM cells JOIN settings USING (setting) WHERE cell = 0", "");
+    sqlite3_stmt *first = ohp_sql(
+        database, "SELECT text FROM cells JOIN settings ON posed = settings.setting WHERE cell = 0", "");
     OHP_TRY(ohp_database_check(database, error));
     return shared ? OHP_OK : refuse(folder, "", ohp_column_text(first, 0), manifest->settings[0], error);
 }
 
 /* ---- Opening ---- */
 
+static const char *const OURS[] = {"trials.csv",   "summary.csv", "report.html",     "ratios.csv",
+                                   "sums.csv",     "anova.csv",   "comparisons.csv", "sum_comparisons.csv",
+                                   "profiles.csv", "search.csv",  "best.yaml"};
+
+/* A run that was killed while writing NAME leaves NAME.NUMBER.partial. `names` are patterns. */
+static void remove_partials(const char *folder, const char *const *names, size_t count) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+        for (size_t i = 0; i < count; i++) {
+            char pattern[64];
+            snprintf(pattern, sizeof pattern, "%s.+([0-9]).partial", names[i]);
+            if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0) unlinkat(dirfd(listing), entry->d_name, 0);
+        }
+    closedir(listing);
+}
+
 /* Without a store beside them, files with the names of ours belong to someone else. */
 static ohp_status check_vacant(const ohp_store *store, const char *folder, ohp_error *error) {
-    static const char *const OURS[] = {"trials.csv",  "summary.csv", "report.html",     "ratios.csv",
-                                       "sums.csv",    "anova.csv",   "comparisons.csv", "sum_comparisons.csv",
-                                       "profiles.csv"};
     for (size_t i = 0; i < OHP_COUNT(OURS); i++)
         if (faccessat(store->lock, OURS[i], F_OK, 0) == 0)
             return ohp_fail(error, OHP_BAD_INPUT, "%s holds a %s that belongs to no stored study", folder,
@@ -104,7 +121,6 @@ static ohp_status claim(ohp_store *store, const char *folder, const ohp_manifest
 }
 
 static void record_layout(ohp_database *database, const ohp_layout *layout) {
-    ohp_sql(database, "DELETE FROM levels", "");
     for (size_t a = 0; a < layout->axis_count; a++)
         for (size_t f = 0; f < layout->axes[a].factor_count; f++) {
             const ohp_factor *factor = &layout->axes[a].factors[f];
@@ -116,32 +132,33 @@ static void record_layout(ohp_database *database, const ohp_layout *layout) {
 
 static ohp_status record_study(ohp_store *store, const ohp_manifest *manifest, ohp_error *error) {
     ohp_database *database = &store->database;
-    ohp_sql(database, "DELETE FROM study", "");
+    OHP_TRY(
+        ohp_store_select(store, manifest->settings, manifest->layout.cells, manifest->layout.repeats, error));
+    ohp_database_forget_study(database);
     ohp_sql(database, "INSERT INTO study VALUES (?, ?, ?)", "tti", manifest->spec, OHP_VERSION, store->repeats);
     record_layout(database, &manifest->layout);
-    ohp_sql(database, "DELETE FROM cells", "");
-    for (size_t cell = 0; cell < store->cells; cell++) {
+    for (size_t cell = 0; cell < store->count; cell++) {
         OHP_SCRATCH(scratch);
         const char *label = ohp_grid_label(&scratch, &manifest->layout, OHP_ALL_AXES, cell, true);
-        const char *text = manifest->settings[cell];
         OHP_TRY(ohp_arena_check(&scratch, error));
-        ohp_sql(database, "INSERT OR IGNORE INTO settings (text) VALUES (?)", "t", text);
-        store->settings[cell] =
-            ohp_column_size(ohp_sql(database, "SELECT setting FROM settings WHERE text = ?", "t", text), 0);
-        ohp_sql(database, "INSERT INTO cells VALUES (?, ?, ?)", "iti", cell, label, store->settings[cell]);
+        ohp_sql(database, "INSERT INTO cells VALUES (?1, ?2, ?3, ?3)", "iti", cell, label,
+                store->settings[cell]);
     }
     return ohp_database_commit(database, error);
 }
 
 static ohp_status open_store(ohp_store *store, const char *folder, const ohp_manifest *manifest, bool *taken,
                              ohp_error *error) {
-    store->settings = OHP_NEW(&store->arena, size_t, store->cells);
-    OHP_TRY(ohp_arena_check(&store->arena, error));
     OHP_TRY(ohp_make_folder(folder, error));
     store->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (store->lock < 0) return ohp_fail(error, OHP_FAILED, "%s: cannot open: %s", folder, strerror(errno));
     ohp_status status = claim(store, folder, manifest, error);
-    if (status != OHP_BAD_INPUT) return status == OHP_OK ? record_study(store, manifest, error) : status;
+    if (status == OHP_OK) {
+        remove_partials(folder, OURS, OHP_COUNT(OURS));
+        remove_partials(ohp_format(&store->arena, "%s/figures", folder), &(const char *){"*.svg"}, 1);
+        return record_study(store, manifest, error);
+    }
+    if (status != OHP_BAD_INPUT) return status;
     *taken = true;
     ohp_error cause = *error;
     return ohp_fail(error, OHP_BAD_INPUT, "%s; choose another folder", cause.message);
@@ -153,8 +170,7 @@ ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_
     *taken = false;
     *store = OHP_NEW(&arena, ohp_store, 1);
     OHP_TRY(ohp_arena_check(&arena, error));
-    **store =
-        (ohp_store){arena, .lock = -1, .cells = manifest->layout.cells, .repeats = manifest->layout.repeats};
+    **store = (ohp_store){arena, .lock = -1};
     ohp_status status = open_store(*store, folder, manifest, taken, error);
     if (status == OHP_OK) return OHP_OK;
     ohp_store_close(*store);
@@ -166,21 +182,48 @@ void ohp_store_close(ohp_store *store) {
     if (!store) return;
     ohp_database_close(&store->database);
     if (store->lock >= 0) close(store->lock);
+    ohp_arena_free(&store->selection);
     ohp_arena_free(&store->arena);
 }
 
 /* ---- Trials ---- */
 
-ohp_status ohp_store_done(ohp_store *store, bool *done, ohp_error *error) {
-    memset(done, 0, store->cells * store->repeats * sizeof *done);
-    /* A larger machine may manage what did not fit here. */
-    OHP_EACH_ROW(row, &store->database,
-                 "SELECT cell, repeat FROM cells JOIN trials USING (setting)"
-                 " WHERE repeat >= 0 AND repeat < ? AND code NOT IN (?, ?)",
-                 "iii", store->repeats, (size_t)OHP_TOO_LARGE, (size_t)OHP_CANCELLED) {
-        done[ohp_column_size(row, 0) * store->repeats + ohp_column_size(row, 1)] = true;
+ohp_database *ohp_store_database(ohp_store *store) { return &store->database; }
+
+ohp_status ohp_store_select(ohp_store *store, const char *const *settings, size_t count, size_t repeats,
+                            ohp_error *error) {
+    ohp_database *database = &store->database;
+    ohp_arena_free(&store->selection);
+    store->settings = OHP_NEW(&store->selection, size_t, count);
+    store->count = count;
+    store->repeats = repeats;
+    OHP_TRY(ohp_arena_check(&store->selection, error));
+    for (size_t i = 0; i < count; i++) {
+        ohp_sql(database, "INSERT OR IGNORE INTO settings (text) VALUES (?)", "t", settings[i]);
+        store->settings[i] = ohp_column_size(
+            ohp_sql(database, "SELECT setting FROM settings WHERE text = ?", "t", settings[i]), 0);
     }
-    return ohp_store_commit(store, error);
+    return ohp_database_check(database, error);
+}
+
+ohp_status ohp_store_adopt(ohp_store *store, ohp_error *error) {
+    for (size_t cell = 0; cell < store->count; cell++)
+        ohp_sql(&store->database, "UPDATE cells SET setting = ? WHERE cell = ?", "ii", store->settings[cell],
+                cell);
+    return ohp_database_check(&store->database, error);
+}
+
+ohp_status ohp_store_done(ohp_store *store, bool *done, ohp_error *error) {
+    memset(done, 0, store->count * store->repeats * sizeof *done);
+    /* A larger machine may manage what did not fit here. */
+    for (size_t i = 0; i < store->count; i++)
+        OHP_EACH_ROW(
+            row, &store->database,
+            "SELECT repeat FROM trials WHERE setting = ? AND repeat >= 0 AND repeat < ? AND code NOT IN (?, ?)",
+            "iiii", store->settings[i], store->repeats, (size_t)OHP_TOO_LARGE, (size_t)OHP_CANCELLED) {
+            done[i * store->repeats + ohp_column_size(row, 0)] = true;
+        }
+    return ohp_database_check(&store->database, error);
 }
 
 static void add_measurements(ohp_database *database, size_t trial, const ohp_outcome *outcome) {
@@ -199,10 +242,10 @@ static void add_measurements(ohp_database *database, size_t trial, const ohp_out
                 curve->y_label, curve->first_x, curve->values, curve->points * ohp_curve_series(curve));
 }
 
-ohp_status ohp_store_add(ohp_store *store, size_t cell, size_t repeat, const ohp_outcome *outcome,
+ohp_status ohp_store_add(ohp_store *store, size_t index, size_t repeat, const ohp_outcome *outcome,
                          ohp_error *error) {
     ohp_database *database = &store->database;
-    size_t setting = store->settings[cell];
+    size_t setting = store->settings[index];
     const char *status = outcome->status == OHP_OK ? "ok" : outcome->cause ? outcome->cause : "failed";
     /* A new attempt replaces a failure, but a success stands. */
     ohp_sql(database, "DELETE FROM trials WHERE setting = ? AND repeat = ? AND code != 0", "ii", setting,

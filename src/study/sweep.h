@@ -1,11 +1,8 @@
 /* Reads `cases` and `sweep` into a grid of cells. */
 #pragma once
 
-#include "base/param.h"
-#include "spec/node.h"
 #include "study/layout.h"
-
-extern const ohp_kind ohp_range_kind;
+#include "study/range.h"
 
 typedef struct {
     ohp_layout layout;

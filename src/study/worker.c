@@ -1,17 +1,13 @@
 #include "study/worker.h"
 
-#include <string.h>
-
 enum {
-    FEWEST_TO_BATCH =
-        3, /* a batch costs about as much as this many lone members, however many lanes are used */
-    BATCH_BYTES =
-        256 << 20 /* large readouts dwarf their reservoirs, so batching them gains nothing for the memory */
+    /* A batch costs about as much as this many lone members, however many lanes are used. */
+    FEWEST_TO_BATCH = 3,
+    /* Large readouts dwarf their reservoirs, so batching them gains nothing for the memory. */
+    BATCH_BYTES = 256 << 20
 };
 
-static const ohp_study_config *config_of(const ohp_worker *worker, size_t cell) {
-    return worker->study->cells[cell].config;
-}
+static const ohp_study_config *config_of(const ohp_entry *entry) { return entry->binding.config; }
 
 static double bytes_per_pair(const ohp_study_config *c) {
     if (!((const ohp_task *)c->task.kind)->score) return 0;
@@ -34,37 +30,40 @@ static void prepare(ohp_worker *worker, const ohp_share *share) {
     worker->built = true;
     worker->repeat = share->repeat;
     worker->group = share->group;
-    worker->failure.status = build(worker, config_of(worker, share->cells[0]), &worker->failure);
-    if (worker->failure.status != OHP_OK)
-        ohp_binding_locate(&worker->study->cells[share->cells[0]], &worker->failure);
+    worker->failure.status = build(worker, config_of(share->founder), &worker->failure);
+    if (worker->failure.status != OHP_OK) ohp_binding_locate(&share->founder->binding, &worker->failure);
 }
 
-static ohp_status attempt(const ohp_worker *worker, ohp_finished *finished, ohp_error *error) {
+static ohp_status attempt(const ohp_worker *worker, const ohp_ticket *tickets, ohp_finished *finished,
+                          ohp_error *error) {
     if (worker->failure.status != OHP_OK) {
         *error = worker->failure;
         return error->status;
     }
-    const ohp_choice *task = &config_of(worker, finished->cells[0])->task;
-    ohp_trials trials = {
-        &worker->structure,   &worker->problem, task, finished->count, .outcomes = finished->outcomes,
-        finished->repeat == 0};
+    const ohp_choice *task = &config_of(tickets->entry)->task;
+    ohp_trials trials = {&worker->structure,
+                         &worker->problem,
+                         task,
+                         finished->count,
+                         .outcomes = finished->outcomes,
+                         finished->repeat == 0 && !tickets->entry->validating};
     for (size_t m = 0; m < finished->count; m++) {
-        trials.reservoirs[m] = config_of(worker, finished->cells[m])->reservoir;
-        trials.readouts[m] = config_of(worker, finished->cells[m])->readout;
+        trials.reservoirs[m] = config_of(tickets[m].entry)->reservoir;
+        trials.readouts[m] = config_of(tickets[m].entry)->readout;
         finished->outcomes[m].arena = &finished->arena;
     }
     if (((const ohp_task *)task->kind)->run(&trials, error))
-        return ohp_binding_locate(&worker->study->cells[finished->cells[0]], error);
+        return ohp_binding_locate(&tickets->entry->binding, error);
     return OHP_OK;
 }
 
-static ohp_status run_batch(ohp_worker *worker, const size_t *cells, size_t count, ohp_error *error) {
+static ohp_status run_batch(ohp_worker *worker, const ohp_ticket *tickets, size_t count, ohp_error *error) {
     ohp_arena arena = {0};
     ohp_finished *finished = OHP_NEW(&arena, ohp_finished, 1);
     OHP_TRY(ohp_arena_check(&arena, error));
     *finished = (ohp_finished){arena, worker->repeat, count};
-    memcpy(finished->cells, cells, count * sizeof *cells);
-    ohp_status status = attempt(worker, finished, error);
+    for (size_t m = 0; m < count; m++) finished->indices[m] = tickets[m].index;
+    ohp_status status = attempt(worker, tickets, finished, error);
     if (status != OHP_OK)
         finished->outcomes[0] = (ohp_outcome){status, ohp_format(&finished->arena, "%s", error->message)};
     if ((status == OHP_OK || (count == 1 && status != OHP_CANCELLED)) && finished->arena.refused == 0) {
@@ -75,7 +74,7 @@ static ohp_status run_batch(ohp_worker *worker, const size_t *cells, size_t coun
     ohp_arena_free(&finished->arena);
     OHP_TRY(status);
     /* One member may have failed the batch. Run alone, each fails only for itself. */
-    for (size_t m = 0; m < count; m++) OHP_TRY(run_batch(worker, cells + m, 1, error));
+    for (size_t m = 0; m < count; m++) OHP_TRY(run_batch(worker, tickets + m, 1, error));
     return OHP_OK;
 }
 
@@ -87,7 +86,7 @@ ohp_status ohp_worker_run(ohp_worker *worker, const ohp_share *share, ohp_error 
     for (size_t first = 0, count = 0; first < share->count; first += count) {
         count = ohp_min(most, share->count - first);
         if (count < ohp_min(FEWEST_TO_BATCH, worker->site.kernels->lanes->width)) count = 1;
-        OHP_TRY(run_batch(worker, share->cells + first, count, error));
+        OHP_TRY(run_batch(worker, share->tickets + first, count, error));
     }
     return OHP_OK;
 }

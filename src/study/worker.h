@@ -8,13 +8,12 @@
 typedef struct ohp_finished {
     ohp_arena arena;
     size_t repeat, count;
-    size_t cells[OHP_MOST_LANES];
+    size_t indices[OHP_MOST_LANES]; /* of the tickets */
     ohp_outcome outcomes[OHP_MOST_LANES];
     struct ohp_finished *next;
 } ohp_finished;
 
 typedef struct {
-    const ohp_study *study;
     ohp_site site;
     /* Takes over a batch's outcomes. */
     void (*deliver)(void *context, ohp_finished *finished);

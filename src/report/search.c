@@ -1,0 +1,108 @@
+#include "report/search.h"
+
+#include "io/text.h"
+#include "report/sheet.h"
+
+/* ---- Files ---- */
+
+/* Every key that any cell searches. A cell's first candidate has all of its own. */
+static ohp_choice_made *searched_keys(ohp_arena *arena, const ohp_history *history) {
+    ohp_candidate all = {0};
+    ohp_choice_made **end = &all.choices;
+    for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count; c++)
+        for (const ohp_choice_made *choice = c->choices; c->number == 0 && choice; choice = choice->next) {
+            if (ohp_candidate_choice(&all, choice->key)) continue;
+            *end = ohp_copy(arena, &(ohp_choice_made){choice->key, ""}, 1, sizeof **end);
+            if (*end) end = &(*end)->next;
+        }
+    return all.choices;
+}
+
+static void write_field(FILE *stream, const char *text) {
+    ohp_write_field(stream, text ? text : "");
+    fputc(',', stream);
+}
+
+ohp_status ohp_candidates_print(FILE *stream, const void *subject, ohp_error *error) {
+    const ohp_results *results = subject;
+    const ohp_history *history = &results->history;
+    OHP_SCRATCH(scratch);
+    const ohp_choice_made *keys = searched_keys(&scratch, history);
+    ohp_write_factors(stream, &results->layout, OHP_NO_CELL);
+    fputs("candidate,generation,", stream);
+    for (const ohp_choice_made *key = keys; key; key = key->next) write_field(stream, key->key);
+    fputs("status,metric,score,best_score\n", stream);
+    for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count; c++) {
+        ohp_write_factors(stream, &results->layout, c->cell);
+        fprintf(stream, "%zu,%zu,", c->number, c->generation);
+        for (const ohp_choice_made *key = keys; key; key = key->next)
+            write_field(stream, ohp_candidate_choice(c, key->key));
+        write_field(stream, c->status);
+        write_field(stream, c->metric);
+        ohp_write_number(stream, c->score);
+        fputc(',', stream);
+        ohp_write_number(stream, ohp_candidate_leader(c)->score);
+        fputc('\n', stream);
+    }
+    return ohp_arena_check(&scratch, error);
+}
+
+ohp_status ohp_best_print(FILE *stream, const void *subject, ohp_error *error __attribute__((unused))) {
+    fprintf(stream, "# Chosen by a search on validation data. search.csv has every candidate.\n%s\n",
+            ((const ohp_results *)subject)->history.best);
+    return OHP_OK;
+}
+
+/* ---- Figures ---- */
+
+/* Per generation: the trials spent, the best score so far, and the median of its candidates that have one. */
+static size_t trace(const ohp_candidate *first, const ohp_candidate *end, double *points, double *scores) {
+    size_t generations = 0, count = 0;
+    for (const ohp_candidate *c = first; c < end; c++) {
+        scores[count++] = c->score;
+        if (c + 1 < end && c[1].generation == c->generation) continue;
+        double *point = points + 3 * generations++;
+        point[0] = (double)c->trials;
+        point[1] = ohp_candidate_leader(c)->score;
+        point[2] = ohp_median(scores, count);
+        count = 0;
+    }
+    return generations;
+}
+
+static void draw_search(ohp_album *album, const ohp_candidate *first, const ohp_candidate *end) {
+    const ohp_candidate *winner = ohp_candidate_leader(end - 1);
+    double *points = OHP_NEW(album->arena, double, 3 * (size_t)(end - first));
+    double *scores = OHP_NEW(album->arena, double, (size_t)(end - first));
+    if (!scores || isnan(winner->score)) return;
+    size_t count = trace(first, end, points, scores);
+    ohp_series series[] = {{"best so far", count, points, points + 1, .stride = 3, .markers = count < 20},
+                           {"median of a generation", count, points, points + 2, .stride = 3, .dashed = true}};
+    ohp_extent extent = OHP_NO_EXTENT;
+    for (size_t i = 0; i < 3 * count; i++)
+        if (i % 3) ohp_extent_add(&extent, points[i]);
+    const ohp_measure *measure = ohp_results_measure(album->results, winner->metric);
+    ohp_line_chart chart = {
+        ohp_grid_label(album->arena, &album->results->layout, OHP_ALL_AXES, first->cell, false),
+        {"Trials"},
+        {measure ? measure->metric.label : winner->metric, ohp_extent_is_wide(extent)},
+        .series = series,
+        .count = OHP_COUNT(series)};
+    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "search %s", chart.title), ohp_draw_lines, &chart);
+}
+
+void ohp_searches_draw(ohp_album *album) {
+    enum { MOST_PANELS = 12 };
+    const ohp_history *history = &album->results->history;
+    ohp_album_gallery(
+        album, "Progress of the search",
+        ohp_format(album->arena,
+                   "Scores on validation data, in up to %d cells. search.csv has every candidate.",
+                   MOST_PANELS));
+    const ohp_candidate *first = history->candidates;
+    for (size_t drawn = 0; drawn < MOST_PANELS && first < history->candidates + history->count; drawn++) {
+        const ohp_candidate *end = ohp_history_cell_end(history, first);
+        draw_search(album, first, end);
+        first = end;
+    }
+}
