@@ -57,6 +57,10 @@ static long find_best(const ohp_table *table, const char *name, likeness least, 
     return best;
 }
 
+const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t column) {
+    return table->names ? table->names[column] : ohp_format(arena, "column %zu", column + 1);
+}
+
 long ohp_table_find(const ohp_table *table, const char *name) {
     long rival = OHP_UNSET;
     return find_best(table, name, WITHOUT_UNIT, &rival);
@@ -130,4 +134,16 @@ ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_
         OHP_TRY(take_pattern(
             &chosen, patterns->texts ? patterns->texts[i] : ohp_shortest(patterns->numbers[i]).text, error));
     return OHP_OK;
+}
+
+ohp_list ohp_split_patterns(ohp_arena *arena, const char *text) {
+    const char **texts = text ? OHP_NEW(arena, const char *, strlen(text) + 1) : NULL;
+    size_t count = 0;
+    for (size_t length = 0; texts; text += length + 1) {
+        text += strspn(text, " ");
+        length = strcspn(text, ",");
+        texts[count++] = ohp_format(arena, "%.*s", (int)length, text);
+        if (!text[length]) break;
+    }
+    return (ohp_list){count, .texts = texts};
 }

@@ -26,6 +26,8 @@ ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encodi
  * With no patterns, it picks every numeric column. */
 ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_list *patterns,
                             ohp_columns *columns, ohp_error *error);
+/* Its name in the header, or "column 3". */
+const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t column);
 /* The column with this name, in any letter case and with or without a unit, or OHP_UNSET. */
 long ohp_table_find(const ohp_table *table, const char *name);
 
@@ -35,3 +37,5 @@ ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp
                              const double **numbers, ohp_error *error);
 /* Puts "PATH:LINE: column NAME: " in front of a failure about one cell, and returns its status. */
 ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error);
+/* Splits a comma-separated list of column patterns. NULL gives an empty list. */
+ohp_list ohp_split_patterns(ohp_arena *arena, const char *text);

@@ -76,6 +76,16 @@ ohp_status ohp_solve_truncated(const double *r, size_t r_row, size_t n, double *
                  "the pseudo-inverse", error);
 }
 
+ohp_status ohp_singular_values(const double *r, size_t r_row, size_t n, double *values, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    double *square = OHP_NEW(&scratch, double, n *n);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    copy_triangle(r, r_row, n, square);
+    return check(
+        LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', (int)n, (int)n, square, (int)n, values, NULL, 1, NULL, 1),
+        "the singular values", error);
+}
+
 ohp_status ohp_dense_radius(double *matrix, size_t n, double *radius, ohp_error *error) {
     OHP_SCRATCH(scratch);
     double *real = OHP_NEW(&scratch, double, n), *imaginary = OHP_NEW(&scratch, double, n);

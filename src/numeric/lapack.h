@@ -12,5 +12,7 @@ void ohp_solve_triangular(const double *r, size_t r_row, size_t n, double *z, si
 /* The same, but the shortest solution when singular values below `cutoff` times the largest count as zero. */
 ohp_status ohp_solve_truncated(const double *r, size_t r_row, size_t n, double *z, size_t z_row, size_t columns,
                                double cutoff, ohp_error *error);
+/* Those of an upper triangular R, largest first. */
+ohp_status ohp_singular_values(const double *r, size_t r_row, size_t n, double *values, ohp_error *error);
 /* The largest magnitude among the eigenvalues of an n x n matrix, which is destroyed. */
 ohp_status ohp_dense_radius(double *matrix, size_t n, double *radius, ohp_error *error);

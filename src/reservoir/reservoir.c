@@ -5,7 +5,7 @@
 
 #include "base/denormals.h"
 
-extern const ohp_reservoir_kind ohp_esn, ohp_circuit_kind;
+extern const ohp_reservoir_kind ohp_esn, ohp_circuit_kind, ohp_recorded;
 
 static const ohp_param NOISE_PARAMS[] = {
     {OHP_KEY(ohp_noise_config, fraction), OHP_REAL, "1",
@@ -31,7 +31,7 @@ static const ohp_param COMMON_PARAMS[] = {
 const ohp_family ohp_reservoirs = {
     "reservoir",
     "The system that is driven, and whose states the readout sees.",
-    (const ohp_kind *const[]){&ohp_esn.kind, &ohp_circuit_kind.kind, NULL},
+    (const ohp_kind *const[]){&ohp_esn.kind, &ohp_circuit_kind.kind, &ohp_recorded.kind, NULL},
     &(const ohp_kind){"reservoir", NULL, COMMON_PARAMS, sizeof(ohp_reservoir_config)},
 };
 

@@ -17,8 +17,7 @@ static double bytes_per_pair(const ohp_study_config *c) {
 static ohp_status build(ohp_worker *worker, const ohp_study_config *c, ohp_error *error) {
     ohp_site site = worker->site;
     site.seed = (ohp_seed){(uint64_t)c->seed, worker->repeat};
-    OHP_TRY(
-        ((const ohp_task *)c->task.kind)->pose(&worker->arena, &c->task, site.seed, &worker->problem, error));
+    OHP_TRY(ohp_task_pose(&worker->arena, &c->task, &c->reservoir, site.seed, &worker->problem, error));
     site.inputs = worker->problem.input_count;
     site.bytes_per_pair = bytes_per_pair(c);
     return ohp_structure_build(&worker->arena, &c->reservoir, &site, &worker->structure, error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+enum { EXAMPLE_POINTS = 200 };
 static const double FAILED_AREA = 1e10;
 
 static double moment(const ohp_tally *tally, size_t which, size_t target) {
@@ -13,6 +14,10 @@ static double moment(const ohp_tally *tally, size_t which, size_t target) {
 static double centred(const ohp_tally *tally, size_t product, size_t a, size_t b, size_t target) {
     return moment(tally, product, target) -
            moment(tally, a, target) * moment(tally, b, target) / (double)tally->rows;
+}
+
+ohp_tally ohp_tally_start(ohp_arena *arena, size_t padded) {
+    return (ohp_tally){0, padded, OHP_NEW(arena, double, OHP_MOMENTS *padded)};
 }
 
 void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,
@@ -44,19 +49,44 @@ double ohp_tally_correlation(const ohp_tally *tally, size_t target) {
 
 /* The mean squared error over the variance of the target; undefined if the target is constant. */
 static double nmse(const ohp_tally *tally, size_t target) {
-    double variance = centred(tally, OHP_SUM_TT, OHP_SUM_T, OHP_SUM_T, target);
+    const ohp_tally *whole = tally->whole ? tally->whole : tally;
+    double variance =
+        centred(whole, OHP_SUM_TT, OHP_SUM_T, OHP_SUM_T, target) * ((double)tally->rows / (double)whole->rows);
     return variance > 0 ? moment(tally, OHP_SUM_EE, target) / variance : NAN;
+}
+
+double ohp_tally_mean_nmse(const ohp_tally *tally, size_t targets) {
+    double sum = 0;
+    for (size_t k = 0; k < targets; k++) sum += nmse(tally, k);
+    return sum / (double)targets;
+}
+
+double ohp_tally_rmse(const ohp_tally *tally, size_t targets) {
+    double sum = 0;
+    for (size_t k = 0; k < targets; k++) sum += moment(tally, OHP_SUM_EE, k);
+    return sqrt(sum / (double)(targets * tally->rows));
+}
+
+size_t ohp_example_points(const ohp_trials *trials) {
+    return trials->keep_examples && trials->problem->target_names
+               ? ohp_min(trials->problem->test, EXAMPLE_POINTS)
+               : 0;
+}
+
+void ohp_keep_example(const ohp_problem *problem, const double *values, size_t points, ohp_outcome *outcome) {
+    const char *name = ohp_format(outcome->arena, "%s", problem->target_names[0]);
+    ohp_outcome_curve(outcome, (ohp_curve){OHP_PREDICTION, "prediction", "Test step", name, 1, points, values});
 }
 
 void ohp_score_predictions(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
     const ohp_problem *problem = trials->problem;
-    double count = (double)problem->target_count, squared = 0, root = 0, distance = 0;
+    double count = (double)problem->target_count, root = 0, distance = 0;
     for (size_t k = 0; k < problem->target_count; k++) {
-        squared += nmse(tally, k);
         root += sqrt(nmse(tally, k));
         distance += 1 - ohp_tally_correlation(tally, k);
     }
-    ohp_outcome_score(outcome, (ohp_metric){"nmse", "NMSE", OHP_LOWER}, squared / count);
+    ohp_outcome_score(outcome, (ohp_metric){"nmse", "NMSE", OHP_LOWER},
+                      ohp_tally_mean_nmse(tally, problem->target_count));
     ohp_outcome_score(outcome, (ohp_metric){"nrmse", "NRMSE", OHP_LOWER}, root / count);
     ohp_outcome_score(outcome, (ohp_metric){"correlation_distance", "Correlation distance", OHP_LOWER},
                       distance / count);

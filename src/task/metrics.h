@@ -3,6 +3,7 @@
 
 #include "task/task.h"
 
+ohp_tally ohp_tally_start(ohp_arena *arena, size_t padded);
 /* Adds some rows of predictions y and targets t, both padded. */
 void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,
                    size_t rows);
@@ -10,6 +11,13 @@ void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const dou
 ohp_status ohp_tally_check(const ohp_tally *tally, const ohp_problem *problem, ohp_error *error);
 /* Pearson's, or 0 if either series is constant. */
 double ohp_tally_correlation(const ohp_tally *tally, size_t target);
+/* Over the first `targets`. The NMSE is NaN if one of them is constant. */
+double ohp_tally_mean_nmse(const ohp_tally *tally, size_t targets);
+double ohp_tally_rmse(const ohp_tally *tally, size_t targets);
+
+/* How many test rows of the first target to show, and the curve of them: `values` are predicted, then true. */
+size_t ohp_example_points(const ohp_trials *trials);
+void ohp_keep_example(const ohp_problem *problem, const double *values, size_t points, ohp_outcome *outcome);
 
 /* The `score` of a task that predicts: NMSE, NRMSE and correlation distance, as means over the targets, then
  * each target's NMSE if there are several. */

@@ -11,7 +11,7 @@ static ohp_status prepare(ohp_rehearsal *r, size_t held_out, ohp_error *error) {
     r->twin = OHP_NEW(&r->twin_arena, ohp_batch, 1);
     r->row = OHP_NEW(&r->arena, double, r->qr->features);
     r->predicted = OHP_NEW(&r->arena, double, ohp_padded_targets(r->qr));
-    r->length = ohp_min(problem->test, (held_out + 1) / 2);
+    r->length = ohp_min(problem->keys.ahead ? (size_t)problem->keys.ahead : problem->test, (held_out + 1) / 2);
     OHP_TRY(ohp_arena_check(&r->twin_arena, error));
     OHP_TRY(ohp_batch_start(&r->twin_arena, r->trials->structure, &r->trials->reservoirs[r->member], 1, r->twin,
                             error));

@@ -1,10 +1,15 @@
 #include "task/task.h"
 
 #include <math.h>
+#include <string.h>
 
-extern const ohp_task ohp_series_task, ohp_mackey_glass, ohp_memory_capacity, ohp_narma, ohp_stability;
+#include "task/recovery.h"
 
-enum { DEFAULT_WASHOUT = 100, FEWEST_ROWS = 3 };
+extern const ohp_task ohp_series_task, ohp_mackey_glass, ohp_memory_capacity, ohp_narma, ohp_stability,
+    ohp_lorenz, ohp_roessler, ohp_henon, ohp_waveform, ohp_processing_capacity, ohp_rank, ohp_separation,
+    ohp_trace;
+
+enum { DEFAULT_WASHOUT = 100, FEWEST_ROWS = 3, DEFAULT_RUNS = 100 };
 static const double DEFAULT_TRAIN_SHARE = 0.8;
 
 static const ohp_param COMMON_PARAMS[] = {
@@ -23,6 +28,18 @@ static const ohp_param COMMON_PARAMS[] = {
      "The test "
      "stretch is then never read.",
      0, 1e12},
+    {OHP_KEY(ohp_task_config, controls), OHP_FLAG, "true",
+     "Whether a circuit's score comes with those of a linear and a quadratic fit on its delayed inputs, and of "
+     "its devices frozen."},
+    {OHP_KEY(ohp_task_config, ahead), OHP_INTEGER, "0",
+     "With `mode: free_run`, makes many runs of this length (by default 100) and scores the last step of each. "
+     "With 0 there is one run, scored throughout.",
+     0, 1e9, .unit = "samples"},
+    {OHP_KEY(ohp_task_config, resync), OHP_INTEGER, "300",
+     "True samples that bring the reservoir back before each of those runs.", 0, 1e9},
+    {OHP_KEY(ohp_task_config, recovery), OHP_BLOCK, NULL,
+     "Watches the states in testing for a permanent change, and refits the readout after one.",
+     .block = &ohp_recovery_kind},
     {0},
 };
 
@@ -40,7 +57,9 @@ const ohp_family ohp_tasks = {
     "task",
     "What drives the reservoir in a trial, and what is measured.",
     (const ohp_kind *const[]){&ohp_series_task.kind, &ohp_mackey_glass.kind, &ohp_memory_capacity.kind,
-                              &ohp_narma.kind, &ohp_stability.kind, NULL},
+                              &ohp_narma.kind, &ohp_lorenz.kind, &ohp_roessler.kind, &ohp_henon.kind,
+                              &ohp_waveform.kind, &ohp_processing_capacity.kind, &ohp_rank.kind,
+                              &ohp_separation.kind, &ohp_stability.kind, &ohp_trace.kind, NULL},
     &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches},
 };
 
@@ -57,6 +76,7 @@ static ohp_status check_enough(const ohp_task_config *c, const ohp_problem *prob
 }
 
 static ohp_status finish_split(const ohp_task_config *c, ohp_problem *problem, ohp_error *error) {
+    problem->keys = *c;
     OHP_TRY(check_enough(c, problem, error));
     if (!(c->validation > 0)) return OHP_OK;
     problem->test = samples(c->validation, problem->train);
@@ -70,6 +90,7 @@ static ohp_status finish_split(const ohp_task_config *c, ohp_problem *problem, o
 
 ohp_status ohp_split_rows(const ohp_task_config *c, size_t rows, ohp_problem *problem, ohp_error *error) {
     problem->washout = isnan(c->washout) ? ohp_min(DEFAULT_WASHOUT, rows / 10) : samples(c->washout, rows);
+    problem->washout = ohp_max(problem->washout, problem->history);
     size_t rest = rows - ohp_min(rows, problem->washout);
     problem->test = isnan(c->test) ? 0 : samples(c->test, rest);
     problem->train = !isnan(c->train) ? samples(c->train, rest)
@@ -89,13 +110,73 @@ ohp_status ohp_split_rows(const ohp_task_config *c, size_t rows, ohp_problem *pr
 
 ohp_status ohp_split_generated(const ohp_task_config *c, size_t train, size_t test, ohp_problem *problem,
                                ohp_error *error) {
+    if (c->ahead) test = DEFAULT_RUNS * (size_t)(c->resync + c->ahead);
     size_t usual = train + test;
-    problem->washout = isnan(c->washout) ? DEFAULT_WASHOUT : samples(c->washout, usual);
+    problem->washout =
+        ohp_max(isnan(c->washout) ? DEFAULT_WASHOUT : samples(c->washout, usual), problem->history);
     problem->train = isnan(c->train) ? train : samples(c->train, usual);
     problem->test = !isnan(c->test) ? samples(c->test, usual) : c->train < 1 ? usual - problem->train : test;
     const double *longest = problem->test > problem->train ? &c->test : &c->train;
     OHP_TRY(ohp_blame_on(longest, ohp_memory_check(16 * (double)ohp_problem_rows(problem), error), error));
     return finish_split(c, problem, error);
+}
+
+static ohp_status check_protocol(const ohp_choice *task, const ohp_problem *problem, ohp_error *error) {
+    const ohp_task_config *c = task->common;
+    if (c->ahead && !problem->free_run)
+        return ohp_blame(error, &c->ahead, "this needs a task with `mode: free_run`");
+    if (c->ahead && problem->test < FEWEST_ROWS * (size_t)(c->resync + c->ahead))
+        return ohp_blame(error, &c->ahead,
+                         "%zu samples to score on do not hold %d runs of %ld, each after a resync of %ld",
+                         problem->test, FEWEST_ROWS, c->ahead, c->resync);
+    if (c->recovery.calibration && (problem->free_run || !((const ohp_task *)task->kind)->score))
+        return ohp_blame(error, &c->recovery.calibration,
+                         "this needs a task that trains a readout and does not run free");
+    return OHP_OK;
+}
+
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_choice *reservoir,
+                         ohp_problem *problem, ohp_error *error) {
+    const ohp_task *kind = (const ohp_task *)task->kind;
+    ohp_tape tape;
+    if (!kind->replay)
+        return ohp_blame(error, task, "`%s` needs an input of its own, which a recording cannot be given",
+                         kind->kind.name);
+    OHP_TRY(ohp_tape_read(arena, reservoir->config, &tape, error));
+    return kind->replay(arena, task, &tape, problem, error);
+}
+
+ohp_status ohp_task_pose(ohp_arena *arena, const ohp_choice *task, const ohp_choice *reservoir, ohp_seed seed,
+                         ohp_problem *problem, ohp_error *error) {
+    OHP_TRY(reservoir->kind == &ohp_recorded.kind
+                ? replay(arena, task, reservoir, problem, error)
+                : ((const ohp_task *)task->kind)->pose(arena, task, seed, problem, error));
+    return check_protocol(task, problem, error);
+}
+
+void ohp_problem_targets(const ohp_problem *problem, size_t row, double *targets) {
+    if (problem->make_targets)
+        problem->make_targets(problem, row, targets);
+    else
+        memcpy(targets, problem->targets + (ptrdiff_t)row * problem->target_stride,
+               problem->target_count * sizeof *targets);
+}
+
+ohp_status ohp_step_together(ohp_batch *batch, const ohp_problem *problem, size_t t, const double *input,
+                             double *states, ohp_error *error) {
+    ohp_stretch step = {1, t < problem->washout + problem->train ? OHP_TRAINING : OHP_TESTING};
+    for (size_t m = 0; m < batch->count; m++) {
+        step.inputs[m] = input;
+        step.states[m] = states ? states + m * batch->structure->features : NULL;
+    }
+    return ohp_batch_advance(batch, &step, error);
+}
+
+ohp_status ohp_note_failure(ohp_status status, ohp_outcome *outcome, const ohp_error *error) {
+    if (status != OHP_FAILED) return status;
+    outcome->status = status;
+    outcome->cause = ohp_format(outcome->arena, "%s", error->message);
+    return OHP_OK;
 }
 
 ohp_status ohp_check_range(const ohp_list *range, ohp_error *error) {

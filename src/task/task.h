@@ -2,17 +2,25 @@
 #pragma once
 
 #include "readout/readout.h"
-#include "reservoir/reservoir.h"
+#include "reservoir/recorded.h"
 
 extern const ohp_family ohp_tasks;
+
+typedef struct {
+    long calibration, deadline;
+    double threshold;
+} ohp_recovery_config;
 
 /* The keys of every task. NaN stands for the kind's own default. */
 typedef struct {
     double washout, train, test;
     double validation; /* 0 for none */
+    bool controls;
+    long ahead, resync;
+    ohp_recovery_config recovery;
 } ohp_task_config;
 
-typedef struct {
+typedef struct ohp_problem {
     size_t washout, train, test; /* consecutive stretches of rows */
     size_t input_count, target_count;
     const double *inputs;
@@ -23,11 +31,18 @@ typedef struct {
     bool free_run;             /* in testing, each prediction is the next input */
     double mean, deviation;    /* that turn the first target back into its own units */
     size_t redraws;
+    size_t history;       /* how far back the targets reach. Set before splitting, it is the least washout */
+    ohp_task_config keys; /* copied by splitting */
+    /* Stands in for `targets` where they are cheaper to make than to keep. */
+    void (*make_targets)(const struct ohp_problem *problem, size_t row, double *targets);
+    const void *own;
 } ohp_problem;
 
 static inline size_t ohp_problem_rows(const ohp_problem *problem) {
     return problem->washout + problem->train + problem->test;
 }
+
+void ohp_problem_targets(const ohp_problem *problem, size_t row, double *targets);
 
 /* Trials that share a structure and a problem. */
 typedef struct {
@@ -41,9 +56,11 @@ typedef struct {
 } ohp_trials;
 
 /* How one member's predictions matched the targets in testing. */
-typedef struct {
+typedef struct ohp_tally {
     size_t rows, padded;
     double *moments; /* as the kernel add_moments keeps them */
+    const struct ohp_tally
+        *whole; /* if these rows are a sample of others, whose variance then normalises the error */
 } ohp_tally;
 
 typedef struct {
@@ -54,7 +71,15 @@ typedef struct {
     ohp_status (*run)(const ohp_trials *trials, ohp_error *error);
     /* For ohp_train_and_test. */
     void (*score)(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome);
+    /* Poses the problem on a recording's input. It blames the tape's key if that input cannot support the
+     * measure. NULL if no recording could. */
+    ohp_status (*replay)(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+                         ohp_error *error);
 } ohp_task;
+
+/* Poses a task's problem for this reservoir, which supplies the input if it is a recording. */
+ohp_status ohp_task_pose(ohp_arena *arena, const ohp_choice *task, const ohp_choice *reservoir, ohp_seed seed,
+                         ohp_problem *problem, ohp_error *error);
 
 /* Turns the task's keys into stretches of the `rows` that exist. With `validation`, the problem ends where the
  * training stretch does, and its test is the end of that stretch. */
@@ -66,6 +91,13 @@ ohp_status ohp_split_generated(const ohp_task_config *config, size_t train, size
 /* Checks that a list is [low, high]. */
 ohp_status ohp_check_range(const ohp_list *range, ohp_error *error);
 void ohp_draw_uniform(ohp_random *random, const ohp_list *range, double *values, size_t count);
+
+/* For tasks with a `run` of their own: gives every member the same input, as row t of the problem. `states`
+ * gets a row per member, or is NULL. */
+ohp_status ohp_step_together(ohp_batch *batch, const ohp_problem *problem, size_t t, const double *input,
+                             double *states, ohp_error *error);
+/* A member's own failure goes in its outcome, and leaves the others running. Any other status is returned. */
+ohp_status ohp_note_failure(ohp_status status, ohp_outcome *outcome, const ohp_error *error);
 
 /* The `run` of a task that trains a readout. */
 ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error);

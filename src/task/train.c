@@ -2,15 +2,16 @@
 #include <string.h>
 
 #include "base/denormals.h"
+#include "task/controls.h"
 #include "task/metrics.h"
+#include "task/recovery.h"
 #include "task/rehearsal.h"
-
-enum { EXAMPLE_POINTS = 200 };
 
 typedef struct {
     ohp_learner learner;
-    ohp_outcome chosen; /* what the readout reports, which is listed after the scores */
-    ohp_tally tally;
+    ohp_outcome chosen;    /* what the readout reports, which is listed after the scores */
+    ohp_tally tally, ends; /* of every test row, and of the last row of each run `ahead` */
+    ohp_recovery *recovery;
     double *rows;    /* a block of [1, input, state] */
     double *fed;     /* in a free run, the next input */
     double *example; /* predicted, then true */
@@ -33,12 +34,17 @@ static ohp_status start_member(ohp_arena *arena, lesson *s, size_t m, ohp_error 
     *own = (member){{&s->qr, s->trials->readouts[m].config, s->problem->train, 0,
                      OHP_NEW(arena, double, features * s->padded), s->trials->structure->site.watch},
                     {.arena = arena},
-                    {0, s->padded, OHP_NEW(arena, double, OHP_MOMENTS * s->padded)},
+                    ohp_tally_start(arena, s->padded),
+                    ohp_tally_start(arena, s->padded),
+                    NULL,
                     OHP_NEW(arena, double, OHP_BLOCK_ROWS *features),
                     OHP_NEW(arena, double, s->padded),
                     OHP_NEW(arena, double, 2 * s->example_points)};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < OHP_BLOCK_ROWS; i++) own->rows[i * features] = 1;
+    own->ends.whole = &own->tally;
+    if (s->problem->keys.recovery.calibration)
+        OHP_TRY(ohp_recovery_start(arena, s->trials, &own->learner, &own->recovery, error));
     return s->readout->start(arena, &own->learner, error);
 }
 
@@ -48,8 +54,7 @@ static ohp_status start(ohp_arena *arena, const ohp_trials *trials, lesson *s, o
     *s = (lesson){trials, problem, (const ohp_readout *)trials->readouts->kind};
     s->seen_inputs =
         ((const ohp_readout_config *)trials->readouts->common)->include_input ? problem->input_count : 0;
-    s->example_points =
-        trials->keep_examples && problem->target_names ? ohp_min(problem->test, EXAMPLE_POINTS) : 0;
+    s->example_points = ohp_example_points(trials);
     OHP_TRY(ohp_qr_start(arena, site->kernels->dense, site->pool,
                          1 + s->seen_inputs + trials->structure->features, problem->target_count, &s->qr,
                          error));
@@ -78,9 +83,7 @@ static ohp_status observe(lesson *s, size_t first, size_t rows, ohp_phase phase,
 }
 
 static void copy_targets(const ohp_problem *problem, size_t first, size_t rows, double *to, size_t stride) {
-    for (size_t i = 0; i < rows; i++)
-        memcpy(to + i * stride, problem->targets + (ptrdiff_t)(first + i) * problem->target_stride,
-               problem->target_count * sizeof *to);
+    for (size_t i = 0; i < rows; i++) ohp_problem_targets(problem, first + i, to + i * stride);
 }
 
 static ohp_status train(lesson *s, ohp_error *error) {
@@ -93,20 +96,15 @@ static ohp_status train(lesson *s, ohp_error *error) {
                 memcpy(s->block + i * stride, own->rows + i * features, features * sizeof *s->block);
                 memset(s->block + i * stride + used, 0,
                        (stride - used) * sizeof *s->block); /* another member's NaN */
+                if (own->recovery)
+                    OHP_TRY(ohp_recovery_see(own->recovery, first + i, own->rows + i * features, NULL, NULL,
+                                             error));
             }
             copy_targets(s->problem, first, rows, s->block + features, stride);
             s->readout->learn(&own->learner, s->block, rows);
             own->learner.seen += rows;
         }
     }
-    return OHP_OK;
-}
-
-/* A member's own failure goes in its outcome, and leaves the others running. */
-static ohp_status note_failure(ohp_status status, ohp_outcome *outcome, const ohp_error *error) {
-    if (status != OHP_FAILED) return status;
-    outcome->status = status;
-    outcome->cause = ohp_format(outcome->arena, "%s", error->message);
     return OHP_OK;
 }
 
@@ -119,7 +117,7 @@ static ohp_status finish_training(lesson *s, size_t m, ohp_error *error) {
     own->learner.judging = NULL;
     ohp_arena_free(&rehearsal.arena);
     ohp_arena_free(&rehearsal.twin_arena);
-    return note_failure(status, &s->trials->outcomes[m], error);
+    return ohp_note_failure(status, &s->trials->outcomes[m], error);
 }
 
 static void predict(lesson *s, member *own, size_t rows) {
@@ -136,21 +134,32 @@ static void predict(lesson *s, member *own, size_t rows) {
     }
 }
 
-/* A free run starts from the last training target, and sees no later sample. */
+/* Follows up a prediction that was made a row at a time. */
+static ohp_status review(lesson *s, size_t m, size_t row, bool ends_a_run, ohp_error *error) {
+    member *own = &s->members[m];
+    ohp_outcome *outcome = &s->trials->outcomes[m];
+    if (ends_a_run) ohp_tally_add(&own->ends, s->qr.kernels, s->predicted, s->wanted, 1);
+    /* A lost run is fed zeros, as step control would crawl through a huge input. */
+    if (ohp_tally_check(&own->tally, s->problem, error)) memset(own->fed, 0, s->padded * sizeof *own->fed);
+    if (!own->recovery || outcome->status != OHP_OK) return OHP_OK;
+    return ohp_note_failure(ohp_recovery_see(own->recovery, row, own->rows, s->predicted, s->wanted, error),
+                            outcome, error);
+}
+
+/* A free run starts from a true sample, and sees no later one. There is one, from the last training target, or
+ * with `ahead` one after each stretch of `resync` true samples. */
 static ohp_status test(lesson *s, ohp_error *error) {
     const ohp_problem *problem = s->problem;
-    size_t end = ohp_problem_rows(problem), begin = end - problem->test,
-           most = problem->free_run ? 1 : OHP_BLOCK_ROWS;
-    for (size_t first = begin; first < end; first += most) {
-        size_t rows = ohp_min(most, end - first);
-        OHP_TRY(observe(s, first, rows, OHP_TESTING, problem->free_run && first > begin, error));
+    size_t ahead = (size_t)problem->keys.ahead, forced = ahead ? (size_t)problem->keys.resync : 0,
+           cycle = ahead ? forced + ahead : problem->test,
+           most = problem->free_run || s->members->recovery ? 1 : OHP_BLOCK_ROWS;
+    for (size_t done = 0; done < problem->test; done += most) {
+        size_t first = problem->washout + problem->train + done, rows = ohp_min(most, problem->test - done);
+        OHP_TRY(observe(s, first, rows, OHP_TESTING, problem->free_run && done % cycle > forced, error));
         copy_targets(problem, first, rows, s->wanted, s->padded);
         for (size_t m = 0; m < s->trials->count; m++) {
-            member *own = &s->members[m];
-            predict(s, own, rows);
-            /* A lost run is fed zeros, as step control would crawl through a huge input. */
-            if (!problem->free_run || ohp_tally_check(&own->tally, problem, error) == OHP_OK) continue;
-            memset(own->fed, 0, s->padded * sizeof *own->fed);
+            predict(s, &s->members[m], rows);
+            if (most == 1) OHP_TRY(review(s, m, first, done % cycle == cycle - 1, error));
         }
     }
     return OHP_OK;
@@ -158,20 +167,26 @@ static ohp_status test(lesson *s, ohp_error *error) {
 
 static void score(const lesson *s, size_t m, ohp_outcome *outcome) {
     const member *own = &s->members[m];
-    ((const ohp_task *)s->trials->task->kind)->score(s->trials, &own->tally, outcome);
-    for (const ohp_score *chosen = own->chosen.scores; chosen; chosen = chosen->next)
+    ((const ohp_task *)s->trials->task->kind)
+        ->score(s->trials, s->problem->keys.ahead ? &own->ends : &own->tally, outcome);
+    if (own->recovery) ohp_recovery_score(own->recovery, outcome);
+    if (s->example_points) ohp_keep_example(s->problem, own->example, s->example_points, outcome);
+}
+
+static void add_details(const lesson *s, size_t m, ohp_outcome *outcome) {
+    for (const ohp_score *chosen = s->members[m].chosen.scores; chosen; chosen = chosen->next)
         ohp_outcome_score(outcome, chosen->metric, chosen->value);
     ohp_batch_report(&s->batch, m, outcome);
-    if (!s->example_points) return;
-    const char *name = ohp_format(outcome->arena, "%s", s->problem->target_names[0]);
-    ohp_outcome_curve(outcome, (ohp_curve){OHP_PREDICTION, "prediction", "Test step", name, 1,
-                                           s->example_points, own->example});
+}
+
+static void end(lesson *s) {
+    for (size_t m = 0; m < OHP_MOST_LANES; m++) ohp_recovery_end(s->members[m].recovery);
 }
 
 ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
     OHP_SCRATCH(arena);
-    lesson s;
+    __attribute__((cleanup(end))) lesson s;
     OHP_TRY(start(&arena, trials, &s, error));
     if (s.problem->washout) OHP_TRY(observe(&s, 0, s.problem->washout, OHP_TRAINING, false, error));
     OHP_TRY(train(&s, error));
@@ -180,8 +195,11 @@ ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error) {
     for (size_t m = 0; m < trials->count; m++) {
         ohp_outcome *outcome = &trials->outcomes[m];
         if (outcome->status == OHP_OK)
-            OHP_TRY(note_failure(ohp_tally_check(&s.members[m].tally, s.problem, error), outcome, error));
+            OHP_TRY(ohp_note_failure(ohp_tally_check(&s.members[m].tally, s.problem, error), outcome, error));
         if (outcome->status == OHP_OK) score(&s, m, outcome);
     }
+    if (trials->structure->has_devices && s.problem->keys.controls) OHP_TRY(ohp_add_controls(trials, error));
+    for (size_t m = 0; m < trials->count; m++)
+        if (trials->outcomes[m].status == OHP_OK) add_details(&s, m, &trials->outcomes[m]);
     return ohp_arena_check(&arena, error);
 }

@@ -2,6 +2,7 @@
  */
 #include <math.h>
 
+#include "task/input.h"
 #include "task/metrics.h"
 
 typedef struct {
@@ -9,22 +10,35 @@ typedef struct {
     ohp_list input_range;
 } config;
 
+static ohp_problem outline(const config *c) {
+    return (ohp_problem){.target_count = (size_t)(c->max_delay - c->min_delay) + 1,
+                         .target_stride = -1,
+                         .history = (size_t)c->max_delay};
+}
+
+/* Read backwards, the input holds every row of targets: u(t - min_delay), u(t - min_delay - 1), ... */
+static ohp_status aim(ohp_arena *arena, const config *c, ohp_problem *problem, ohp_error *error) {
+    size_t rows = ohp_problem_rows(problem), skipped = (size_t)c->min_delay;
+    double *reversed = OHP_NEW(arena, double, rows + skipped);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t t = 0; t < rows; t++) reversed[rows - 1 - t] = problem->inputs[t];
+    problem->targets = reversed + rows - 1 + skipped;
+    return OHP_OK;
+}
+
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
     const config *c = task->config;
-    *problem = (ohp_problem){.input_count = 1, (size_t)(c->max_delay - c->min_delay) + 1, .target_stride = -1};
-    OHP_TRY(ohp_split_generated(task->common, 2000, 2000, problem, error));
-    problem->washout = ohp_max(problem->washout, (size_t)c->max_delay);
-    size_t rows = ohp_problem_rows(problem), skipped = (size_t)c->min_delay;
-    double *inputs = OHP_NEW(arena, double, rows), *reversed = OHP_NEW(arena, double, rows + skipped);
-    OHP_TRY(ohp_arena_check(arena, error));
-    ohp_random random = ohp_random_stream(seed, "signal");
-    ohp_draw_uniform(&random, &c->input_range, inputs, rows);
-    /* Read backwards, the input holds every row of targets: u(t - min_delay), u(t - min_delay - 1), ... */
-    for (size_t t = 0; t < rows; t++) reversed[rows - 1 - t] = inputs[t];
-    problem->inputs = inputs;
-    problem->targets = reversed + rows - 1 + skipped;
-    return OHP_OK;
+    *problem = outline(c);
+    OHP_TRY(ohp_input_draw(arena, task, seed, &c->input_range, 2000, 2000, problem, error));
+    return aim(arena, c, problem, error);
+}
+
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+                         ohp_error *error) {
+    *problem = outline(task->config);
+    OHP_TRY(ohp_input_follow_random(task, tape, problem, error));
+    return aim(arena, task->config, problem, error);
 }
 
 static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
@@ -54,8 +68,7 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, min_delay), OHP_INTEGER, "1", "The first delay; 0 is the input just seen.", 0, 1e5},
     {OHP_KEY(config, max_delay), OHP_INTEGER, "200", "The last delay. The washout is at least this long.", 0,
      1e5},
-    {OHP_KEY(config, input_range), OHP_REAL, "[-1, 1]", "The input is uniform in this range.",
-     .flags = OHP_LIST},
+    OHP_RANGE_KEY(config),
     {0},
 };
 
@@ -63,4 +76,5 @@ const ohp_task ohp_memory_capacity = {
     {"memory_capacity", "Recall a random input after each delay.", PARAMS, sizeof(config), check},
     pose,
     ohp_train_and_test,
-    score};
+    score,
+    replay};

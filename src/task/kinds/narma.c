@@ -1,6 +1,7 @@
 /* The NARMA systems. Row t's target is y(t + 1), the first value that u(t) affects. */
 #include <math.h>
 
+#include "task/input.h"
 #include "task/metrics.h"
 
 enum { MOST_REDRAWS = 100 };
@@ -41,38 +42,63 @@ static bool respond(size_t order, const double *u, size_t rows, double *y, size_
     return true;
 }
 
+static ohp_problem outline(ohp_arena *arena, const config *c) {
+    size_t count = c->order.count;
+    const char **names = OHP_NEW(arena, const char *, count);
+    for (size_t k = 0; names && k < count; k++) names[k] = ohp_format(arena, "narma%g", c->order.numbers[k]);
+    return (ohp_problem){.input_count = 1, count, .target_stride = (ptrdiff_t)count, names, .deviation = 1};
+}
+
+/* Fills the targets. Returns the first order that blows up, or 0. */
+static double respond_to_all(const config *c, const double *u, size_t rows, double *y) {
+    for (size_t k = 0; k < c->order.count; k++)
+        if (!respond((size_t)c->order.numbers[k], u, rows, y + k, c->order.count)) return c->order.numbers[k];
+    return 0;
+}
+
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
     const config *c = task->config;
-    size_t count = c->order.count;
-    *problem = (ohp_problem){.input_count = 1,
-                             count,
-                             .target_stride = (ptrdiff_t)count,
-                             OHP_NEW(arena, const char *, count),
-                             .deviation = 1};
+    *problem = outline(arena, c);
     OHP_TRY(ohp_split_generated(task->common, 2000, 2000, problem, error));
     size_t rows = ohp_problem_rows(problem);
-    double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows *count);
+    double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows * c->order.count);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(seed, "signal");
-    for (size_t bounded = 0; bounded < count; problem->redraws += bounded < count) {
-        if (problem->redraws == MOST_REDRAWS)
+    for (;;) {
+        for (size_t t = 0; t < rows; t++) u[t] = ohp_random_between(&random, 0, 0.5);
+        double blown = respond_to_all(c, u, rows, y);
+        if (blown == 0) break;
+        if (++problem->redraws == MOST_REDRAWS)
             return ohp_blame(error, &c->order,
                              "order %g blew up on each of %d inputs of %zu samples; use fewer samples, or "
                              "order 20, which is bounded",
-                             c->order.numbers[bounded], MOST_REDRAWS, rows);
-        for (size_t t = 0; t < rows; t++) u[t] = ohp_random_between(&random, 0, 0.5);
-        for (bounded = 0;
-             bounded < count && respond((size_t)c->order.numbers[bounded], u, rows, y + bounded, count);)
-            bounded++;
+                             blown, MOST_REDRAWS, rows);
     }
     const double *range = c->input_range.numbers;
     for (size_t t = 0; t < rows; t++) u[t] = range[0] + (range[1] - range[0]) * 2 * u[t];
-    for (size_t k = 0; k < count; k++)
-        problem->target_names[k] = ohp_format(arena, "narma%g", c->order.numbers[k]);
     problem->inputs = u;
     problem->targets = y;
-    return ohp_arena_check(arena, error);
+    return OHP_OK;
+}
+
+/* The recorded input's own range is mapped to [0, 0.5]. */
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+                         ohp_error *error) {
+    const config *c = task->config;
+    *problem = outline(arena, c);
+    OHP_TRY(ohp_input_follow_random(task, tape, problem, error));
+    size_t rows = ohp_problem_rows(problem);
+    double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows * c->order.count), low = 0,
+           high = 0;
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_find_extremes(tape->input, rows, &low, &high);
+    for (size_t t = 0; t < rows; t++) u[t] = 0.5 * (tape->input[t] - low) / (high - low);
+    problem->targets = y;
+    double blown = respond_to_all(c, u, rows, y);
+    return blown == 0
+               ? OHP_OK
+               : ohp_blame(error, tape->blame, "order %g blows up on this input; try order 2 or 20", blown);
 }
 
 static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
@@ -107,4 +133,5 @@ const ohp_task ohp_narma = {{"narma", "Imitate a nonlinear autoregressive moving
                              PARAMS, sizeof(config), check},
                             pose,
                             ohp_train_and_test,
-                            score};
+                            score,
+                            replay};

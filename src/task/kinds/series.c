@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "io/table.h"
+#include "task/input.h"
 #include "task/metrics.h"
 
 typedef struct {
@@ -22,10 +23,6 @@ static bool same(const ohp_columns *a, const ohp_columns *b) {
     return a->count == b->count;
 }
 
-static const char *column_name(ohp_arena *arena, const ohp_table *table, size_t column) {
-    return table->names ? table->names[column] : ohp_format(arena, "column %zu", column + 1);
-}
-
 static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns *inputs, ohp_columns *targets,
                                  size_t *horizon, ohp_error *error) {
     const ohp_table *table = c->file.table;
@@ -33,7 +30,7 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns 
     if (!c->column.count && inputs->count > 1)
         return ohp_blame(error, &c->column, "%s has %zu numeric columns; say which to use, such as '%s'",
                          table->path, inputs->count,
-                         column_name(arena, table, inputs->index[inputs->count - 1]));
+                         ohp_column_name(arena, table, inputs->index[inputs->count - 1]));
     *targets = *inputs;
     if (c->target.count)
         OHP_TRY(ohp_blame_on(&c->target, ohp_table_select(arena, table, &c->target, targets, error), error));
@@ -48,24 +45,13 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns 
     return OHP_OK;
 }
 
-/* Zero mean and unit variance over the `train` rows from `first`. A constant column is only centred. Leaves the
- * first column's mean and deviation in the problem. */
 static ohp_status standardise(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns, size_t rows,
-                              size_t first, ohp_problem *problem, const double **scaled, ohp_error *error) {
+                              ohp_problem *problem, const double **scaled, ohp_error *error) {
     const double *raw = NULL;
-    size_t n = columns->count, end = first + problem->train;
-    double *values = OHP_NEW(arena, double, rows *n);
-    OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_table_numbers(arena, table, columns, rows, &raw, error));
-    for (size_t k = n; k-- > 0;) {
-        double shift = 0, variance = 0, origin = raw[first * n + k];
-        for (size_t t = first; t < end; t++) shift += raw[t * n + k] - origin;
-        problem->mean = origin + shift / (double)problem->train;
-        for (size_t t = first; t < end; t++) variance += pow(raw[t * n + k] - problem->mean, 2);
-        problem->deviation = variance > 0 ? sqrt(variance / (double)problem->train) : 1;
-        for (size_t t = 0; t < rows; t++)
-            values[t * n + k] = (raw[t * n + k] - problem->mean) / problem->deviation;
-    }
+    double *values = ohp_copy(arena, raw, rows * columns->count, sizeof *raw);
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_standardise(values, rows, columns->count, problem);
     *scaled = values;
     return OHP_OK;
 }
@@ -85,16 +71,29 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
                              c->mode};
     OHP_TRY(ohp_split_rows(task->common, table->rows - ohp_min(horizon, table->rows), problem, error));
     size_t rows = ohp_problem_rows(problem);
-    OHP_TRY(standardise(arena, table, &targets, rows + horizon, problem->washout, problem, &problem->targets,
-                        error));
+    OHP_TRY(standardise(arena, table, &targets, rows + horizon, problem, &problem->targets, error));
     problem->inputs = problem->targets;
     problem->targets += horizon * targets.count;
     for (size_t k = 0; k < targets.count; k++)
-        problem->target_names[k] = column_name(arena, table, targets.index[k]);
+        problem->target_names[k] = ohp_column_name(arena, table, targets.index[k]);
     ohp_problem for_inputs = *problem;
-    return same(&inputs, &targets) ? OHP_OK
-                                   : standardise(arena, table, &inputs, rows, problem->washout, &for_inputs,
-                                                 &problem->inputs, error);
+    return same(&inputs, &targets)
+               ? OHP_OK
+               : standardise(arena, table, &inputs, rows, &for_inputs, &problem->inputs, error);
+}
+
+/* The targets come from the file, row for row with the recording. */
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+                         ohp_error *error) {
+    const config *c = task->config;
+    if (c->mode) return ohp_blame(error, &c->mode, "a recording cannot be fed its own predictions");
+    if (c->file.table->rows != tape->rows)
+        return ohp_blame(error, &c->file, "this has %zu rows, but the recording %s has %zu",
+                         c->file.table->rows, tape->path, tape->rows);
+    OHP_TRY(pose(arena, task, (ohp_seed){0}, problem, error));
+    problem->input_count = 1;
+    problem->inputs = tape->input;
+    return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
@@ -114,4 +113,5 @@ const ohp_task ohp_series_task = {
     {"series", "Predict a series from a file, standardised on its training part.", PARAMS, sizeof(config)},
     pose,
     ohp_train_and_test,
-    ohp_score_predictions};
+    ohp_score_predictions,
+    replay};

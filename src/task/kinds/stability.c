@@ -3,7 +3,7 @@
  * arrives only if the reservoir has the echo state property under this input. */
 #include <math.h>
 
-#include "task/task.h"
+#include "task/input.h"
 
 /* Distances are root mean squares, as shares of the variables' range. */
 static const double NEAR = 1e-8, LOST_IN_ROUNDING = 1e-16, FAR = 0.25, ARRIVED = 1e-6;
@@ -16,14 +16,9 @@ typedef struct {
 
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
-    *problem = (ohp_problem){.input_count = 1};
-    OHP_TRY(ohp_split_generated(task->common, 2000, 2000, problem, error));
-    double *inputs = OHP_NEW(arena, double, ohp_problem_rows(problem));
-    OHP_TRY(ohp_arena_check(arena, error));
-    ohp_random random = ohp_random_stream(seed, "signal");
-    ohp_draw_uniform(&random, &((const config *)task->config)->input_range, inputs, ohp_problem_rows(problem));
-    problem->inputs = inputs;
-    return OHP_OK;
+    *problem = (ohp_problem){0};
+    return ohp_input_draw(arena, task, seed, &((const config *)task->config)->input_range, 2000, 2000, problem,
+                          error);
 }
 
 typedef struct {
@@ -108,9 +103,8 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
         displace(&far, &random[m], FAR);
     }
     for (size_t t = 0; t < ohp_problem_rows(problem); t++) {
-        ohp_stretch step = {1, t < problem->washout + problem->train ? OHP_TRAINING : OHP_TESTING};
-        for (size_t m = 0; m < trials->count; m++) step.inputs[m] = problem->inputs + t;
-        for (size_t c = 0; c < COPIES; c++) OHP_TRY(ohp_batch_advance(&copies[c], &step, error));
+        for (size_t c = 0; c < COPIES; c++)
+            OHP_TRY(ohp_step_together(&copies[c], problem, t, problem->inputs + t, NULL, error));
         for (size_t m = 0; m < trials->count; m++) {
             pair near = pair_of(copies, NEAR_TWIN, m);
             double grown = renormalise(&near, &random[m]);

@@ -1,0 +1,155 @@
+#include "reservoir/recorded.h"
+
+#include "io/table.h"
+
+enum { MEASURED, SHUFFLED, WIRE };
+
+typedef struct {
+    ohp_file file;
+    ohp_list input, states, exclude;
+    int replay;
+} config;
+
+static ohp_status pick(ohp_arena *arena, const config *c, const ohp_list *key, ohp_columns *columns,
+                       ohp_error *error) {
+    return ohp_blame_on(key, ohp_table_select(arena, c->file.table, key, columns, error), error);
+}
+
+static void take_out(ohp_columns *columns, const ohp_columns *unwanted) {
+    for (size_t u = 0; u < unwanted->count; u++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < columns->count; i++)
+            if (columns->index[i] != unwanted->index[u]) columns->index[kept++] = columns->index[i];
+        columns->count = kept;
+    }
+}
+
+static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns *input, ohp_columns *states,
+                                 ohp_error *error) {
+    ohp_columns excluded = {0};
+    OHP_TRY(pick(arena, c, &c->input, input, error));
+    if (input->count != 1)
+        return ohp_blame(error, &c->input, "this picks %zu columns of %s, and a recording has one input",
+                         input->count, c->file.table->path);
+    OHP_TRY(pick(arena, c, &c->states, states, error));
+    if (c->exclude.count) OHP_TRY(pick(arena, c, &c->exclude, &excluded, error));
+    take_out(states, &excluded);
+    take_out(states, input);
+    if (!states->count)
+        return ohp_blame(error, &c->states, "without the input and the excluded columns, none is left");
+    if (c->replay == WIRE) *states = *input;
+    return OHP_OK;
+}
+
+ohp_status ohp_tape_read(ohp_arena *arena, const void *values, ohp_tape *tape, ohp_error *error) {
+    const config *c = values;
+    const ohp_table *table = c->file.table;
+    ohp_columns input, states;
+    OHP_TRY(choose_columns(arena, c, &input, &states, error));
+    *tape = (ohp_tape){&c->input,
+                       table->path,
+                       ohp_column_name(arena, table, input.index[0]),
+                       OHP_NEW(arena, const char *, states.count),
+                       table->rows,
+                       states.count};
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t k = 0; k < states.count; k++) tape->names[k] = ohp_column_name(arena, table, states.index[k]);
+    OHP_TRY(ohp_table_numbers(arena, table, &input, table->rows, &tape->input, error));
+    return ohp_table_numbers(arena, table, &states, table->rows, &tape->states, error);
+}
+
+/* Each channel keeps its values, but loses its ties to the input and to the other channels. */
+static ohp_status shuffle(ohp_arena *arena, ohp_seed seed, ohp_tape *tape, ohp_error *error) {
+    size_t n = tape->channels;
+    double *states = OHP_NEW(arena, double, tape->rows *n);
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_random random = ohp_random_stream(seed, "shuffle");
+    for (size_t i = 0; i < tape->rows * n; i++) {
+        size_t other = ohp_random_below(&random, i / n + 1) * n + i % n;
+        states[i] = states[other];
+        states[other] = tape->states[i];
+    }
+    tape->states = states;
+    return OHP_OK;
+}
+
+static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
+    ohp_tape *tape = OHP_NEW(arena, ohp_tape, 1);
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_tape_read(arena, values, tape, error));
+    structure->own = tape;
+    structure->features = tape->channels;
+    if (structure->site.inputs != 1)
+        return ohp_blame(error, tape->blame, "a recording has one input, but %zu drive it",
+                         structure->site.inputs);
+    OHP_TRY(ohp_structure_admit(structure, tape->channels, error));
+    return ((const config *)values)->replay == SHUFFLED ? shuffle(arena, structure->site.seed, tape, error)
+                                                        : OHP_OK;
+}
+
+static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
+    batch->own = OHP_NEW(arena, double, batch->structure->features * batch->width);
+    return ohp_arena_check(arena, error);
+}
+
+static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
+    (void)phase;
+    const ohp_tape *tape = batch->structure->own;
+    double *x = batch->own;
+    for (size_t m = 0; m < batch->width; m++) {
+        if (batch->step >= tape->rows || batch->input[m] != tape->input[batch->step])
+            return ohp_fail(
+                error, OHP_BAD_INPUT,
+                "%s: a recording answers only to its own input, and row %zu of the drive differs from it",
+                tape->path, batch->step + 1);
+        const double *row = tape->states + batch->step * tape->channels;
+        double leak = ((const ohp_reservoir_config *)batch->members[m].common)->leak_rate;
+        for (size_t k = 0; k < tape->channels; k++)
+            x[k * batch->width + m] = (1 - leak) * x[k * batch->width + m] + leak * row[k];
+    }
+    *values = x;
+    return OHP_OK;
+}
+
+static ohp_variables variables(ohp_batch *batch, size_t member) {
+    (void)batch, (void)member;
+    return (ohp_variables){0};
+}
+
+static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
+    (void)arena;
+    return ((const ohp_tape *)structure->own)->names[feature];
+}
+
+static void print_links(FILE *stream, const ohp_batch *batch) {
+    (void)batch;
+    fputs("from,to\n", stream); /* nobody knows them */
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, with a row per sample.",
+     .flags = OHP_REQUIRED},
+    {OHP_KEY(config, input), OHP_TEXT, NULL, "The column that drove the device, by name or by number from 1.",
+     .flags = OHP_LIST | OHP_REQUIRED},
+    {OHP_KEY(config, states), OHP_TEXT, NULL,
+     "The columns of readings; * is a wildcard. The input is never among them.",
+     .flags = OHP_LIST | OHP_REQUIRED},
+    {OHP_KEY(config, exclude), OHP_TEXT, NULL, "Columns to take out of the states.", .flags = OHP_LIST},
+    {OHP_KEY(config, replay), OHP_WORD, "measured",
+     "The readings as they are; each channel shuffled in time, which scores the chance level; or the input in "
+     "their "
+     "place, as a plain wire would give.",
+     .words = OHP_WORDS("measured", "shuffled", "wire")},
+    {0},
+};
+
+const ohp_reservoir_kind ohp_recorded = {
+    {"recorded", "A lab recording. The task takes its input from it, and the readings are the states.", PARAMS,
+     sizeof(config)},
+    .build = build,
+    .start = start,
+    .step = step,
+    .variables = variables,
+    .name_feature = name_feature,
+    .print_links = print_links,
+};

@@ -1,0 +1,16 @@
+/* A real device, replayed from a table of its input and its readings. */
+#pragma once
+
+#include "reservoir/reservoir.h"
+
+extern const ohp_reservoir_kind ohp_recorded;
+
+typedef struct {
+    const void *blame; /* the key at fault when this input cannot support a measure */
+    const char *path, *input_name, **names;
+    size_t rows, channels;
+    const double *input, *states;
+} ohp_tape;
+
+/* The columns that a `recorded` reservoir's config picks. */
+ohp_status ohp_tape_read(ohp_arena *arena, const void *config, ohp_tape *tape, ohp_error *error);

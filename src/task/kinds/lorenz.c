@@ -1,0 +1,33 @@
+#include "task/orbit.h"
+
+typedef struct {
+    ohp_orbit_config orbit;
+    double sigma, rho, beta;
+} config;
+
+static void flow(const void *values, const double *x, double *slope) {
+    const config *c = values;
+    slope[0] = c->sigma * (x[1] - x[0]);
+    slope[1] = x[0] * (c->rho - x[2]) - x[1];
+    slope[2] = x[0] * x[1] - c->beta * x[2];
+}
+
+static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error) {
+    return ohp_pose_orbit(arena, task, seed, &(ohp_system){flow, 3, {1, 1, 20}, 0.002}, problem, error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, sigma), OHP_REAL, "10", "dx/dt = sigma (y - x).", 0, 100},
+    {OHP_KEY(config, rho), OHP_REAL, "28", "dy/dt = x (rho - z) - y.", 0, 500},
+    {OHP_KEY(config, beta), OHP_REAL, "2.6666666666666665", "dz/dt = x y - beta z.", 0, 100},
+    OHP_DT_KEY("0.02"),
+    OHP_ORBIT_KEYS,
+    {0},
+};
+
+const ohp_task ohp_lorenz = {
+    {"lorenz", "Predict the Lorenz system, standardised on its training part.", PARAMS, sizeof(config)},
+    pose,
+    ohp_train_and_test,
+    ohp_score_predictions};

@@ -1,0 +1,176 @@
+/* Legenstein and Maass's two ranks. The kernel rank is that of the states after different histories: how much a
+ * readout has to work with. The generalisation rank is that after histories which end alike, and so should be
+ * low. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/denormals.h"
+#include "numeric/lapack.h"
+#include "task/input.h"
+
+typedef struct {
+    long length, shared;
+    double threshold;
+    ohp_list input_range;
+} config;
+
+/* The training stretch is random throughout. The test stretch is cut into streams with one common ending. */
+static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error) {
+    const config *c = task->config;
+    size_t length = (size_t)c->length, shared = (size_t)c->shared;
+    *problem = (ohp_problem){.own = c};
+    OHP_TRY(ohp_input_draw(arena, task, seed, &c->input_range, 2000, 1000 * length, problem, error));
+    double *streams = (double *)problem->inputs + problem->washout + problem->train;
+    for (size_t end = 2 * length; end <= problem->test; end += length)
+        memcpy(streams + end - shared, streams + length - shared, shared * sizeof *streams);
+    return OHP_OK;
+}
+
+/* A recording has no such streams, so it has only a kernel rank. */
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+                         ohp_error *error) {
+    (void)arena;
+    *problem = (ohp_problem){0};
+    OHP_TRY(ohp_input_follow(task, tape, problem, error));
+    if (problem->train > tape->channels) return OHP_OK;
+    return ohp_blame(error, tape->blame, "%zu samples cannot show the rank of %zu channels", problem->train,
+                     tape->channels);
+}
+
+/* The rows [1, state] of one stretch, folded into a factor per member. */
+typedef struct {
+    const ohp_qr *qr;
+    size_t rows;
+    double *factors[OHP_MOST_LANES];
+} cloud;
+
+/* Takes the state after each of the next `rows` runs of `length` samples. */
+static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *problem, size_t length,
+                         cloud *c, ohp_error *error) {
+    size_t features = batch->structure->features, stride = c->qr->stride;
+    double *states = OHP_NEW(arena, double, batch->count *features),
+           *blocks = OHP_NEW(arena, double, batch->count *OHP_BLOCK_ROWS *stride);
+    for (size_t m = 0; m < batch->count; m++) c->factors[m] = OHP_NEW(arena, double, c->qr->features *stride);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t row = 0; row < c->rows; row++) {
+        for (size_t i = 0; i < length; i++)
+            OHP_TRY(
+                ohp_step_together(batch, problem, batch->step, problem->inputs + batch->step, states, error));
+        for (size_t m = 0, slot = row % OHP_BLOCK_ROWS; m < batch->count; m++) {
+            double *block = blocks + m * OHP_BLOCK_ROWS * stride;
+            block[slot * stride] = 1;
+            memcpy(block + slot * stride + 1, states + m * features, features * sizeof *block);
+            if (slot + 1 == OHP_BLOCK_ROWS || row + 1 == c->rows)
+                ohp_qr_absorb(c->qr, c->factors[m], block, slot + 1, 0);
+        }
+    }
+    return OHP_OK;
+}
+
+/* The standard deviations along the principal axes, largest first. With the constant first, the rest of R is
+ * the factor of the centred states. What centring leaves of a constant state is rounding, and is set to 0. */
+static ohp_status find_spreads(const cloud *c, size_t m, double *spreads, ohp_error *error) {
+    const double *factor = c->factors[m];
+    size_t n = c->qr->features - 1;
+    double mean = 0;
+    OHP_TRY(ohp_check_factor(c->qr, factor, error));
+    OHP_TRY(ohp_singular_values(factor + c->qr->stride + 1, c->qr->stride, n, spreads, error));
+    for (size_t i = 1; i <= n; i++) mean = hypot(mean, factor[i]);
+    for (size_t i = 0; i < n; i++)
+        spreads[i] = spreads[i] > (double)c->rows * DBL_EPSILON * mean ? spreads[i] / sqrt((double)c->rows) : 0;
+    return OHP_OK;
+}
+
+static double count_above(const double *spreads, size_t n, double least) {
+    size_t count = 0;
+    while (count < n && spreads[count] > least) count++;
+    return (double)count;
+}
+
+/* Roy and Vetterli's: the exponential of the entropy of the spreads. It needs no threshold. */
+static double effective_rank(const double *spreads, size_t n) {
+    double total = 0, entropy = 0;
+    for (size_t i = 0; i < n; i++) total += spreads[i];
+    for (size_t i = 0; i < n && spreads[i] > 0; i++) entropy -= spreads[i] / total * log(spreads[i] / total);
+    return total > 0 ? exp(entropy) : 0;
+}
+
+static ohp_status score(const config *c, const cloud *varied, const cloud *alike, size_t m, double *spreads,
+                        ohp_outcome *outcome, ohp_error *error) {
+    size_t n = varied->qr->features - 1;
+    OHP_TRY(find_spreads(varied, m, spreads, error));
+    if (alike->rows) OHP_TRY(find_spreads(alike, m, spreads + n, error));
+    double least = c->threshold * spreads[0], kernel = count_above(spreads, n, least),
+           general = count_above(spreads + n, n, least);
+    ohp_outcome_score(outcome, (ohp_metric){"kernel_rank", "Kernel rank", OHP_HIGHER}, kernel);
+    if (alike->rows) {
+        ohp_outcome_score(outcome, (ohp_metric){"generalisation_rank", "Generalisation rank", OHP_LOWER},
+                          general);
+        ohp_outcome_score(outcome,
+                          (ohp_metric){"rank_difference", "Kernel less generalisation rank", OHP_HIGHER},
+                          kernel - general);
+    }
+    ohp_outcome_score(outcome, (ohp_metric){"effective_rank", "Effective rank", OHP_HIGHER},
+                      effective_rank(spreads, n));
+    ohp_outcome_curve(
+        outcome, (ohp_curve){OHP_PROFILE, "spread", "Principal axis", "Standard deviation", 1, n, spreads});
+    return OHP_OK;
+}
+
+static ohp_status run(const ohp_trials *trials, ohp_error *error) {
+    OHP_FLUSH_DENORMALS;
+    OHP_SCRATCH(arena);
+    const ohp_problem *problem = trials->problem;
+    const config *c = trials->task->config;
+    const ohp_task_config *keys = trials->task->common;
+    const ohp_site *site = &trials->structure->site;
+    size_t features = trials->structure->features;
+    ohp_qr qr;
+    ohp_batch batch;
+    cloud varied = {&qr, problem->train}, alike = {&qr, problem->own ? problem->test / (size_t)c->length : 0};
+    if (varied.rows <= features || (problem->own && alike.rows <= features))
+        return ohp_blame(error, varied.rows <= features ? &keys->train : &keys->test,
+                         "the ranks of %zu states need over %zu samples to train on and %zu to test on",
+                         features, features, (features + 1) * (size_t)c->length - 1);
+    double *spreads = OHP_NEW(&arena, double, 2 * features);
+    OHP_TRY(ohp_qr_start(&arena, site->kernels->dense, site->pool, 1 + features, 0, &qr, error));
+    OHP_TRY(ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &batch, error));
+    for (size_t t = 0; t < problem->washout; t++)
+        OHP_TRY(ohp_step_together(&batch, problem, t, problem->inputs + t, NULL, error));
+    OHP_TRY(gather(&arena, &batch, problem, 1, &varied, error));
+    OHP_TRY(gather(&arena, &batch, problem, (size_t)c->length, &alike, error));
+    for (size_t m = 0; m < trials->count; m++) {
+        ohp_outcome *outcome = &trials->outcomes[m];
+        OHP_TRY(ohp_note_failure(score(c, &varied, &alike, m, spreads, outcome, error), outcome, error));
+        if (outcome->status == OHP_OK) ohp_batch_report(&batch, m, outcome);
+    }
+    return OHP_OK;
+}
+
+static ohp_status check(const void *values, ohp_error *error) {
+    const config *c = values;
+    if (c->shared >= c->length)
+        return ohp_blame(error, &c->shared,
+                         "this must be below the length, %ld, or the streams are all the same", c->length);
+    return ohp_check_range(&c->input_range, error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, length), OHP_INTEGER, "20",
+     "Samples in each stream of the test stretch, which by default holds 1,000 streams.", 2, 1e6},
+    {OHP_KEY(config, shared), OHP_INTEGER, "10", "How many last samples the streams have in common.", 1, 1e6},
+    {OHP_KEY(config, threshold), OHP_REAL, "1e-3",
+     "A direction counts if the states vary along it by this share of their largest variation.", 0, 1},
+    OHP_RANGE_KEY(config),
+    {0},
+};
+
+const ohp_task ohp_rank = {{"rank",
+                            "The kernel rank, on the training stretch, and the generalisation rank, on the "
+                            "test stretch. No readout is trained.",
+                            PARAMS, sizeof(config), check},
+                           pose,
+                           run,
+                           .replay = replay};

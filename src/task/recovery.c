@@ -1,0 +1,134 @@
+#include "task/recovery.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "task/metrics.h"
+#include "task/monitor.h"
+
+/* Only the scoring knows these periods. The monitor is never told of the fault. */
+enum { BEFORE, DURING, AFTER, PERIODS };
+
+struct ohp_recovery {
+    const ohp_trials *trials;
+    ohp_monitor monitor;
+    double *weights; /* in use */
+    ohp_learner refit;
+    ohp_arena refit_arena;
+    double *block;
+    ohp_tally tallies[PERIODS];
+    size_t period, healthy_steps, false_alarms, refits;
+    double delay; /* NaN until the fault is detected */
+};
+
+static const ohp_readout *readout_of(const ohp_recovery *r) {
+    return (const ohp_readout *)r->trials->readouts->kind;
+}
+
+ohp_status ohp_recovery_start(ohp_arena *arena, const ohp_trials *trials, const ohp_learner *learner,
+                              ohp_recovery **recovery, ohp_error *error) {
+    const ohp_problem *problem = trials->problem;
+    const ohp_task_config *keys = trials->task->common;
+    const ohp_qr *qr = learner->qr;
+    size_t padded = ohp_padded_targets(qr), calibration = (size_t)keys->recovery.calibration;
+    ohp_recovery *r = *recovery = OHP_NEW(arena, ohp_recovery, 1);
+    OHP_TRY(ohp_arena_check(arena, error));
+    *r = (ohp_recovery){trials, .weights = learner->weights, *learner,
+                        .block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * qr->stride), .delay = NAN};
+    r->refit.weights = OHP_NEW(arena, double, qr->features *padded);
+    r->refit.rows = calibration;
+    for (size_t p = 0; p < PERIODS; p++) r->tallies[p] = ohp_tally_start(arena, padded);
+    size_t needed = ohp_monitor_fewest_rows(problem->input_count, trials->structure->features);
+    if (ohp_min(calibration, problem->train) < needed)
+        return ohp_blame(error, calibration < needed ? (const void *)&keys->recovery.calibration : &keys->train,
+                         "watching %zu states takes at least %zu samples to learn", trials->structure->features,
+                         needed);
+    OHP_TRY(ohp_monitor_start(arena, &trials->structure->site, problem->input_count,
+                              trials->structure->features, ohp_max(calibration, problem->train), &r->monitor,
+                              error));
+    ohp_monitor_relearn(&r->monitor, problem->train);
+    return OHP_OK;
+}
+
+static ohp_status raise_alarm(ohp_recovery *r, size_t step, ohp_error *error) {
+    size_t fault = r->trials->structure->fault_step;
+    r->false_alarms += step < fault;
+    if (step >= fault && isnan(r->delay)) r->delay = (double)(step - fault);
+    ohp_monitor_relearn(&r->monitor, r->refit.rows);
+    ohp_arena_free(&r->refit_arena);
+    r->refit.seen = 0;
+    return readout_of(r)->start(&r->refit_arena, &r->refit, error);
+}
+
+static ohp_status calibrate(ohp_recovery *r, const double *row, const double *wanted, ohp_error *error) {
+    ohp_learner *refit = &r->refit;
+    const ohp_qr *qr = refit->qr;
+    size_t rows = r->monitor.seen - refit->seen;
+    double *to = r->block + (rows - 1) * qr->stride;
+    memset(to, 0, qr->stride * sizeof *to);
+    memcpy(to, row, qr->features * sizeof *to);
+    memcpy(to + qr->features, wanted, qr->targets * sizeof *to);
+    if (rows < OHP_BLOCK_ROWS && refit->seen + rows < refit->rows) return OHP_OK;
+    readout_of(r)->learn(refit, r->block, rows);
+    refit->seen += rows;
+    if (refit->seen < refit->rows) return OHP_OK;
+    OHP_TRY(readout_of(r)->finish(refit, &(ohp_outcome){.arena = &r->refit_arena}, error));
+    memcpy(r->weights, refit->weights, qr->features * ohp_padded_targets(qr) * sizeof *r->weights);
+    r->refits++;
+    if (!isnan(r->delay)) r->period = AFTER;
+    return OHP_OK;
+}
+
+ohp_status ohp_recovery_see(ohp_recovery *r, size_t step, const double *row, const double *predicted,
+                            const double *wanted, ohp_error *error) {
+    const ohp_problem *problem = r->trials->problem;
+    const ohp_structure *structure = r->trials->structure;
+    bool armed = ohp_monitor_is_armed(&r->monitor);
+    double evidence = ohp_monitor_see(&r->monitor, problem->inputs + step * problem->input_count,
+                                      row + r->refit.qr->features - structure->features);
+    if (!predicted) return OHP_OK;
+    if (r->period == BEFORE && step >= structure->fault_step) r->period = DURING;
+    ohp_tally_add(&r->tallies[r->period], r->refit.qr->kernels, predicted, wanted, 1);
+    if (!armed) return calibrate(r, row, wanted, error);
+    r->healthy_steps += r->period == BEFORE;
+    return evidence > problem->keys.recovery.threshold ? raise_alarm(r, step, error) : OHP_OK;
+}
+
+void ohp_recovery_score(const ohp_recovery *r, ohp_outcome *outcome) {
+    const ohp_problem *problem = r->trials->problem;
+    double nmse[PERIODS], healthy = (double)r->healthy_steps, alarms = (double)r->false_alarms;
+    for (size_t p = 0; p < PERIODS; p++) nmse[p] = ohp_tally_mean_nmse(&r->tallies[p], problem->target_count);
+    const ohp_score scores[] = {
+        {{"detected", "Fault detected by the deadline", OHP_HIGHER},
+         r->period == BEFORE ? NAN : (double)(r->delay <= (double)problem->keys.recovery.deadline)},
+        {{"detection_delay", "Steps from the fault to the alarm", OHP_LOWER}, r->delay},
+        {{"false_alarm_rate", "False alarms per healthy step", OHP_LOWER},
+         healthy > 0 ? alarms / healthy : NAN},
+        {{"nmse_before", "NMSE before the fault", OHP_LOWER}, nmse[BEFORE]},
+        {{"nmse_during", "NMSE from the fault to the refit", OHP_LOWER}, nmse[DURING]},
+        {{"nmse_after", "NMSE after the refit", OHP_LOWER}, nmse[AFTER]},
+        {{"recovery_ratio", "NMSE after over NMSE before", OHP_LOWER}, nmse[AFTER] / nmse[BEFORE]},
+        {{"false_alarms", "False alarms", OHP_LOWER}, alarms},
+        {{"healthy_steps", "Healthy steps watched"}, healthy},
+        {{"refits", "Refits"}, (double)r->refits},
+    };
+    for (size_t i = 0; i < OHP_COUNT(scores); i++)
+        ohp_outcome_score(outcome, scores[i].metric, scores[i].value);
+}
+
+void ohp_recovery_end(ohp_recovery *recovery) {
+    if (recovery) ohp_arena_free(&recovery->refit_arena);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(ohp_recovery_config, calibration), OHP_INTEGER, "0",
+     "Samples with targets to refit on after each alarm. With 0 nothing is watched.", 0, 1e9},
+    {OHP_KEY(ohp_recovery_config, threshold), OHP_REAL, "25",
+     "The evidence that raises an alarm, as a log likelihood ratio. More is slower, with fewer false alarms.",
+     0, INFINITY, OHP_ABOVE_MIN},
+    {OHP_KEY(ohp_recovery_config, deadline), OHP_INTEGER, "100",
+     "A fault counts as `detected` if the alarm comes within this.", 0, INFINITY, .unit = "samples"},
+    {0},
+};
+
+const ohp_kind ohp_recovery_kind = {"recovery", NULL, PARAMS, sizeof(ohp_recovery_config)};
