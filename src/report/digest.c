@@ -64,15 +64,16 @@ static void put_factors(writer *w, size_t row, const ohp_layout *layout, ohp_axe
         }
 }
 
-static const char *rounded(const writer *w, double value) {
+const char *ohp_rounded(ohp_arena *arena, double value) {
     if (isnan(value)) return "-";
-    return ohp_format(w->arena,
+    return ohp_format(arena,
                       fabs(value) >= 999.5 && fabs(value) < 1e6 ? "%.0f"
                       : value                                   ? "%#.4g"
                                                                 : "%.0f",
                       value);
 }
 
+static const char *rounded(const writer *w, double value) { return ohp_rounded(w->arena, value); }
 static const char *counted(const writer *w, size_t count) { return ohp_format(w->arena, "%zu", count); }
 
 static void put_starred(writer *w, size_t row, const char *name, double p) {

@@ -2,6 +2,8 @@
  * digest, with different room. */
 #pragma once
 
+#include <stdio.h>
+
 #include "study/results.h"
 
 enum { OHP_MOST_COLUMNS = 64 };
@@ -40,6 +42,10 @@ typedef struct {
 /* A `brief` digest fits a terminal. */
 ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool brief, ohp_digest *digest,
                             ohp_error *error);
+/* As aligned text. The title may be NULL. */
+void ohp_digest_write(FILE *stream, const char *title, const ohp_digest *digest);
+/* To four digits, or "-" for NaN. */
+const char *ohp_rounded(ohp_arena *arena, double value);
 /* "memory capacity" for "Memory capacity", but "NMSE" as it is. */
 const char *ohp_mid_sentence(ohp_arena *arena, const char *label);
 /* "NMSE", or "NMSE (capped at 1)". */

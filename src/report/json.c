@@ -1,9 +1,10 @@
-/* The results as one JSON object. jansson takes NULL for a value that it could not allocate, so a shortage of
- * memory is noted where a value joins its parent. */
+/* Results, or a scorecard, as one JSON object. jansson takes NULL for a value that it could not allocate, so a
+ * shortage of memory is noted where a value joins its parent. */
 #include <jansson.h>
 #include <math.h>
 
 #include "io/text.h"
+#include "report/scorecard.h"
 #include "report/sheet.h"
 
 typedef struct {
@@ -35,6 +36,14 @@ static void set(encoder *e, json_t *object, const char *key, json_t *value) {
 
 static void append(encoder *e, json_t *array, json_t *value) {
     e->lost |= json_array_append_new(array, value) != 0;
+}
+
+static ohp_status print(FILE *stream, const encoder *e, json_t *root, ohp_error *error) {
+    bool printed = !e->lost && json_dumpf(root, stream, JSON_INDENT(2)) == 0;
+    json_decref(root);
+    if (!printed) return ohp_fail(error, OHP_TOO_LARGE, "the results do not fit in memory as JSON");
+    fputc('\n', stream);
+    return ohp_arena_check(e->arena, error);
 }
 
 static json_t *plain_number(double number) {
@@ -86,13 +95,18 @@ static json_t *analysis_of(encoder *e, const ohp_sheet *sheets) {
     return analysis;
 }
 
-static json_t *profiles_of(encoder *e, size_t cell) {
-    json_t *profiles = json_object();
-    for (const ohp_curve *curve = e->results->cells[cell].profiles; curve; curve = curve->next) {
+static void add_profiles(encoder *e, json_t *profiles, const ohp_curve *curves) {
+    for (const ohp_curve *curve = curves; curve; curve = curve->next) {
+        if (curve->type != OHP_PROFILE) continue;
         json_t *values = json_array();
         for (size_t i = 0; i < curve->points; i++) append(e, values, real(curve->values[i]));
         set(e, profiles, curve->name, json_pack("{s:o,s:o}", "first_x", real(curve->first_x), "mean", values));
     }
+}
+
+static json_t *profiles_of(encoder *e, size_t cell) {
+    json_t *profiles = json_object();
+    add_profiles(e, profiles, e->results->cells[cell].profiles);
     return profiles;
 }
 
@@ -146,10 +160,50 @@ ohp_status ohp_json_print(FILE *stream, const void *subject, ohp_error *error) {
     ohp_sheet sheets[OHP_SHEETS];
     OHP_TRY(ohp_sheets_build(&scratch, subject, sheets, error));
     encoder e = {subject, &scratch};
-    json_t *root = study_of(&e, sheets);
-    bool printed = !e.lost && json_dumpf(root, stream, JSON_INDENT(2)) == 0;
-    json_decref(root);
-    if (!printed) return ohp_fail(error, OHP_TOO_LARGE, "the results do not fit in memory as JSON");
-    fputc('\n', stream);
-    return ohp_arena_check(&scratch, error);
+    return print(stream, &e, study_of(&e, sheets), error);
+}
+
+/* ---- A recording's scorecard ---- */
+
+static void add_scores(encoder *e, json_t *object, const ohp_outcome *outcome) {
+    for (const ohp_score *score = outcome->scores; score; score = score->next)
+        set(e, object, score->metric.name, real(score->value));
+}
+
+static json_t *channels_of(encoder *e, const ohp_scorecard *card) {
+    json_t *channels = json_array();
+    for (size_t k = 0; k < card->tape.channels; k++) {
+        const ohp_lag *channel = &card->lags[k];
+        append(e, channels,
+               json_pack("{s:o,s:i,s:o,s:o}", "name", string(e, card->tape.names[k]), "lag", (int)channel->lag,
+                         "correlation", real(ohp_lag_correlation(channel, channel->lag)), "correlation_at_0",
+                         real(ohp_lag_correlation(channel, 0))));
+    }
+    return channels;
+}
+
+ohp_status ohp_scorecard_json(FILE *stream, const void *subject, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_scorecard *card = subject;
+    encoder e = {.arena = &scratch};
+    json_t *root = json_object(), *withheld = json_object(), *chance = json_object(), *wire = json_object(),
+           *profiles = json_object();
+    for (const ohp_verdict *verdict = card->verdicts; verdict < card->verdicts + card->count; verdict++) {
+        add_scores(&e, root, &verdict->measured);
+        add_scores(&e, chance, &verdict->chance);
+        add_scores(&e, wire, &verdict->wire);
+        add_profiles(&e, profiles, verdict->measured.curves);
+        if (!verdict->withheld) continue;
+        set(&e, root, verdict->headline, json_null());
+        set(&e, withheld, verdict->headline, string(&e, verdict->withheld));
+    }
+    set(&e, root, "withheld", withheld);
+    set(&e, root, "warning", string(&e, card->warning));
+    set(&e, root, "chance", chance);
+    set(&e, root, "wire", wire);
+    set(&e, root, "rows", count(card->tape.rows));
+    set(&e, root, "input", string(&e, card->tape.input_name));
+    set(&e, root, "channels", channels_of(&e, card));
+    set(&e, root, "profiles", profiles);
+    return print(stream, &e, root, error);
 }

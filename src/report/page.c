@@ -1,7 +1,5 @@
 #include "report/page.h"
 
-#include "report/digest.h"
-
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -123,27 +121,35 @@ static void write_spec(FILE *stream, ohp_arena *arena, const char *spec) {
     fputs("</pre>\n", stream);
 }
 
+void ohp_page_begin(FILE *stream, const char *title, const ohp_digest *digest, const ohp_gallery *galleries) {
+    fputs(HEAD, stream);
+    write_in(stream, "<title>%</title>\n<h1>%</h1>\n", title);
+    write_in(stream, "<p>%</p>\n", digest->extent);
+    for (size_t i = 0; i < OHP_COUNT(digest->warnings); i++)
+        write_in(stream, "<p class=\"warning\">%</p>\n", digest->warnings[i]);
+    write_sections(stream, digest, false);
+    for (const ohp_gallery *gallery = galleries; gallery; gallery = gallery->next)
+        if (gallery->figures) write_gallery(stream, gallery);
+    write_sections(stream, digest, true);
+}
+
+void ohp_page_end(FILE *stream, const char *version, const char *const *files) {
+    write_in(stream, "<p>Run by Ohmpond %. Every digit is in", version);
+    for (const char *const *file = files; *file; file++)
+        write_in(stream, file[1] ? " <a href=\"%\">%</a>," : " <a href=\"%\">%</a>.", *file);
+    fputs("</p>\n</html>\n", stream);
+}
+
 ohp_status ohp_page_print(FILE *stream, const void *subject, ohp_error *error) {
     const ohp_page *page = subject;
     const ohp_results *results = page->results;
     OHP_SCRATCH(scratch);
     ohp_digest digest;
     OHP_TRY(ohp_digest_build(&scratch, results, false, &digest, error));
-    fputs(HEAD, stream);
-    write_in(stream, "<title>%</title>\n<h1>%</h1>\n",
-             results->title && *results->title ? results->title : "Ohmpond study");
-    write_in(stream, "<p>%</p>\n", digest.extent);
-    for (size_t i = 0; i < OHP_COUNT(digest.warnings); i++)
-        write_in(stream, "<p class=\"warning\">%</p>\n", digest.warnings[i]);
-    write_sections(stream, &digest, false);
-    for (const ohp_gallery *gallery = page->galleries; gallery; gallery = gallery->next)
-        if (gallery->figures) write_gallery(stream, gallery);
-    write_sections(stream, &digest, true);
+    ohp_page_begin(stream, results->title && *results->title ? results->title : "Ohmpond study", &digest,
+                   page->galleries);
     fputs("<h2>The study</h2>\n", stream);
     write_spec(stream, &scratch, results->spec);
-    write_in(stream, "<p>Run by Ohmpond %. Every digit is in", results->version);
-    for (const char *const *file = page->files; *file; file++)
-        write_in(stream, file[1] ? " <a href=\"%\">%</a>," : " <a href=\"%\">%</a>.", *file);
-    fputs("</p>\n</html>\n", stream);
+    ohp_page_end(stream, results->version, page->files);
     return ohp_arena_check(&scratch, error);
 }

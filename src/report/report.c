@@ -88,7 +88,7 @@ static void remove_stale_figures(const char *folder, const ohp_gallery *gallerie
     closedir(listing);
 }
 
-static ohp_status save_figures(ohp_arena *arena, ohp_gallery *galleries, const char *parent, ohp_error *error) {
+ohp_status ohp_figures_save(ohp_arena *arena, ohp_gallery *galleries, const char *parent, ohp_error *error) {
     const char *folder = ohp_format(arena, "%s/figures", parent);
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_make_folder(folder, error));
@@ -151,6 +151,6 @@ ohp_status ohp_report_write(const ohp_results *results, const char *folder, ohp_
     ohp_gallery *galleries = NULL;
     OHP_TRY(save_tables(&tables, results, error));
     OHP_TRY(ohp_figures_draw(&scratch, results, &galleries, error));
-    OHP_TRY(save_figures(&scratch, galleries, folder, error));
+    OHP_TRY(ohp_figures_save(&scratch, galleries, folder, error));
     return save(ohp_page_print, &(ohp_page){results, galleries, tables.files}, folder, "report.html", error);
 }

@@ -82,16 +82,20 @@ static void write_section(FILE *stream, const ohp_section *section) {
     write_line(stream, section->note);
 }
 
+void ohp_digest_write(FILE *stream, const char *title, const ohp_digest *digest) {
+    write_line(stream, title);
+    write_line(stream, digest->extent);
+    for (size_t i = 0; i < OHP_COUNT(digest->warnings); i++) write_line(stream, digest->warnings[i]);
+    for (const ohp_section *section = digest->sections; section; section = section->next)
+        write_section(stream, section);
+}
+
 ohp_status ohp_summary_print(FILE *stream, const ohp_results *results, ohp_style style, ohp_error *error) {
     if (style == OHP_AS_JSON) return ohp_json_print(stream, results, error);
     OHP_SCRATCH(scratch);
     ohp_digest digest;
     OHP_TRY(ohp_digest_build(&scratch, results, true, &digest, error));
-    write_line(stream, results->title);
-    write_line(stream, digest.extent);
-    for (size_t i = 0; i < OHP_COUNT(digest.warnings); i++) write_line(stream, digest.warnings[i]);
-    for (const ohp_section *section = digest.sections; section; section = section->next)
-        write_section(stream, section);
+    ohp_digest_write(stream, results->title, &digest);
     fputc('\n', stream);
     if (results->history.best)
         write_line(stream, ohp_format(&scratch, "Best spec: %s/best.yaml", results->folder));

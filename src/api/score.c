@@ -1,0 +1,18 @@
+#include "api/call.h"
+#include "report/scorecard.h"
+
+ohp_status ohp_score_recording(const ohp_spec *spec, const ohp_recording *recording, const char *folder,
+                               const ohp_options *options, ohp_style style, char **summary, ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    OHP_SCRATCH(arena);
+    ohp_scorecard card;
+    *summary = NULL;
+    if (!recording->path || !recording->input || !recording->states)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "a recording needs its file, its input column and its state columns");
+    OHP_TRY(ohp_scorecard_fill(&arena, spec, recording, options, &card, error));
+    card.folder = folder;
+    if (folder) OHP_TRY(ohp_scorecard_report(&card, error));
+    return ohp_print_to_string(style == OHP_AS_JSON ? ohp_scorecard_json : ohp_scorecard_text, &card, summary,
+                               error);
+}
