@@ -82,6 +82,13 @@ typedef struct {
     const void *common; /* the config of the family's common keys */
 } ohp_choice;
 
+/* The field of an OHP_KIND with OHP_LIST: a block of names, each with a block of its own. */
+typedef struct {
+    size_t count;
+    const char **names;
+    ohp_choice *choices;
+} ohp_parts;
+
 static inline bool ohp_param_nests(const ohp_param *param) { return param->type >= OHP_BLOCK; }
 /* The row with this name, or NULL. */
 const ohp_param *ohp_param_find(const ohp_kind *kind, const char *name);

@@ -67,8 +67,12 @@ typedef struct {
     /* See mesh.h. */
     void (*eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
     void (*find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
-    void (*subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, double *drops);
-    void (*find_drops)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, double *drops);
+    void (*subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, size_t count,
+                              double *drops);
+    void (*find_drops)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, size_t count, double *drops);
+    void (*carry_currents)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
+    void (*carry_emfs)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *fluxes,
+                       size_t count);
 } ohp_batch_kernels;
 
 /* C += A B, where C is rows x columns and A(i, k) = a[i * a_row + k * a_column]. `columns` is padded. */

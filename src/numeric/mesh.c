@@ -218,6 +218,7 @@ ohp_status ohp_mesh_start(ohp_arena *arena, const ohp_mesh *mesh, size_t width, 
         .entries = OHP_NEW(arena, double, mesh->entries *width),
         .inverse = OHP_NEW(arena, double, mesh->nodes *width),
         .voltages = OHP_NEW(arena, double, ohp_round_up(mesh->nodes, OHP_STRIP) * width),
+        .lift = OHP_NEW(arena, double, mesh->nodes *width),
         .differences = differences ? OHP_NEW(arena, double, mesh->entries *width) : NULL,
         .scratch = OHP_NEW(arena, double, scratch *width),
     };

@@ -46,9 +46,10 @@ typedef struct ohp_mesh {
 /* One batch's numbers. Every array holds `width` values per item. */
 typedef struct ohp_mesh_state {
     double *entries;
-    double *inverse;     /* 1 / total, per position */
-    double *voltages;    /* per position; the caller sets the terminals' */
-    double *differences; /* V(k) - V(j) beside each entry; NULL unless asked for */
+    double *inverse;  /* 1 / total, per position */
+    double *voltages; /* per position; the caller sets the terminals' */
+    double *lift;     /* per position: the current that sources push into it; zero unless the caller has some */
+    double *differences; /* beside each entry: V(k) - V(j), or its flux; NULL unless asked for */
     double *scratch;
 } ohp_mesh_state;
 
@@ -64,7 +65,10 @@ ohp_status ohp_mesh_start(ohp_arena *arena, const ohp_mesh *mesh, size_t width, 
  *   subtract_voltages  gives each edge's drop, V(from) - V(to), to within rounding of the voltages.
  *   find_drops         gives the drops to their own precision, however small, at about twice the cost of
  *                      `eliminate`. It carries differences back, never forming a voltage:
- *                      d(k, j) = sum over i of g(k, i) d(i, j) / total(k). */
+ *                      d(k, j) = sum over i of g(k, i) d(i, j) / total(k). It ignores the lift.
+ *   carry_currents     takes the currents that the caller has put in the lift, and passes each on to later
+ * nodes. carry_emfs         then adds edges with a voltage e in series, as fluxes f = g e: the current is g (Va
+ * - Vb) - f. Those that take a count work on that many of the first edges. */
 
 /* The entry that holds the conductance left between terminals a < b. */
 static inline size_t ohp_mesh_between(const ohp_mesh *mesh, size_t a, size_t b) {

@@ -36,7 +36,7 @@ ohp_status ohp_portrait_start(ohp_arena *arena, const ohp_batch *batch, const do
                       OHP_NEW(arena, double, steps)};
     if (structure->kind == &ohp_circuit_kind) {
         p.solver = ohp_circuit_solver(batch);
-        p.dt = ((const ohp_circuit_config *)batch->members->config)->dt;
+        p.dt = ohp_circuit_dt(batch->members->config);
         p.volts = OHP_NEW(arena, double, steps);
         p.amps = OHP_NEW(arena, double, steps);
         p.siemens = OHP_NEW(arena, double, steps);
@@ -51,14 +51,14 @@ static size_t shown_feature(const ohp_portrait *p, size_t i) { return i * p->fea
 
 static void record_circuit(ohp_portrait *p, size_t step) {
     ohp_solver *solver = p->solver;
-    p->volts[step] = ohp_solver_node_voltage(solver, solver->circuit->terminals[0], 0);
+    p->volts[step] = ohp_solver_terminal_voltage(solver, 0, 0);
     p->amps[step] = ohp_solver_terminal_current(solver, 0, 0);
     p->siemens[step] = p->amps[step] / p->volts[step];
     if (step > 0 && fabs(p->amps[step]) <= fabs(p->amps[p->peak])) return;
     p->peak = step;
     ohp_bias bias = ohp_solver_bias(solver, true);
     for (size_t e = 0; e < solver->bank.devices; e++)
-        p->edge_amps[e] = solver->bank.g[e] * bias.drops[e] * bias.level.lane[0];
+        p->edge_amps[e] = solver->branches.g[e] * bias.drops[e] * bias.level.lane[0];
     for (size_t node = 0; node < solver->circuit->network.nodes; node++)
         p->node_volts[node] = ohp_solver_node_voltage(solver, node, 0);
 }

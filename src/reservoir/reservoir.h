@@ -10,28 +10,28 @@
 #include "base/pool.h"
 #include "base/random.h"
 #include "base/watch.h"
-#include "numeric/kernels.h"
+#include "reservoir/faults.h"
+#include "reservoir/noise.h"
 
 extern const ohp_family ohp_reservoirs;
 
-/* The washout counts as training. */
-typedef enum { OHP_TRAINING = 1, OHP_TESTING = 2, OHP_ALWAYS = 3 } ohp_phase;
+typedef struct {
+    long taps, stride;
+} ohp_delay_config;
 
 typedef struct {
-    double sigma, fraction;
-    int during;
-} ohp_noise_config;
-
-/* Noise on every value, and on a fraction of them. */
-extern const ohp_kind ohp_noise_kind, ohp_sparse_noise_kind;
-static inline bool ohp_noise_acts(const ohp_noise_config *noise, ohp_phase phase) {
-    return (noise->during + 1) & phase;
-}
+    ohp_noise_config noise;
+    long bits;
+    ohp_list range;
+} ohp_sensing_config;
 
 /* The keys of every kind of reservoir. */
 typedef struct {
     double leak_rate;
     ohp_noise_config input_noise;
+    ohp_delay_config input_delay;
+    ohp_sensing_config sensing;
+    ohp_faults_config faults;
 } ohp_reservoir_config;
 
 /* Where a reservoir is built and run. */
@@ -55,6 +55,9 @@ typedef struct {
     size_t taps, tap_stride; /* it is given u(t), u(t - stride), ...: this many samples of each input */
     bool has_devices;        /* it is a circuit, or has one inside */
     size_t fault_step;       /* the first step that a fault affects, or SIZE_MAX */
+    size_t inputs;           /* that the kind takes: each of the site's, at each of its own taps */
+    const ohp_reservoir_config *common; /* for the keys that are not per member */
+    ohp_picked dead_sensors;
 } ohp_structure;
 
 typedef struct {
@@ -63,8 +66,10 @@ typedef struct {
     size_t count, width;
     ohp_choice members[OHP_MOST_LANES]; /* the last fills any spare lanes */
     double *input;                      /* this step's, per input and member */
-    ohp_random input_noise;
-    size_t step; /* how many have been taken */
+    ohp_noise input_noise, sensor_noise;
+    ohp_lanes leak;
+    double *history, *filtered, *observed; /* each NULL unless its stage is needed */
+    size_t step;                           /* how many have been taken */
     void *own;
 } ohp_batch;
 
@@ -92,6 +97,8 @@ typedef struct ohp_reservoir_kind {
     void (*report)(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
     /* Saves or loads all that a lone member's next step depends on. May be NULL. */
     ohp_status (*archive)(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);
+    bool is_filtered;  /* leak_rate filters its values, which must be in order and padded */
+    bool takes_faults; /* besides dead sensors */
 } ohp_reservoir_kind;
 
 ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_site *site,
@@ -111,6 +118,22 @@ typedef struct {
     double *states[OHP_MOST_LANES]; /* NULL to drop them */
     size_t state_stride;
 } ohp_stretch;
+
+/* One step's features. */
+typedef struct {
+    const double *values;
+    const uint32_t *sensed; /* as in the structure */
+} ohp_reading;
+
+static inline double ohp_read(ohp_reading reading, size_t width, size_t feature, size_t member) {
+    return reading.values[(reading.sensed ? reading.sensed[feature] : feature) * width + member];
+}
+
+/* One step on the site's inputs, which the caller puts at the start of batch->input. Denormals must be flushed.
+ */
+ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *reading, ohp_error *error);
+/* leaked = (1 - leak) leaked + leak values, on padded arrays. */
+void ohp_leak(const ohp_lanes *leak, const double *values, size_t count, double *restrict leaked);
 
 ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_error *error);
 void ohp_batch_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome);

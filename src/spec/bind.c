@@ -155,13 +155,34 @@ static ohp_status bind_block(job *j, block b, const ohp_param *param, void *fiel
     return status;
 }
 
+static ohp_status bind_parts(job *j, block b, const ohp_param *param, ohp_parts *parts) {
+    ohp_arena *arena = j->binder->shelf.arena;
+    if (!b.node || b.node->shape != OHP_MAPPING || !b.node->count || ohp_node_get(b.node, "kind"))
+        return ohp_fail(j->error, OHP_BAD_INPUT, "%s: %s must be a block of names, such as {a: {kind: %s}}",
+                        b.node ? b.node->origin->place : b.place, b.path, param->fallback);
+    *parts =
+        (ohp_parts){0, OHP_NEW(arena, const char *, b.node->count), OHP_NEW(arena, ohp_choice, b.node->count)};
+    OHP_TRY(ohp_arena_check(arena, j->error));
+    for (size_t i = 0; i < b.node->count; i++) {
+        const ohp_node *child = b.node->children[i];
+        if (ohp_node_is_null(child)) continue;
+        if (child->text) ohp_usage_mark(&j->binder->usage, child);
+        parts->names[parts->count] = child->key;
+        record(j, &b, &(ohp_param){"name", 0, OHP_TEXT}, &child->key);
+        block inner = {child, ohp_path_join(j->scratch, b.path, child->key), b.place, b.flags};
+        OHP_TRY(bind_block(j, inner, param, &parts->choices[parts->count++]));
+    }
+    return parts->count ? OHP_OK
+                        : ohp_fail(j->error, OHP_BAD_INPUT, "%s: %s is empty", b.node->origin->place, b.path);
+}
+
 static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *field) {
     if (!ohp_param_nests(param)) return bind_value(j, b, param, field);
     const ohp_node *child = take(j, b, param->name);
     if (param->type == OHP_VARIANT) return bind_choice(j, b, param, param->name, child, field);
     if (param->type == OHP_KIND && !child && !param->fallback && !(param->flags & OHP_REQUIRED)) return OHP_OK;
     block inner = {child, ohp_path_join(j->scratch, b->path, param->name), b->place, b->flags | param->flags};
-    return bind_block(j, inner, param, field);
+    return param->flags & OHP_LIST ? bind_parts(j, inner, param, field) : bind_block(j, inner, param, field);
 }
 
 static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config) {

@@ -6,25 +6,43 @@ typedef struct {
     const char *path, *place;
 } position;
 
+static position descend(ohp_arena *scratch, position at, const char *key) {
+    const ohp_node *child = ohp_node_get(at.node, key);
+    return (position){child, ohp_path_join(scratch, at.path, key), child ? child->origin->place : at.place};
+}
+
+static bool is_blamed(const void *field, position at, ohp_error *error) {
+    if (field == error->blame) ohp_error_prefix(error, "%s: %s: ", at.place, at.path);
+    return field == error->blame;
+}
+
+static bool locate_in(ohp_arena *scratch, const ohp_kind *kind, const char *config, position at,
+                      ohp_error *error);
+
+static bool locate_choice(ohp_arena *scratch, const ohp_param *param, const ohp_choice *choice, position at,
+                          ohp_error *error) {
+    return is_blamed(choice, at, error) || locate_in(scratch, choice->kind, choice->config, at, error) ||
+           locate_in(scratch, param->family->common, choice->common, at, error);
+}
+
 static bool locate_in(ohp_arena *scratch, const ohp_kind *kind, const char *config, position at,
                       ohp_error *error) {
     if (!config) return false;
     OHP_EACH_PARAM(param, kind) {
         const char *field = config + param->offset;
-        const ohp_node *child = ohp_node_get(at.node, param->name);
-        position key = {child, ohp_path_join(scratch, at.path, param->name),
-                        child ? child->origin->place : at.place};
+        position key = descend(scratch, at, param->name);
         if (param->type == OHP_BLOCK && locate_in(scratch, param->block, field, key, error)) return true;
-        if (field == error->blame) {
-            ohp_error_prefix(error, "%s: %s: ", key.place, key.path);
+        if (is_blamed(field, key, error)) return true;
+        if (param->family && param->flags & OHP_LIST) {
+            const ohp_parts *parts = (const ohp_parts *)field;
+            for (size_t i = 0; i < parts->count; i++)
+                if (locate_choice(scratch, param, &parts->choices[i], descend(scratch, key, parts->names[i]),
+                                  error))
+                    return true;
+        } else if (param->family && locate_choice(scratch, param, (const ohp_choice *)field,
+                                                  param->type == OHP_KIND ? key : at, error)) {
             return true;
         }
-        if (param->type != OHP_KIND && param->type != OHP_VARIANT) continue;
-        const ohp_choice *choice = (const ohp_choice *)field;
-        position inner = param->type == OHP_KIND ? key : at;
-        if (locate_in(scratch, choice->kind, choice->config, inner, error) ||
-            locate_in(scratch, param->family->common, choice->common, inner, error))
-            return true;
     }
     return false;
 }

@@ -1,5 +1,6 @@
 """Exported netlists, run by ngspice."""
 
+import json
 import subprocess
 
 import numpy as np
@@ -28,8 +29,14 @@ def ngspice(ohmpond):
         ),
         ({"drive": {"mode": "current", "gain": 0.3, "compliance": 1.5}}, 2),
         ({"drive": {"offset": 0.2, "compliance": 0.2}}, 1),
+        ({"capacitance": {"node": 0.02}, "contact_resistance": 0.5}, 1),
+        ({"capacitance": {"edge": 0.05, "node": 0.002}, "input_delay": {"taps": 2, "stride": 2}}, 1),
+        ({"device": "rate_balance", "drive": {"gain": 2}, "dt": 1}, 1),
+        ({"device": {"kind": "biolek", "tau": 3}}, 1),
+        ({"device": "joglekar"}, 1),
+        ({"device": "vteam", "drive": {"gain": 0.15}, "dt": 1e-6}, 1),
     ],
-    ids=["default", "saturating", "varied", "current", "compliance"],
+    ids=lambda value: json.dumps(value),
 )
 def test_ngspice_agrees_on_a_memristor_network(ohmpond, extra, channels):
     inputs = 2 * np.sin(np.outer(np.arange(1, 31), [0.5, 0.8])[:, :channels])
@@ -37,7 +44,7 @@ def test_ngspice_agrees_on_a_memristor_network(ohmpond, extra, channels):
     frozen = ohmpond.simulate(chip | {"dt": 1e-12}, inputs)
     ours = ohmpond.simulate(chip, inputs, "--network", "net.csv")
     assert len(ohmpond.read_columns("net.csv")) >= 50
-    assert np.abs(ours - frozen).max() > 0.03
+    assert np.abs(ours - frozen).max() > 0.01 * np.abs(ours).max()
     assert np.abs(ngspice(ohmpond) - ours).max() < 1e-3 * np.abs(ours).max()
 
 

@@ -47,5 +47,9 @@ void KERNEL(sum_links)(const ohp_sliced *links, const double *state, size_t firs
 void KERNEL(propagate)(const ohp_layer *layer, size_t first_slice, size_t end_slice);
 void KERNEL(eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
 void KERNEL(find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
-void KERNEL(subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, double *drops);
-void KERNEL(find_drops)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, double *drops);
+void KERNEL(subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, size_t count,
+                               double *drops);
+void KERNEL(find_drops)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, size_t count, double *drops);
+void KERNEL(carry_currents)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
+void KERNEL(carry_emfs)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *fluxes,
+                        size_t count);

@@ -47,7 +47,7 @@ static __attribute__((noinline)) void block_differences(const ohp_mesh *mesh, co
     }
 }
 
-void KERNEL(find_drops)(const ohp_mesh *mesh, ohp_mesh_state *state, double *drops) {
+void KERNEL(find_drops)(const ohp_mesh *mesh, ohp_mesh_state *state, size_t count, double *drops) {
     real *differences = (real *)state->differences;
     const real *outside = (const real *)state->voltages + mesh->outside.first;
     for (size_t a = 0; a < mesh->terminals; a++)
@@ -60,7 +60,7 @@ void KERNEL(find_drops)(const ohp_mesh *mesh, ohp_mesh_state *state, double *dro
         else
             BY_STAR_SIZE(front->tail, star_differences, front, mesh->targets, state);
     }
-    for (size_t e = 0; e < mesh->edges; e++) {
+    for (size_t e = 0; e < count; e++) {
         double sign = mesh->ends[e].from <= mesh->ends[e].to ? 1 : -1;
         ((real *)drops)[e] = differences[mesh->slots[e]] * sign;
     }

@@ -7,4 +7,6 @@ const ohp_batch_kernels BATCH = {
     KERNEL(find_voltages),
     KERNEL(subtract_voltages),
     KERNEL(find_drops),
+    KERNEL(carry_currents),
+    KERNEL(carry_emfs),
 };

@@ -2,9 +2,9 @@
 #include "numeric/kernels/front.h"
 
 INLINE void star_voltage(const ohp_front *star, const uint32_t *columns, const real *entries,
-                         const real *inverse, real *voltages, size_t tail) {
+                         const real *inverse, const real *lift, real *voltages, size_t tail) {
     const real *g = entries + star->entry;
-    real sum[2] = {0};
+    real sum[2] = {lift[star->first]};
     columns += star->columns;
     /* The nearest neighbour was found last, so it is added last. */
     UNROLL for (size_t c = tail; c > 0; c--) sum[c % 2] = real_fused(g[c], voltages[columns[c]], sum[c % 2]);
@@ -27,7 +27,7 @@ static __attribute__((noinline)) void block_voltages(const ohp_mesh *mesh, const
         strip sum = {0};
         for (size_t c = first; c < stride / OHP_STRIP; c++)
             EACH_VEC(v) sum.v[v] = fused(row[c].v[v], known[c].v[v], sum.v[v]);
-        own[k] = strip_sum(sum);
+        own[k] = strip_sum(sum) + ((const real *)state->lift)[block->first + k];
     }
     for (size_t k = pivots; k-- > 0;) {
         real sum = own[k];
@@ -38,6 +38,7 @@ static __attribute__((noinline)) void block_voltages(const ohp_mesh *mesh, const
 
 void KERNEL(find_voltages)(const ohp_mesh *mesh, ohp_mesh_state *state) {
     const real *entries = (const real *)state->entries, *inverse = (const real *)state->inverse;
+    const real *lift = (const real *)state->lift;
     const uint32_t *columns = mesh->columns;
     real *voltages = (real *)state->voltages;
     for (size_t f = mesh->front_count; f-- > 0;) {
@@ -45,13 +46,12 @@ void KERNEL(find_voltages)(const ohp_mesh *mesh, ohp_mesh_state *state) {
         if (front->stride)
             block_voltages(mesh, front, state);
         else
-            BY_STAR_SIZE(front->tail, star_voltage, front, columns, entries, inverse, voltages);
+            BY_STAR_SIZE(front->tail, star_voltage, front, columns, entries, inverse, lift, voltages);
     }
 }
 
-void KERNEL(subtract_voltages)(const ohp_mesh *mesh, const ohp_mesh_state *state, double *drops) {
+void KERNEL(subtract_voltages)(const ohp_mesh *mesh, const ohp_mesh_state *state, size_t count, double *drops) {
     const real *voltages = (const real *)state->voltages;
     const ohp_edge *ends = mesh->ends;
-    for (size_t e = 0, edges = mesh->edges; e < edges; e++)
-        ((real *)drops)[e] = voltages[ends[e].from] - voltages[ends[e].to];
+    for (size_t e = 0; e < count; e++) ((real *)drops)[e] = voltages[ends[e].from] - voltages[ends[e].to];
 }

@@ -4,84 +4,90 @@
 #include "io/text.h"
 #include "reservoir/circuit/sensor.h"
 #include "reservoir/circuit/stepper.h"
+#include "reservoir/mirror.h"
 
 typedef ohp_circuit_config config;
 
 typedef struct {
     ohp_solver solver; /* first, for ohp_circuit_solver */
     ohp_stepper stepper;
-    ohp_lanes leak;
-    double *sensed, *filtered; /* the second is NULL if no member leaks */
+    double *sensed;
     size_t held[OHP_MOST_LANES];
-    bool disturbed; /* whether the caller may have changed the device states */
+    size_t samples; /* since it was started or loaded */
+    ohp_mirror mirror;
 } run;
 
-static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
-    const config *c = values;
-    ohp_circuit *circuit = OHP_NEW(arena, ohp_circuit, 1);
-    OHP_TRY(ohp_arena_check(arena, error));
-    structure->own = circuit;
-    circuit->inputs = structure->site.inputs;
-    circuit->sensor = (const ohp_sensor *)c->sense.kind;
-    const ohp_network *network = &circuit->network;
-    ohp_network_request request = {&c->units, c->device.kind, structure->site.seed};
-    OHP_TRY(((const ohp_network_kind *)c->network.kind)
-                ->make(arena, c->network.config, &request, &circuit->network, error));
-    OHP_TRY(ohp_place_terminals(arena, c, circuit, error));
-    OHP_TRY(circuit->sensor->prepare(arena, &c->sense, circuit, &structure->features, error));
-    if (!structure->features)
-        return ohp_blame(error, &c->sense, "nothing is left to sense but the inputs and grounds");
-    OHP_TRY(ohp_blame_on(&c->sense, ohp_structure_admit(structure, structure->features, error), error));
-    return ohp_mesh_analyse(arena, network->nodes, network->edges, network->edge_count, circuit->terminals,
-                            circuit->terminal_count, &circuit->mesh, error);
+double ohp_circuit_dt(const config *c) {
+    double usual = ((const ohp_law *)c->device.kind)->usual_dt;
+    return !isnan(c->dt) ? c->dt : usual > 0 ? usual : 0.1;
+}
+
+static void list_memory(ohp_batch *batch, size_t m, ohp_reflection *reflection) {
+    const ohp_solver *s = batch->own;
+    const ohp_circuit *circuit = s->circuit;
+    const ohp_branches *b = &s->branches;
+    ohp_reflect(reflection,
+                (ohp_variables){s->bank.x + m, NULL, s->bank.law->states ? s->bank.devices : 0, s->range[m]});
+    ohp_reflect(reflection,
+                (ohp_variables){b->charges + m, NULL, circuit->edge_capacitors ? s->bank.devices : 0, 1});
+    ohp_reflect(reflection, (ohp_variables){b->charges + b->edge_charges + m, NULL,
+                                            circuit->node_capacitors ? circuit->network.nodes : 0, 1});
+    ohp_reflect(reflection, (ohp_variables){b->heard + m, NULL, circuit->echoers.count, 1});
 }
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
-    size_t size = ohp_round_up(batch->structure->features * batch->width, OHP_STRIP);
     run *r = batch->own = OHP_NEW(arena, run, 1);
     OHP_TRY(ohp_arena_check(arena, error));
+    r->sensed = OHP_NEW(arena, double, ohp_round_up(batch->structure->features * batch->width, OHP_STRIP));
     OHP_TRY(ohp_solver_start(arena, batch, &r->solver, error));
-    r->sensed = OHP_NEW(arena, double, size);
-    for (size_t m = 0; m < batch->width; m++) {
-        double leak = ((const ohp_reservoir_config *)batch->members[m].common)->leak_rate;
-        ohp_lanes_set(&r->leak, batch->width, m, leak);
-        if (leak < 1 && !r->filtered) r->filtered = OHP_NEW(arena, double, size);
-    }
-    return ohp_stepper_start(arena, batch, &r->solver, &r->stepper, error);
-}
-
-OHP_VECTORISED static void filter(const ohp_lanes *leak, const double *sensed, size_t count,
-                                  double *restrict filtered) {
-    for (size_t i = 0; i < count; i += OHP_STRIP)
-        for (size_t j = 0; j < OHP_STRIP; j++)
-            filtered[i + j] = (1 - leak->lane[j]) * filtered[i + j] + leak->lane[j] * sensed[i + j];
+    OHP_TRY(ohp_stepper_start(arena, batch, &r->solver, &r->stepper, error));
+    return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
 }
 
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
-    (void)phase;
     run *r = batch->own;
     ohp_solver *solver = &r->solver;
-    size_t features = batch->structure->features;
-    if (r->disturbed) {
-        ohp_bank_settle(&solver->bank);
+    bool disturbed = ohp_mirror_close(&r->mirror, batch, list_memory);
+    if (disturbed) ohp_bank_settle(&solver->bank);
+    if (batch->step == solver->circuit->faults.at) ohp_bank_stick(&solver->bank);
+    if (ohp_branches_begin_sample(&solver->branches, batch, phase) || disturbed)
         ohp_solver_conductances_changed(solver);
-        r->disturbed = false;
-    }
+    ohp_solver_echo(solver);
     ohp_solver_set_input(solver, batch->input);
     OHP_TRY(ohp_stepper_advance(&r->stepper, solver, batch->step, error));
-    solver->circuit->sensor->measure(solver, features, r->sensed);
+    solver->circuit->sensor->measure(solver, batch->structure->features, r->sensed);
+    ohp_solver_listen(solver);
     for (size_t m = 0; m < batch->count; m++) r->held[m] += solver->held[m];
-    if (r->filtered) filter(&r->leak, r->sensed, features * batch->width, r->filtered);
-    *values = r->filtered ? r->filtered : r->sensed;
+    r->samples++;
+    *values = r->sensed;
     return OHP_OK;
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {
+    return ohp_mirror_open(&((run *)batch->own)->mirror, batch, member, list_memory);
+}
+
+static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *error) {
     run *r = batch->own;
-    const ohp_bank *bank = &r->solver.bank;
-    r->disturbed = true;
-    return (ohp_variables){bank->x + member, NULL, bank->law->states ? bank->devices : 0,
-                           r->solver.range[member]};
+    ohp_branches *b = &r->solver.branches;
+    const ohp_circuit *circuit = b->circuit;
+    size_t edges = circuit->network.edge_count;
+    double control[] = {r->stepper.first_step.lane[0], r->stepper.volts.lane[0]};
+    OHP_TRY(ohp_archive_values(to, "step_control", control, NULL, OHP_COUNT(control), error));
+    ohp_lanes_set(&r->stepper.first_step, 1, 0, fmax(control[0], 1e-12 * r->stepper.dt));
+    ohp_lanes_set(&r->stepper.volts, 1, 0, control[1]);
+    OHP_TRY(
+        ohp_archive_values(to, "edge_charges", b->charges, NULL, circuit->edge_capacitors ? edges : 0, error));
+    OHP_TRY(ohp_archive_values(to, "node_charges", b->charges + b->edge_charges, NULL,
+                               circuit->node_capacitors ? circuit->network.nodes : 0, error));
+    OHP_TRY(ohp_archive_values(to, "echoes", b->heard, NULL, circuit->echoers.count, error));
+    if (b->shuffled) OHP_TRY(ohp_archive_random(to, "conductance_noise", &b->noise.random, error));
+    if (b->shuffled) OHP_TRY(ohp_archive_indices(to, "noise_order", b->shuffled, edges, edges, error));
+    ohp_solver_conductances_changed(&r->solver);
+    OHP_TRY(ohp_bank_archive(&r->solver.bank, to, batch->step > circuit->faults.at, error));
+    bool timely = !r->solver.bank.law->tick || (double)ohp_bank_ticks_due(&r->solver.bank, batch->step) <= 1;
+    return timely ? OHP_OK
+                  : ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: its clock does not match its step");
 }
 
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
@@ -117,24 +123,35 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
 static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
     const run *r = batch->own;
     ohp_bank_report(&r->solver.bank, member, outcome);
-    if (ohp_drive_is_plain(r->solver.drives[member])) return;
+    ohp_outcome_score(outcome, (ohp_metric){"energy", "Energy per sample (J)"},
+                      r->stepper.energy.lane[member] / (double)r->samples);
+    if (ohp_drive_compliance(r->solver.drives[member]) >= 1e300) return;
     ohp_outcome_score(outcome, (ohp_metric){"at_compliance", "Share of samples at the compliance limit"},
-                      (double)r->held[member] / (double)batch->step);
+                      (double)r->held[member] / (double)r->samples);
 }
 
-static ohp_status check(const void *values, ohp_error *error) {
-    const config *c = values;
-    const ohp_device_config *device = c->device.common;
-    if (!isnan(device->clock) && !((const ohp_law *)c->device.kind)->tick)
-        return ohp_blame(error, &device->clock, "`%s` is not a random device, so it has no clock",
-                         c->device.kind->name);
-    if (c->dt > 1e6 * device->clock)
-        return ohp_blame(error, &device->clock, "this ticks over a million times in each sample");
-    return OHP_OK;
-}
+static const ohp_param CAPACITANCE_PARAMS[] = {
+    {OHP_KEY(ohp_capacitance_config, node), OHP_REAL, NULL, "From each node to ground.", 0, 1e100,
+     OHP_PER_MEMBER, "F"},
+    {OHP_KEY(ohp_capacitance_config, edge), OHP_REAL, NULL,
+     "Across each device, where the edge list gives none.", 0, 1e100, OHP_PER_MEMBER, "F"},
+    {0},
+};
+
+static const ohp_param ECHO_PARAMS[] = {
+    {OHP_KEY(ohp_echo_config, fraction), OHP_REAL, "0",
+     "The share of the free nodes that have one, picked at random.", 0, 1},
+    {OHP_KEY(ohp_echo_config, nodes), OHP_INTEGER, NULL, "Further nodes that have one.", 0, INFINITY, OHP_LIST},
+    {OHP_KEY(ohp_echo_config, resistance), OHP_REAL, "1", "The resistor that it drives through.", 1e-100,
+     INFINITY, OHP_PER_MEMBER, "ohm"},
+    {OHP_KEY(ohp_echo_config, gain), OHP_REAL, "1", "Multiplies the voltage that it repeats.",
+     .flags = OHP_PER_MEMBER},
+    {0},
+};
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, units), OHP_INTEGER, NULL, "The number of nodes to generate. By default 100.", 1, 1e8},
+    {OHP_KEY(config, units), OHP_INTEGER, NULL,
+     "The number of nodes to generate. By default 100, or 2,000 nanowires.", 1, 1e8},
     {OHP_KEY(config, network), OHP_KIND, "percolation", "Which nodes are joined.", .family = &ohp_networks},
     {OHP_KEY(config, device), OHP_KIND, "threshold", "What joins them.", .family = &ohp_devices},
     {OHP_KEY(config, electrodes), OHP_KIND, NULL, "Contacts by place, so that no node numbers are needed.",
@@ -146,8 +163,20 @@ static const ohp_param PARAMS[] = {
      "The nodes held at 0 V. By default, one in the middle of the right edge.", 0, INFINITY, OHP_LIST,
      .words = OHP_WORDS("none")},
     {OHP_KEY(config, drive), OHP_BLOCK, NULL, "The sources on the inputs.", .block = &ohp_drive_kind},
+    {OHP_KEY(config, contact_resistance), OHP_REAL, NULL, "In series with each input and ground.", 1e-100,
+     INFINITY, OHP_PER_MEMBER, "ohm"},
+    {OHP_KEY(config, capacitance), OHP_BLOCK, NULL, "Capacitors, which start empty.",
+     .block = &(const ohp_kind){"capacitance", NULL, CAPACITANCE_PARAMS, sizeof(ohp_capacitance_config)}},
+    {OHP_KEY(config, echo), OHP_BLOCK, NULL,
+     "Echoers: each feeds a node's voltage at the end of one sample back to it during the next.",
+     .block = &(const ohp_kind){"echo", NULL, ECHO_PARAMS, sizeof(ohp_echo_config)}},
+    {OHP_KEY(config, conductance_noise), OHP_BLOCK, NULL,
+     "Structural noise: for one sample, a conductance is multiplied by exp(noise).",
+     .block = &ohp_sparse_noise_kind},
     {OHP_KEY(config, sense), OHP_KIND, "voltages", "What is measured.", .family = &ohp_sensors},
-    {OHP_KEY(config, dt), OHP_REAL, "0.1", "How long each input sample is held. The state is read at the end.",
+    {OHP_KEY(config, dt), OHP_REAL, NULL,
+     "How long each input sample is held. The state is read at the end. By default it suits the device: 0.1 "
+     "for `threshold`.",
      1e-30, 1e30, .unit = "s"},
     {OHP_KEY(config, substeps), OHP_INTEGER, NULL,
      "A fixed number of first-order steps per sample. By default, the error sets the steps.", 1, 1e9},
@@ -158,12 +187,15 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_reservoir_kind ohp_circuit_kind = {
-    {"circuit", "A network of devices that obeys Kirchhoff's laws.", PARAMS, sizeof(config), check},
-    build,
+    {"circuit", "A network of devices that obeys Kirchhoff's laws.", PARAMS, sizeof(config)},
+    ohp_circuit_build,
     start,
     step,
     variables,
     name_feature,
     print_links,
     report,
+    archive,
+    .is_filtered = true,
+    .takes_faults = true,
 };

@@ -9,13 +9,28 @@ enum { OHP_BY_VOLTAGE, OHP_BY_CURRENT };
 typedef struct {
     int mode;
     double gain, offset, compliance;
+    bool floats_at_zero;
 } ohp_drive_config;
+
+typedef struct {
+    double node, edge;
+} ohp_capacitance_config;
+
+typedef struct {
+    double fraction;
+    ohp_list nodes;
+    double resistance, gain;
+} ohp_echo_config;
 
 typedef struct {
     long units;
     ohp_choice network, device, electrodes, sense;
     ohp_list inputs, grounds;
     ohp_drive_config drive;
+    double contact_resistance;
+    ohp_capacitance_config capacitance;
+    ohp_echo_config echo;
+    ohp_noise_config conductance_noise;
     double dt;
     long substeps;
     double tolerance;
@@ -29,6 +44,13 @@ typedef struct {
     uint32_t *terminals; /* the nodes of the inputs, then of the grounds */
     size_t inputs, terminal_count;
     bool *is_terminal, *is_floating; /* per node; a floating one has no path to a terminal */
+    ohp_faults faults;
+    bool *is_dead;
+    ohp_picked echoers;
+    bool edge_capacitors, node_capacitors;
+    const double *capacitances; /* per edge, where the network gives them */
+    size_t contacts;            /* one per terminal, or none */
+    bool shunts; /* whether each node has a branch to the substrate, which is the mesh's last terminal */
     ohp_mesh mesh;
     const struct ohp_sensor *sensor;
     const void *sensing;    /* what the sensor prepared */
@@ -38,6 +60,14 @@ typedef struct {
 extern const ohp_reservoir_kind ohp_circuit_kind;
 extern const ohp_family ohp_electrode_layouts;
 extern const ohp_kind ohp_drive_kind;
+
+ohp_status ohp_circuit_build(ohp_arena *arena, const void *config, ohp_structure *structure, ohp_error *error);
+/* The length of a sample. */
+double ohp_circuit_dt(const ohp_circuit_config *config);
+/* Whether anything but its terminals drives it. */
+static inline bool ohp_has_inner_sources(const ohp_circuit *circuit) {
+    return circuit->edge_capacitors || circuit->node_capacitors || circuit->echoers.count;
+}
 
 /* Places the electrodes and the terminals, and checks that each input leads somewhere. */
 ohp_status ohp_place_terminals(ohp_arena *arena, const ohp_circuit_config *config, ohp_circuit *circuit,

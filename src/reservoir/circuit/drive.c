@@ -14,6 +14,8 @@ static const ohp_param PARAMS[] = {
      "source does "
      "(by default, 100).",
      0, INFINITY, OHP_ABOVE_MIN | OHP_PER_MEMBER, "A or V"},
+    {OHP_KEY(ohp_drive_config, floats_at_zero), OHP_FLAG, "false",
+     "Whether a source lets go of its electrode while its input is exactly 0, as between pulses."},
     {0},
 };
 
@@ -25,7 +27,7 @@ static double between(const ohp_outside *outside, size_t a, size_t b) {
 }
 
 double ohp_terminal_current(const ohp_outside *outside, const double *volts, size_t stride, size_t terminal) {
-    double current = 0;
+    double current = -outside->lift[terminal * outside->width];
     for (size_t other = 0; other < outside->mesh->terminals; other++)
         current += between(outside, terminal, other) * (volts[terminal * stride] - volts[other * stride]);
     return current;
@@ -45,6 +47,7 @@ static void find_free_voltages(const sources *s, double *volts) {
     size_t n = s->inputs;
     for (size_t a = 0; a < n; a++) {
         s->leak[a] = 0;
+        s->current[a] += s->outside->lift[a * s->outside->width];
         for (size_t b = 0; !isnan(s->current[a]) && b < s->outside->mesh->terminals; b++) {
             double g = between(s->outside, a, b);
             bool known = b >= n || isnan(s->current[b]);
@@ -76,6 +79,7 @@ static void find_free_voltages(const sources *s, double *volts) {
 static bool correct_one(const sources *s, bool by_current, double compliance, const double *asked,
                         const double *volts) {
     for (size_t k = 0; k < s->inputs; k++) {
+        if (isnan(asked[k])) continue;
         double amps = ohp_terminal_current(s->outside, volts, 1, k);
         double set = by_current ? amps : volts[k], limited = by_current ? volts[k] : amps;
         if (s->limit[k] == 0 ? !(fabs(limited) > compliance) : !(s->limit[k] * (set - asked[k]) > 0)) continue;
@@ -103,7 +107,7 @@ bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_outside *outside,
         for (size_t k = 0; k < inputs; k++) {
             bool held = s.limit[k] != 0;
             double value = held ? s.limit[k] * compliance : asked[k];
-            s.current[k] = held != by_current ? value : NAN;
+            s.current[k] = isnan(value) ? 0 : held != by_current ? value : NAN;
             volts[k] = value;
             any_held |= held;
         }

@@ -7,7 +7,7 @@
 /* One member's terminals, as the network joins them once all other nodes are eliminated. */
 typedef struct {
     const ohp_mesh *mesh;
-    const double *entries; /* already offset to the member */
+    const double *entries, *lift; /* already offset to the member, and the second to the first terminal */
     size_t width;
 } ohp_outside;
 
@@ -15,17 +15,16 @@ typedef struct {
 double ohp_terminal_current(const ohp_outside *outside, const double *volts, size_t stride, size_t terminal);
 
 static inline bool ohp_drive_is_plain(const ohp_drive_config *drive) {
-    return drive->mode == OHP_BY_VOLTAGE && !(drive->compliance > 0);
+    return drive->mode == OHP_BY_VOLTAGE && !(drive->compliance > 0) && !drive->floats_at_zero;
 }
 
-/* Of a drive that is not plain. */
 static inline double ohp_drive_compliance(const ohp_drive_config *drive) {
-    return drive->compliance > 0 ? drive->compliance : 100;
+    return drive->compliance > 0 ? drive->compliance : drive->mode == OHP_BY_CURRENT ? 100 : 1e300;
 }
 
 static inline size_t ohp_drive_scratch(size_t inputs) { return inputs * (inputs + 4); }
 
-/* Finds the voltage of each terminal from what each input's source is asked for. The grounds' must already be
- * zero. Returns whether any source is at its limit. */
+/* Finds the voltage of each terminal from what each input's source is asked for; NaN lets it float. The
+ * grounds' must already be zero. Returns whether any source is at its limit. */
 bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_outside *outside, size_t inputs,
                       const double *asked, double *scratch, double *volts);

@@ -1,10 +1,25 @@
 #include "reservoir/circuit/solver.h"
 
-enum { ELIMINATED = 1, DRIVEN = 2, VOLTAGES = 4, ROUGH = 8, FINE = 16 };
+#include <math.h>
+#include <string.h>
+
+enum { ELIMINATED = 1, DRIVEN = 2, VOLTAGES = 4, ROUGH = 8, FINE = 16, LIFTED = 32 };
 
 /* g (Va - Vb) is wrong by about 1e-16 of the greatest g times the drive. Below this ratio of conductances, that
  * is under 1e-9 of the terminal current. */
 static const double NARROW_RATIO = 1e4;
+
+/* Beside a capacitor or an echoer, currents below rounding mean nothing, and rough drops serve. */
+static void judge_width(ohp_solver *s, size_t m) {
+    const ohp_faults *faults = &s->circuit->faults;
+    ohp_extent extent = ohp_bank_extent(&s->bank, m);
+    double contact = 1 / s->branches.configs[m]->contact_resistance;
+    bool stretched = faults->shorted_links.count || faults->stuck_nodes.count || faults->drift;
+    s->wide[m] = !ohp_has_inner_sources(s->circuit) &&
+                 (stretched || fmax(extent.greatest, contact) > NARROW_RATIO * fmin(extent.least, contact));
+    s->any_wide |= s->wide[m];
+    s->range[m] = extent.range;
+}
 
 ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver *s, ohp_error *error) {
     const ohp_circuit *circuit = batch->structure->own;
@@ -17,33 +32,64 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
         s->drives[m] = &config->drive;
     }
     const ohp_network *network = &circuit->network;
-    ohp_bank_plan plan = {
-        network->edge_count, s->width, devices, network->columns, network->column_count, site->seed,
-        site->kernels->dense};
+    ohp_bank_plan plan = {network->edge_count,
+                          s->width,
+                          devices,
+                          network->columns,
+                          network->column_count,
+                          site->seed,
+                          site->kernels->dense,
+                          ohp_circuit_dt(batch->members->config),
+                          circuit->faults.stuck_devices};
     ohp_status status = ohp_bank_start(arena, &plan, &s->bank, error);
     if (status != OHP_OK)
         return network->path && !error->blame ? ohp_error_prefix(error, "%s: ", network->path) : status;
-    for (size_t m = 0; m < s->width; m++) {
-        ohp_extent extent = ohp_bank_extent(&s->bank, m);
-        s->any_wide |= s->wide[m] = extent.ratio > NARROW_RATIO;
-        s->range[m] = extent.range;
-    }
+    OHP_TRY(ohp_branches_start(arena, batch, &s->bank, &s->branches, error));
+    for (size_t m = 0; m < s->width; m++) judge_width(s, m);
+    s->proportional = circuit->inputs == 1 && !ohp_has_inner_sources(circuit);
     s->asked = OHP_NEW(arena, double, circuit->inputs * s->width);
-    s->volts = OHP_NEW(arena, double, circuit->terminal_count);
+    s->volts = OHP_NEW(arena, double, circuit->mesh.terminals);
     s->scratch =
         OHP_NEW(arena, double, ohp_drive_is_plain(s->drives[0]) ? 0 : ohp_drive_scratch(circuit->inputs));
     s->rough = OHP_NEW(arena, double, s->bank.size);
     s->fine = OHP_NEW(arena, double, s->any_wide ? s->bank.size : 0);
     ohp_lanes_set(&s->level, 1, 0, 1);
-    return ohp_mesh_start(arena, &circuit->mesh, s->width, s->any_wide, &s->mesh, error);
+    return ohp_mesh_start(arena, &circuit->mesh, s->width, s->any_wide || circuit->edge_capacitors, &s->mesh,
+                          error);
 }
 
 void ohp_solver_set_input(ohp_solver *s, const double *input) {
     size_t inputs = s->circuit->inputs;
-    for (size_t m = 0; m < s->width; m++)
-        for (size_t k = 0; k < inputs; k++)
-            s->asked[m * inputs + k] = s->drives[m]->gain * input[k * s->width + m] + s->drives[m]->offset;
-    s->fresh &= inputs == 1 ? ~(unsigned)DRIVEN : ELIMINATED;
+    for (size_t m = 0; m < s->width; m++) {
+        const ohp_drive_config *drive = s->drives[m];
+        for (size_t k = 0; k < inputs; k++) {
+            double u = input[k * s->width + m];
+            s->asked[m * inputs + k] = u == 0 && drive->floats_at_zero ? NAN : drive->gain * u + drive->offset;
+        }
+    }
+    s->fresh &= s->proportional ? ~(unsigned)DRIVEN : ELIMINATED | LIFTED;
+}
+
+void ohp_solver_set_step(ohp_solver *s, const ohp_lanes *h) {
+    for (size_t m = 0; s->branches.charge_count && m < s->width; m++)
+        if (s->branches.h.lane[m] != h->lane[m]) s->fresh = 0;
+    s->branches.h = *h;
+}
+
+void ohp_solver_charge(ohp_solver *s) {
+    if (!s->branches.charge_count) return;
+    ohp_branches_charge(&s->branches, ohp_solver_voltages(s));
+    s->fresh &= ELIMINATED;
+}
+
+void ohp_solver_listen(ohp_solver *s) {
+    if (s->circuit->echoers.count) ohp_branches_listen(&s->branches, ohp_solver_voltages(s));
+}
+
+void ohp_solver_echo(ohp_solver *s) {
+    if (!s->circuit->echoers.count) return;
+    memcpy(s->branches.echoes, s->branches.heard, s->circuit->echoers.count * s->width * sizeof(double));
+    s->fresh &= ELIMINATED;
 }
 
 /* Marks a quantity as fresh, and returns whether the caller must make it so. */
@@ -54,7 +100,8 @@ static bool stale(ohp_solver *s, unsigned quantity) {
 }
 
 static ohp_outside outside_of(const ohp_solver *s, size_t member) {
-    return (ohp_outside){&s->circuit->mesh, s->mesh.entries + member, s->width};
+    return (ohp_outside){&s->circuit->mesh, s->mesh.entries + member,
+                         s->mesh.lift + s->circuit->mesh.outside.first * s->width + member, s->width};
 }
 
 static double *terminal_voltages(const ohp_solver *s, size_t member) {
@@ -63,7 +110,12 @@ static double *terminal_voltages(const ohp_solver *s, size_t member) {
 
 static void drive(ohp_solver *s) {
     size_t inputs = s->circuit->inputs;
-    if (stale(s, ELIMINATED)) s->kernels->eliminate(&s->circuit->mesh, &s->mesh, s->bank.g);
+    if (stale(s, ELIMINATED)) {
+        ohp_branches_assemble(&s->branches, &s->bank);
+        s->kernels->eliminate(&s->circuit->mesh, &s->mesh, s->branches.all);
+    }
+    if (stale(s, LIFTED) && ohp_has_inner_sources(s->circuit))
+        ohp_branches_lift(&s->branches, s->kernels, &s->mesh);
     if (!stale(s, DRIVEN)) return;
     for (size_t m = 0; m < s->width; m++) {
         const double *volts = s->asked + m * inputs;
@@ -72,8 +124,9 @@ static void drive(ohp_solver *s) {
             s->held[m] = ohp_drive_settle(s->drives[m], &outside, inputs, volts, s->scratch, s->volts);
             volts = s->volts;
         }
-        if (inputs == 1) ohp_lanes_set(&s->level, s->width, m, volts[0]);
-        for (size_t k = 0; k < inputs; k++) terminal_voltages(s, m)[k * s->width] = inputs == 1 ? 1 : volts[k];
+        if (s->proportional) ohp_lanes_set(&s->level, s->width, m, volts[0]);
+        for (size_t k = 0; k < inputs; k++)
+            terminal_voltages(s, m)[k * s->width] = s->proportional ? 1 : volts[k];
     }
 }
 
@@ -85,7 +138,7 @@ const double *ohp_solver_voltages(ohp_solver *s) {
 
 static const double *rough_drops(ohp_solver *s) {
     ohp_solver_voltages(s);
-    if (stale(s, ROUGH)) s->kernels->subtract_voltages(&s->circuit->mesh, &s->mesh, s->rough);
+    if (stale(s, ROUGH)) s->kernels->subtract_voltages(&s->circuit->mesh, &s->mesh, s->bank.devices, s->rough);
     return s->rough;
 }
 
@@ -93,7 +146,7 @@ static const double *rough_drops(ohp_solver *s) {
 static const double *fine_drops(ohp_solver *s) {
     drive(s);
     if (!stale(s, FINE)) return s->fine;
-    s->kernels->find_drops(&s->circuit->mesh, &s->mesh, s->fine);
+    s->kernels->find_drops(&s->circuit->mesh, &s->mesh, s->bank.devices, s->fine);
     for (size_t m = 0; m < s->width; m++) {
         const double *rough = s->wide[m] ? NULL : rough_drops(s);
         for (size_t i = m; rough && i < s->bank.size; i += s->width) s->fine[i] = rough[i];
@@ -116,4 +169,30 @@ double ohp_solver_terminal_current(ohp_solver *s, size_t terminal, size_t member
 double ohp_solver_node_voltage(ohp_solver *s, size_t node, size_t member) {
     const double *voltages = ohp_solver_voltages(s);
     return s->level.lane[member] * voltages[s->circuit->mesh.position[node] * s->width + member];
+}
+
+double ohp_solver_terminal_voltage(ohp_solver *s, size_t terminal, size_t member) {
+    drive(s);
+    return s->level.lane[member] * terminal_voltages(s, member)[terminal * s->width];
+}
+
+/* The sum of V I over the terminals, with the network as they see it: sum of g (Va - Vb)^2, less the sum of V
+ * lift. */
+ohp_lanes ohp_solver_energy(ohp_solver *s, const ohp_lanes *h) {
+    const ohp_mesh *mesh = &s->circuit->mesh;
+    size_t width = s->width;
+    drive(s);
+    const double *volts = terminal_voltages(s, 0), *lift = outside_of(s, 0).lift;
+    ohp_lanes energy = {0};
+    for (size_t a = 0; a < s->circuit->inputs; a++) {
+        for (size_t m = 0; m < width; m++) energy.lane[m] -= volts[a * width + m] * lift[a * width + m];
+        for (size_t b = a + 1; b < mesh->terminals; b++) {
+            const double *g = s->mesh.entries + ohp_mesh_between(mesh, a, b) * width;
+            for (size_t m = 0; m < width; m++)
+                energy.lane[m] += g[m] * (volts[a * width + m] - volts[b * width + m]) *
+                                  (volts[a * width + m] - volts[b * width + m]);
+        }
+    }
+    for (size_t m = 0; m < width; m++) energy.lane[m] *= s->level.lane[m] * s->level.lane[m] * h->lane[m];
+    return energy;
 }

@@ -1,10 +1,12 @@
 /* A batch of circuits at one instant. Each quantity is worked out when it is asked for, and only if it is
  * stale.
  *
- * With one input, every voltage is in proportion to that input's. The solution is then kept for one volt and
- * scaled by each member's `level`, so a new input alone costs no solve. With more inputs the level is 1. */
+ * With one input and no other source, every voltage is in proportion to that input's. The solution is then kept
+ * for one volt and scaled by each member's `level`, so a new input alone costs no solve. Otherwise the level
+ * is 1. */
 #pragma once
 
+#include "reservoir/circuit/branches.h"
 #include "reservoir/circuit/drive.h"
 
 typedef struct {
@@ -13,7 +15,9 @@ typedef struct {
     size_t width;
     const ohp_drive_config *drives[OHP_MOST_LANES];
     ohp_bank bank;
+    ohp_branches branches;
     ohp_mesh_state mesh;
+    bool proportional;
     ohp_lanes level;
     double *asked;           /* of each member's sources in turn */
     double *volts, *scratch; /* for one member's sources */
@@ -30,12 +34,23 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
 void ohp_solver_set_input(ohp_solver *solver, const double *input);
 static inline void ohp_solver_conductances_changed(ohp_solver *solver) { solver->fresh = 0; }
 
+/* The step over which capacitors are solved. */
+void ohp_solver_set_step(ohp_solver *solver, const ohp_lanes *h);
+/* Takes the present voltages as the capacitors' charges. */
+void ohp_solver_charge(ohp_solver *solver);
+/* The echoers listen at the end of a sample, and repeat what they heard from the start of the next. */
+void ohp_solver_listen(ohp_solver *solver);
+void ohp_solver_echo(ohp_solver *solver);
+
 /* Per position of the mesh. Multiply by the level. */
 const double *ohp_solver_voltages(ohp_solver *solver);
-/* The voltage across each edge. Times the conductance, it gives a current only if asked `for_currents`. */
+/* The voltage across each edge. Times branches.g, it gives a current only if asked `for_currents`. */
 ohp_bias ohp_solver_bias(ohp_solver *solver, bool for_currents);
 /* The solver of a batch of circuits. */
 static inline ohp_solver *ohp_circuit_solver(const ohp_batch *batch) { return batch->own; }
 double ohp_solver_node_voltage(ohp_solver *solver, size_t node, size_t member);
 /* Into the network. */
 double ohp_solver_terminal_current(ohp_solver *solver, size_t terminal, size_t member);
+double ohp_solver_terminal_voltage(ohp_solver *solver, size_t terminal, size_t member);
+/* What the sources give in h seconds at their present power. */
+ohp_lanes ohp_solver_energy(ohp_solver *solver, const ohp_lanes *h);

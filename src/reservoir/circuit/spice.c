@@ -63,8 +63,9 @@ static void print_devices(FILE *stream, const ohp_network *network, const ohp_ba
 
 /* A source with a limit follows a staircase on a node of its own. */
 static void print_source(FILE *stream, const ohp_circuit_config *c, size_t k, unsigned node,
-                         const double *inputs, size_t stride, size_t steps) {
+                         const double *inputs, size_t stride, size_t steps, size_t delay) {
     const ohp_drive_config *drive = &c->drive;
+    double dt = ohp_circuit_dt(c);
     double limit = ohp_drive_compliance(drive);
     if (ohp_drive_is_plain(drive))
         fprintf(stream, "vinput%zu n%u 0 pwl(\n+ 0 0\n", k, node);
@@ -76,40 +77,74 @@ static void print_source(FILE *stream, const ohp_circuit_config *c, size_t k, un
                 k, node, node, NUMBER(limit), NUMBER(limit));
     if (!ohp_drive_is_plain(drive)) fprintf(stream, "vinput%zu asked%zu 0 pwl(\n+ 0 0\n", k, k);
     for (size_t t = 0; t < steps; t++) {
-        ohp_digits value = ohp_shortest(drive->gain * inputs[t * stride + k] + drive->offset);
-        fprintf(stream, "+ %.15g %s %.15g %s\n", ((double)t + EDGE) * c->dt, value.text,
-                (double)(t + 1) * c->dt, value.text);
+        ohp_digits value =
+            ohp_shortest(drive->gain * (t < delay ? 0 : inputs[(t - delay) * stride]) + drive->offset);
+        fprintf(stream, "+ %.15g %s %.15g %s\n", ((double)t + EDGE) * dt, value.text, (double)(t + 1) * dt,
+                value.text);
     }
     fputs("+ )\n", stream);
 }
 
-ohp_status ohp_print_spice(FILE *stream, const ohp_batch *batch, const double *inputs, size_t steps,
-                           ohp_error *error) {
+static void print_capacitors(FILE *stream, const ohp_circuit_config *c, const ohp_circuit *circuit) {
+    const ohp_network *network = &circuit->network;
+    for (size_t e = 0; circuit->edge_capacitors && e < network->edge_count; e++)
+        fprintf(stream, "cedge%zu n%u n%u %s\n", e, (unsigned)network->edges[e].from,
+                (unsigned)network->edges[e].to,
+                NUMBER(circuit->capacitances ? circuit->capacitances[e] : c->capacitance.edge));
+    for (size_t node = 0; circuit->node_capacitors && node < network->nodes; node++)
+        if (circuit->contacts || !circuit->is_terminal[node])
+            fprintf(stream, "cnode%zu n%zu 0 %s\n", node, node, NUMBER(c->capacitance.node));
+}
+
+static void print_terminals(FILE *stream, const ohp_batch *batch, const double *inputs, size_t steps) {
+    const ohp_circuit_config *c = batch->members->config;
+    const ohp_circuit *circuit = batch->structure->own;
+    size_t channels = batch->structure->site.inputs;
+    for (size_t t = 0; t < circuit->terminal_count; t++) {
+        unsigned node = circuit->contacts ? (unsigned)(circuit->network.nodes + t) : circuit->terminals[t];
+        if (circuit->contacts)
+            fprintf(stream, "rcontact%zu n%u n%u %s\n", t, node, (unsigned)circuit->terminals[t],
+                    NUMBER(c->contact_resistance));
+        if (t < circuit->inputs)
+            print_source(stream, c, t, node, inputs + t % channels, channels, steps,
+                         t / channels * batch->structure->tap_stride);
+        else
+            fprintf(stream, "vground%zu n%u 0 0\n", t - circuit->inputs, node);
+    }
+}
+
+static ohp_status check_exportable(const ohp_batch *batch, ohp_error *error) {
     if (batch->structure->kind != &ohp_circuit_kind)
         return ohp_fail(error, OHP_BAD_INPUT, "only a reservoir of kind `circuit` has a netlist");
     const ohp_circuit_config *c = batch->members->config;
-    const ohp_noise_config *noise = &((const ohp_reservoir_config *)batch->members->common)->input_noise;
+    const ohp_reservoir_config *common = batch->members->common;
+    const ohp_solver *solver = ohp_circuit_solver(batch);
+    const void *field = !solver->bank.law->spice_conductance ? (const void *)&c->device
+                        : common->input_noise.sigma > 0      ? (const void *)&common->input_noise.sigma
+                        : c->conductance_noise.sigma > 0     ? (const void *)&c->conductance_noise.sigma
+                        : solver->circuit->echoers.count     ? (const void *)&c->echo
+                        : c->drive.floats_at_zero            ? (const void *)&c->drive.floats_at_zero
+                                                             : (const void *)ohp_inner_fault(&common->faults);
+    return field ? ohp_blame(error, field, "a netlist cannot repeat this") : OHP_OK;
+}
+
+ohp_status ohp_print_spice(FILE *stream, const ohp_batch *batch, const double *inputs, size_t steps,
+                           ohp_error *error) {
+    OHP_TRY(check_exportable(batch, error));
     const ohp_circuit *circuit = batch->structure->own;
     const ohp_bank *bank = &ohp_circuit_solver(batch)->bank;
-    if (!bank->law->spice_conductance)
-        return ohp_blame(error, &c->device, "`%s` switches at random, which a netlist cannot repeat",
-                         bank->law->kind.name);
-    if (noise->sigma > 0) return ohp_blame(error, &noise->sigma, "a netlist cannot repeat this noise");
+    double dt = bank->dt;
     fputs("Ohmpond circuit\n", stream);
-    print_law(stream, bank, c->dt);
+    print_law(stream, bank, dt);
     print_devices(stream, &circuit->network, bank);
+    print_capacitors(stream, batch->members->config, circuit);
     for (size_t node = 0; node < circuit->network.nodes; node++)
         if (circuit->is_floating[node]) fprintf(stream, "rfloating%zu n%zu 0 1\n", node, node);
-    for (size_t t = 0; t < circuit->terminal_count; t++) {
-        if (t < circuit->inputs)
-            print_source(stream, c, t, circuit->terminals[t], inputs, circuit->inputs, steps);
-        else
-            fprintf(stream, "vground%zu n%u 0 0\n", t - circuit->inputs, (unsigned)circuit->terminals[t]);
-    }
+    print_terminals(stream, batch, inputs, steps);
     size_t printed = circuit->probed ? batch->structure->features : circuit->network.nodes;
     fprintf(stream,
             ".options interp nopage noinit reltol=1e-5\n.width out=%zu\n.tran %.15g %.15g 0 %.15g\n.print tran",
-            16 * (printed + 3), c->dt, (double)steps * c->dt, c->dt / 10);
+            16 * (printed + 3), dt, (double)steps * dt, dt / 10);
     for (size_t i = 0; i < printed; i++)
         fprintf(stream, "%s v(n%zu)", i % 10 == 9 ? "\n+" : "", circuit->probed ? circuit->probed[i] : i);
     fputs("\n.end\n", stream);

@@ -68,14 +68,44 @@ const ohp_family ohp_electrode_layouts = {
 
 /* ---- From places and numbers to nodes ---- */
 
-/* The caller makes sure that one is free. */
-static uint32_t claim_nearest(const ohp_network *network, ohp_point place, bool *claimed) {
+/* The connected parts of a network. */
+typedef struct {
+    uint32_t *of; /* per node: one node of its part */
+    uint32_t largest;
+} islands;
+
+static uint32_t root_of(uint32_t *parent, uint32_t node) {
+    while (parent[node] != node) node = parent[node] = parent[parent[node]];
+    return node;
+}
+
+static ohp_status find_islands(ohp_arena *scratch, const ohp_network *network, islands *parts,
+                               ohp_error *error) {
+    uint32_t *parent = parts->of = OHP_NEW(scratch, uint32_t, network->nodes),
+             *size = OHP_NEW(scratch, uint32_t, network->nodes);
+    OHP_TRY(ohp_arena_check(scratch, error));
+    for (uint32_t node = 0; node < network->nodes; node++) parent[node] = node;
+    for (size_t e = 0; e < network->edge_count; e++) {
+        uint32_t root = root_of(parent, network->edges[e].to);
+        parent[root_of(parent, network->edges[e].from)] = root;
+    }
+    parts->largest = 0;
+    for (uint32_t node = 0; node < network->nodes; node++) {
+        parent[node] = root_of(parent, node);
+        if (++size[parent[node]] > size[parts->largest]) parts->largest = parent[node];
+    }
+    return OHP_OK;
+}
+
+/* It takes a node of the largest island while there is one. The caller makes sure that some node is free. */
+static uint32_t claim_nearest(const ohp_network *network, const islands *parts, ohp_point place,
+                              bool *claimed) {
     double x = network->corner.x + place.x * network->size.x, y = network->corner.y + place.y * network->size.y,
            best = INFINITY;
     uint32_t nearest = 0;
     for (uint32_t node = 0; node < network->nodes; node++) {
         double dx = network->points[node].x - x, dy = network->points[node].y - y;
-        double distance = isnan(dx) ? 1e300 : dx * dx + dy * dy; /* a node with no edge has no place */
+        double distance = parts->of[node] == parts->largest ? dx * dx + dy * dy : 1e300;
         if (claimed[node] || distance >= best) continue;
         best = distance;
         nearest = node;
@@ -84,8 +114,8 @@ static uint32_t claim_nearest(const ohp_network *network, ohp_point place, bool 
     return nearest;
 }
 
-static ohp_status place_electrodes(ohp_arena *arena, const ohp_choice *choice, ohp_circuit *circuit,
-                                   ohp_error *error) {
+static ohp_status place_electrodes(ohp_arena *arena, const ohp_choice *choice, const islands *parts,
+                                   ohp_circuit *circuit, ohp_error *error) {
     const layout *kind = (const layout *)choice->kind;
     const ohp_network *network = &circuit->network;
     size_t count = circuit->electrode_count = kind->count(choice->config);
@@ -97,7 +127,7 @@ static ohp_status place_electrodes(ohp_arena *arena, const ohp_choice *choice, o
     circuit->electrodes = OHP_NEW(arena, uint32_t, count);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < count; i++)
-        circuit->electrodes[i] = claim_nearest(network, kind->place(choice->config, i), claimed);
+        circuit->electrodes[i] = claim_nearest(network, parts, kind->place(choice->config, i), claimed);
     return OHP_OK;
 }
 
@@ -114,14 +144,20 @@ ohp_status ohp_claim_numbers(const ohp_list *numbers, size_t limit, const char *
     return OHP_OK;
 }
 
-/* A terminal that the spec does not number: the first or last free electrode, or else a node on the left or
- * right edge. */
-static uint32_t claim_default(const ohp_circuit *circuit, size_t terminal, bool *claimed) {
+/* A terminal that the spec does not number: the first or last free electrode, the network's own port, or else a
+ * node on the left or right edge. */
+static uint32_t claim_default(const ohp_circuit *circuit, const islands *parts, size_t terminal,
+                              bool *claimed) {
     bool input = terminal < circuit->inputs;
+    const uint32_t *ports = circuit->network.ports;
+    if (!circuit->electrodes && ports[0] != ports[1] && !claimed[ports[!input]]) {
+        claimed[ports[!input]] = true;
+        return ports[!input];
+    }
     if (!circuit->electrodes) {
         ohp_point place =
             input ? (ohp_point){0, ((double)terminal + 0.5) / (double)circuit->inputs} : (ohp_point){1, 0.5};
-        return claim_nearest(&circuit->network, place, claimed);
+        return claim_nearest(&circuit->network, parts, place, claimed);
     }
     size_t number = input ? 0 : circuit->electrode_count - 1;
     while (claimed[number]) number = input ? number + 1 : number - 1;
@@ -129,27 +165,16 @@ static uint32_t claim_default(const ohp_circuit *circuit, size_t terminal, bool 
     return (uint32_t)number;
 }
 
-static uint32_t root_of(uint32_t *parent, uint32_t node) {
-    while (parent[node] != node) node = parent[node] = parent[parent[node]];
-    return node;
-}
-
-static ohp_status check_paths(const ohp_circuit_config *c, const ohp_circuit *circuit, ohp_error *error) {
-    OHP_SCRATCH(scratch);
+static ohp_status check_paths(ohp_arena *arena, const ohp_circuit_config *c, const islands *parts,
+                              ohp_circuit *circuit, ohp_error *error) {
     const ohp_network *network = &circuit->network;
-    uint32_t *parent = OHP_NEW(&scratch, uint32_t, network->nodes),
-             *terminals = OHP_NEW(&scratch, uint32_t, network->nodes);
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    for (uint32_t node = 0; node < network->nodes; node++) parent[node] = node;
-    for (size_t e = 0; e < network->edge_count; e++) {
-        uint32_t root = root_of(parent, network->edges[e].to);
-        parent[root_of(parent, network->edges[e].from)] = root;
-    }
-    for (size_t t = 0; t < circuit->terminal_count; t++) terminals[root_of(parent, circuit->terminals[t])]++;
-    for (uint32_t node = 0; node < network->nodes; node++)
-        circuit->is_floating[node] = !terminals[root_of(parent, node)];
+    uint32_t *terminals = OHP_NEW(arena, uint32_t, network->nodes);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t t = 0; t < circuit->terminal_count; t++) terminals[parts->of[circuit->terminals[t]]]++;
+    for (size_t node = 0; node < network->nodes; node++)
+        circuit->is_floating[node] = !terminals[parts->of[node]];
     for (size_t t = 0; t < circuit->inputs; t++)
-        if (terminals[root_of(parent, circuit->terminals[t])] < 2)
+        if (terminals[parts->of[circuit->terminals[t]]] < 2)
             return ohp_blame(error, &c->inputs, "node %u has no path to ground or to another input in %s",
                              (unsigned)circuit->terminals[t], network->path ? network->path : "the network");
     return OHP_OK;
@@ -158,10 +183,12 @@ static ohp_status check_paths(const ohp_circuit_config *c, const ohp_circuit *ci
 static ohp_status check_counts(const ohp_circuit_config *c, const ohp_circuit *circuit, size_t limit,
                                const char *what, ohp_error *error) {
     if (c->inputs.count && c->inputs.count != circuit->inputs)
-        return ohp_blame(error, &c->inputs, "there are %zu, but the data has %zu input columns",
+        return ohp_blame(error, &c->inputs,
+                         "there are %zu, but %zu values drive the circuit: one per input column and tap",
                          c->inputs.count, circuit->inputs);
     bool grounds_given = c->grounds.count || c->grounds.word;
-    if (circuit->network.path && !circuit->electrodes && !(c->inputs.count && grounds_given))
+    if ((circuit->network.path || !circuit->network.points) && !circuit->electrodes &&
+        !(c->inputs.count && grounds_given))
         return ohp_blame(error, c->inputs.count ? &c->grounds : &c->inputs,
                          "an edge list needs this key: a list of node numbers");
     if (circuit->terminal_count <= limit || (c->inputs.count && grounds_given)) return OHP_OK;
@@ -171,7 +198,10 @@ static ohp_status check_counts(const ohp_circuit_config *c, const ohp_circuit *c
 
 ohp_status ohp_place_terminals(ohp_arena *arena, const ohp_circuit_config *c, ohp_circuit *circuit,
                                ohp_error *error) {
-    if (c->electrodes.kind) OHP_TRY(place_electrodes(arena, &c->electrodes, circuit, error));
+    OHP_SCRATCH(scratch);
+    islands parts;
+    OHP_TRY(find_islands(&scratch, &circuit->network, &parts, error));
+    if (c->electrodes.kind) OHP_TRY(place_electrodes(arena, &c->electrodes, &parts, circuit, error));
     size_t limit = circuit->electrodes ? circuit->electrode_count : circuit->network.nodes;
     const char *what = circuit->electrodes ? "electrode" : "node";
     circuit->terminal_count = circuit->inputs + (c->grounds.word ? 0 : ohp_max(1, c->grounds.count));
@@ -186,9 +216,9 @@ ohp_status ohp_place_terminals(ohp_arena *arena, const ohp_circuit_config *c, oh
     for (size_t t = 0; t < circuit->terminal_count; t++) {
         const ohp_list *given = t < circuit->inputs ? &c->inputs : &c->grounds;
         uint32_t number = given->count ? (uint32_t)given->numbers[t < circuit->inputs ? t : t - circuit->inputs]
-                                       : claim_default(circuit, t, claimed);
+                                       : claim_default(circuit, &parts, t, claimed);
         circuit->terminals[t] = circuit->electrodes ? circuit->electrodes[number] : number;
         circuit->is_terminal[circuit->terminals[t]] = true;
     }
-    return check_paths(c, circuit, error);
+    return check_paths(&scratch, c, &parts, circuit, error);
 }

@@ -40,6 +40,11 @@ OHP_VECTORISED static void felt_voltages(const ohp_bank *bank, const ohp_bias *b
         for (size_t i = 0; i < count; i++) v[i] = fabs(v[i]);
 }
 
+static void hold(const ohp_bank *bank, size_t first, size_t count, double *x) {
+    for (size_t i = 0; bank->held && i < count; i++)
+        x[i] = isnan(bank->held[first + i]) ? x[i] : bank->held[first + i];
+}
+
 /* Returns whether any conductance changed. Once one is known to have, there is no need to compare. */
 static bool update_conductances(const ohp_bank *bank, const ohp_span *span, const double *x, double *g,
                                 bool changed) {
@@ -58,6 +63,7 @@ bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, con
         felt_voltages(bank, bias, first, span.count, v.at);
         if (from != to) memcpy(to + first, from + first, span.count * sizeof *to);
         bank->law->flow(&span, v.at, seconds.at, to + first);
+        hold(bank, first, span.count, to + first);
         changed = update_conductances(bank, &span, to + first, bank->g + first, changed);
     }
     return changed;
@@ -74,23 +80,24 @@ OHP_VECTORISED static void note_worst(size_t count, const limits *l, const doubl
     }
 }
 
-ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const ohp_leg *legs, const ohp_lanes *h,
-                                const double *other) {
-    span_array v, seconds[OHP_LEGS], x, g, worst = {0};
+ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_leg *legs, size_t count,
+                                const ohp_lanes *h, const double *other) {
+    span_array v, seconds[OHP_MOST_LEGS], x, g, worst = {0};
     limits l;
     ohp_span span;
-    for (size_t leg = 0; leg < OHP_LEGS; leg++) repeat(h, legs[leg].share, seconds[leg].at);
+    for (size_t leg = 0; leg < count; leg++) repeat(h, legs[leg].share, seconds[leg].at);
     EACH_SPAN(bank, first, span) {
-        memcpy(x.at, bank->x + first, span.count * sizeof *x.at);
-        for (size_t leg = 0; leg < OHP_LEGS; leg++) {
+        memcpy(x.at, from + first, span.count * sizeof *x.at);
+        for (size_t leg = 0; leg < count; leg++) {
             felt_voltages(bank, legs[leg].bias, first, span.count, v.at);
             bank->law->flow(&span, v.at, seconds[leg].at, x.at);
         }
+        hold(bank, first, span.count, x.at);
         bank->law->conductance(&span, x.at, g.at);
         find_limits(bank, &span, &l);
         /* The padding must not count: a lone member has some, and a full batch has none. */
         size_t real = ohp_min(span.count, bank->devices * bank->width - first);
-        note_worst(real, &l, x.at, other + first, g.at, bank->g + first, worst.at);
+        note_worst(real, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first, worst.at);
     }
     for (size_t half = OHP_SPAN / 2; half >= bank->width; half /= 2)
         for (size_t i = 0; i < half; i++)
@@ -100,26 +107,39 @@ ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const ohp_leg *legs, const
     return result;
 }
 
-size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples, double dt) {
-    if (isnan(bank->config->clock)) return samples - bank->ticks;
+size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples) {
     /* A tick that falls on a sample's end belongs to it, whatever the rounding. */
-    return (size_t)((double)samples * (dt / bank->config->clock) * (1 + 1e-14)) - bank->ticks;
+    return (size_t)((double)samples * (bank->dt / bank->clock) * (1 + 1e-14)) - bank->ticks;
 }
 
-bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias, double dt) {
-    ohp_span span = {.clock = isnan(bank->config->clock) ? dt : bank->config->clock,
-                     .random = &bank->random,
-                     .tick = bank->ticks++,
-                     .width = bank->width};
+bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias) {
+    ohp_span span = {
+        .clock = bank->clock, .random = &bank->random, .tick = bank->ticks++, .width = bank->width};
     span_array v;
     bool changed = false;
     EACH_SPAN(bank, first, span) {
         span.first = first;
         felt_voltages(bank, bias, first, span.count, v.at);
         if (!bank->law->tick(&span, v.at, bank->g + first, bank->x + first)) continue;
+        hold(bank, first, span.count, bank->x + first);
         changed = update_conductances(bank, &span, bank->x + first, bank->g + first, changed);
     }
     return changed;
+}
+
+void ohp_bank_stick(ohp_bank *bank) {
+    for (size_t i = 0; i < bank->stuck.count; i++) {
+        size_t first = bank->stuck.items[i] * bank->width;
+        memcpy(bank->held + first, bank->x + first, bank->width * sizeof *bank->x);
+    }
+}
+
+ohp_status ohp_bank_archive(ohp_bank *bank, const ohp_archive *archive, bool stuck, ohp_error *error) {
+    OHP_TRY(ohp_archive_values(archive, "device_states", bank->x, NULL, bank->devices, error));
+    OHP_TRY(ohp_archive_count(archive, "ticks", &bank->ticks, error));
+    ohp_bank_settle(bank);
+    if (stuck) ohp_bank_stick(bank);
+    return OHP_OK;
 }
 
 void ohp_bank_settle(ohp_bank *bank) {
@@ -180,5 +200,5 @@ ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member) {
             }
         }
     }
-    return (ohp_extent){greatest / least, range};
+    return (ohp_extent){least, greatest, range};
 }

@@ -1,8 +1,10 @@
 /* All the devices of a batch: their values, states and conductances, as padded arrays over (device, member). */
 #pragma once
 
+#include "base/archive.h"
 #include "base/metric.h"
 #include "reservoir/device/law.h"
+#include "reservoir/faults.h"
 
 /* A key's value for each device, which takes the place of the spec's. */
 typedef struct {
@@ -17,6 +19,8 @@ typedef struct {
     size_t column_count;
     ohp_seed seed;
     const ohp_dense_kernels *kernels;
+    double dt;
+    ohp_picked stuck; /* the devices that ohp_bank_stick will hold */
 } ohp_bank_plan;
 
 typedef struct {
@@ -31,6 +35,9 @@ typedef struct {
     ohp_random random;
     size_t ticks;
     void (*exp)(double *values, size_t count);
+    double dt, clock;
+    ohp_picked stuck;
+    double *held; /* the state of each stuck device, and NaN for the rest; NULL if none will stick */
 } ohp_bank;
 
 ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank *bank, ohp_error *error);
@@ -39,6 +46,7 @@ ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank 
 static inline void ohp_bank_span(const ohp_bank *bank, size_t first, ohp_span *span) {
     span->count = ohp_min(OHP_SPAN, bank->size - first);
     span->exp = bank->exp;
+    span->law = bank->law;
     for (size_t k = 0; k < bank->keys; k++) span->values[k] = bank->values[k] + (bank->varies[k] ? first : 0);
 }
 
@@ -53,18 +61,21 @@ typedef struct {
     const ohp_bias *bias;
     double share;
 } ohp_leg;
-enum { OHP_LEGS = 3 };
+enum { OHP_MOST_LEGS = 3 };
 
 /* `from` may be `to`. Updates bank->g to match `to`, and returns whether that changed it. */
 bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, const ohp_lanes *h, double *to);
-/* How far the legs, taken from bank->x, end from `other`, whose conductances are in bank->g. Per member, it is
+/* How far the legs, taken from `from`, end from `other`, whose conductances are in bank->g. Per member, it is
  * the worst change of a state against its range, or of a conductance against itself. */
-ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const ohp_leg *legs, const ohp_lanes *h,
-                                const double *other);
-/* How many ticks of the clock are due once `samples` samples of length dt have passed. */
-size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples, double dt);
+ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_leg *legs, size_t count,
+                                const ohp_lanes *h, const double *other);
+/* How many ticks of the clock are due once `samples` samples have passed. */
+size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples);
 /* Returns whether a conductance changed. */
-bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias, double dt);
+bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias);
+void ohp_bank_stick(ohp_bank *bank);
+/* A lone member's states. `stuck` says whether ohp_bank_stick has been called by then. */
+ohp_status ohp_bank_archive(ohp_bank *bank, const ohp_archive *archive, bool stuck, ohp_error *error);
 /* Brings the states within their limits, and the conductances up to date. */
 void ohp_bank_settle(ohp_bank *bank);
 
@@ -73,7 +84,7 @@ void ohp_bank_track(ohp_bank *bank);
 /* The shares of the devices that moved and that saturated. */
 void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome);
 typedef struct {
-    double ratio; /* of the greatest conductance that any device can have to the least above zero */
-    double range; /* the widest range of a state */
+    double least, greatest; /* conductance above zero that any device can have */
+    double range;           /* the widest range of a state */
 } ohp_extent;
 ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member);

@@ -79,6 +79,22 @@ static ohp_status fill_values(const ohp_bank_plan *plan, const key_source *sourc
     return OHP_OK;
 }
 
+static ohp_status check_clock(const ohp_bank *bank, ohp_error *error) {
+    const double *clock = &bank->config->clock;
+    if (!isnan(*clock) && !bank->law->tick)
+        return ohp_blame(error, clock, "`%s` is not a random device, so it has no clock", bank->law->kind.name);
+    if (bank->dt > 1e6 * bank->clock)
+        return ohp_blame(error, clock, "this ticks over a million times in each sample");
+    const ohp_param *limit =
+        bank->law->longest_tick ? ohp_param_find(&bank->law->kind, bank->law->longest_tick) : NULL;
+    for (size_t i = 0; limit && i < (bank->varies[key_of(limit)] ? bank->size : bank->width); i++)
+        if (bank->clock > bank->values[key_of(limit)][i])
+            return ohp_blame(error, clock,
+                             "a tick of %g s is longer than %s, so its chances would pass 1; set a shorter one",
+                             bank->clock, limit->name);
+    return OHP_OK;
+}
+
 ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank *bank, ohp_error *error) {
     size_t size = ohp_round_up(plan->devices * plan->width, OHP_STRIP);
     *bank = (ohp_bank){(const ohp_law *)plan->members->kind,
@@ -90,7 +106,12 @@ ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank 
                        .x = OHP_NEW(arena, double, size),
                        .g = OHP_NEW(arena, double, size),
                        .random = ohp_random_stream(plan->seed, "device switching"),
-                       .exp = plan->kernels->exp};
+                       .exp = plan->kernels->exp,
+                       plan->dt,
+                       .stuck = plan->stuck,
+                       plan->stuck.count ? OHP_NEW(arena, double, size) : NULL};
+    bank->clock = isnan(bank->config->clock) ? plan->dt : bank->config->clock;
+    for (size_t i = 0; bank->held && i < size; i++) bank->held[i] = NAN;
     key_source sources[OHP_MOST_DEVICE_KEYS] = {0};
     OHP_TRY(find_sources(plan, sources, error));
     for (size_t k = 0; k < bank->keys; k++) {
@@ -105,6 +126,7 @@ ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank 
         ohp_bank_span(bank, first, &span);
         bank->law->states(&span, bank->x + first, low, high);
     }
+    OHP_TRY(check_clock(bank, error));
     ohp_bank_settle(bank);
     bank->lowest = ohp_copy(arena, bank->x, size, sizeof *bank->x);
     bank->highest = ohp_copy(arena, bank->x, size, sizeof *bank->x);

@@ -12,6 +12,7 @@ typedef struct {
     size_t count;                               /* padded, and at most OHP_SPAN */
     const double *values[OHP_MOST_DEVICE_KEYS]; /* each key's value for each device */
     void (*exp)(double *values, size_t count);
+    const struct ohp_law *law;
     /* During a tick: */
     double clock;
     const ohp_random *random;
@@ -26,7 +27,7 @@ static inline double ohp_span_draw(const ohp_span *span, size_t i, uint32_t whic
     return ohp_random_at(span->random, (uint64_t)which << 32 | (span->first + i) / span->width, span->tick);
 }
 
-typedef struct {
+typedef struct ohp_law {
     ohp_kind kind;
     void (*conductance)(const ohp_span *span, const double *x, double *g);
     /* The first state and its limits. NULL if it has no state. */
@@ -39,6 +40,10 @@ typedef struct {
     /* G and dx/dt for ngspice, in terms of its keys, $x and $v. NULL if it cannot be exported, or has no rate.
      */
     const char *spice_conductance, *spice_rate;
+    double usual_dt; /* a sample's default length: one in which its default constants let it move a little; 0
+                        for 0.1 s */
+    bool jumps;      /* its conductance is not continuous in its state */
+    const char *longest_tick; /* the key that the clock may not exceed, or NULL */
 } ohp_law;
 
 extern const ohp_family ohp_devices;
@@ -56,8 +61,13 @@ typedef struct {
 
 enum { OHP_SIGNED, OHP_UNSIGNED };
 
+/* ---- Pieces that laws share ---- */
+
 /* g = exp(-decay gap). It stays above 1e-278, so that no path is lost to underflow. */
-static inline void ohp_tunnel(const ohp_span *span, const double *decay, const double *gap, double *g) {
-    for (size_t i = 0; i < span->count; i++) g[i] = -ohp_clamp(decay[i] * gap[i], 0, 640);
-    span->exp(g, span->count);
-}
+void ohp_tunnel(const ohp_span *span, const double *decay, const double *gap, double *g);
+/* out = a (1 - x) + b x */
+void ohp_interpolate(const ohp_span *span, const double *a, const double *b, const double *x,
+                     double *restrict out);
+/* The `states` of a law whose state runs from 0 to 1. With NULL it starts at 0. */
+void ohp_unit_states(const ohp_span *span, const double *first, double *restrict initial, double *restrict low,
+                     double *restrict high);

@@ -23,7 +23,9 @@ double ohp_esn_gain(const ohp_esn_config *config, const ohp_net *net) {
 
 static ohp_status find_radius(const ohp_esn_config *c, const ohp_site *site, ohp_net *net, ohp_error *error) {
     if (isnan(wanted_radius(c))) return OHP_OK;
-    OHP_TRY(ohp_spectral_radius(&net->matrix, site->kernels, site->watch, &net->radius, error));
+    if (!site->archive.loading)
+        OHP_TRY(ohp_spectral_radius(&net->matrix, site->kernels, site->watch, &net->radius, error));
+    OHP_TRY(ohp_archive_values(&site->archive, "radius", &net->radius, NULL, 1, error));
     if (net->radius > 0 || isnan(c->spectral_radius)) return OHP_OK;
     return ohp_blame(
         error, &c->spectral_radius,
@@ -55,17 +57,43 @@ static ohp_status feed(const ohp_file *file, size_t columns, double fraction, oh
     return OHP_OK;
 }
 
-static ohp_status choose_sensed(ohp_arena *arena, ohp_net *net, ohp_structure *structure, ohp_error *error) {
-    size_t count = structure->features;
-    uint64_t *nodes = OHP_NEW(arena, uint64_t, count);
+static ohp_status connect_inputs(const ohp_esn_config *c, const ohp_structure *structure, const ohp_net *net,
+                                 ohp_error *error) {
+    const ohp_site *site = &structure->site;
+    if (!site->archive.loading) {
+        OHP_TRY(feed(&c->input_weights, structure->inputs, c->input_fraction,
+                     ohp_random_stream(site->seed, "input weights"), net, net->input_weights, error));
+        OHP_TRY(feed(&c->bias_weights, 1, 1, ohp_random_stream(site->seed, "bias"), net, net->bias, error));
+    }
+    for (size_t k = 0; site->archive.arena && k < structure->inputs; k++) {
+        const char *name = ohp_format(site->archive.arena, "input_weights_%zu", k);
+        OHP_TRY(ohp_archive_values(&site->archive, name, net->input_weights + k * net->padded, net->position,
+                                   net->matrix.nodes, error));
+    }
+    return ohp_archive_values(&site->archive, "bias", net->bias, net->position, net->matrix.nodes, error);
+}
+
+static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_net *net,
+                                ohp_structure *structure, ohp_error *error) {
+    size_t count = structure->features, units = net->matrix.nodes, links = ohp_sparse_links(&net->matrix);
+    uint64_t *drawn = OHP_NEW(arena, uint64_t, count);
     uint32_t *sensed = OHP_NEW(arena, uint32_t, count);
+    bool *is_sensed = OHP_NEW(arena, bool, units);
+    net->sensed_nodes = OHP_NEW(arena, uint32_t, count);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(structure->site.seed, "sensed nodes");
-    ohp_random_subset(&random, net->matrix.nodes, count, nodes);
-    for (size_t i = 0; i < count; i++) sensed[i] = net->position[nodes[i]];
-    net->sensed_nodes = nodes;
+    ohp_random_subset(&random, units, count, drawn);
+    for (size_t i = 0; i < count; i++) net->sensed_nodes[i] = (uint32_t)drawn[i];
+    OHP_TRY(
+        ohp_archive_indices(&structure->site.archive, "sensed_nodes", net->sensed_nodes, count, units, error));
+    for (size_t i = 0; i < count; i++) {
+        sensed[i] = net->position[net->sensed_nodes[i]];
+        is_sensed[net->sensed_nodes[i]] = true;
+    }
     structure->sensed = sensed;
-    return OHP_OK;
+    ohp_fallible parts = {units, links, c->wobble.kind ? links : 0, is_sensed};
+    return ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &net->faults,
+                           error);
 }
 
 static ohp_status pack(ohp_arena *arena, const ohp_esn_config *c, ohp_net *net, ohp_error *error) {
@@ -87,16 +115,15 @@ ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *st
             error));
     ohp_net *net = OHP_NEW(arena, ohp_net, 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    OHP_TRY(ohp_esn_matrix(arena, c, site->seed, &net->matrix, error));
+    if (!site->archive.loading) OHP_TRY(ohp_esn_matrix(arena, c, site->seed, &net->matrix, error));
+    OHP_TRY(ohp_esn_archive_matrix(arena, &site->archive, &net->matrix, error));
     OHP_TRY(pack(arena, c, net, error));
     OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
     structure->own = net;
     structure->features = share_of(c->readout_fraction, net->matrix.nodes);
-    net->input_weights = OHP_NEW(arena, double, site->inputs * net->padded);
+    net->input_weights = OHP_NEW(arena, double, structure->inputs * net->padded);
     net->bias = OHP_NEW(arena, double, net->padded);
-    OHP_TRY(choose_sensed(arena, net, structure, error));
-    OHP_TRY(feed(&c->input_weights, site->inputs, c->input_fraction,
-                 ohp_random_stream(site->seed, "input weights"), net, net->input_weights, error));
-    OHP_TRY(feed(&c->bias_weights, 1, 1, ohp_random_stream(site->seed, "bias"), net, net->bias, error));
+    OHP_TRY(choose_sensed(arena, c, net, structure, error));
+    OHP_TRY(connect_inputs(c, structure, net, error));
     return find_radius(c, site, net, error);
 }

@@ -60,6 +60,8 @@ static const ohp_param PARAMS[] = {
      "A device whose conductance each weight follows. It feels x(from) - x(to) as volts, for one second a "
      "step.",
      .family = &ohp_devices},
+    {OHP_KEY(config, plasticity), OHP_BLOCK, NULL,
+     "Each node adapts its own gain and bias towards a target distribution.", .block = &ohp_plasticity_kind},
     {0},
 };
 
@@ -89,11 +91,16 @@ static ohp_status check(const void *values, ohp_error *error) {
     if (!isnan(c->spectral_radius) && c->conservative)
         return ohp_blame(error, &c->spectral_radius,
                          "conservative weights sum to 1 at each node, so they cannot be rescaled");
+    if (!isnan(c->plasticity.rate) && (c->activation == OHP_LINEAR || c->propagation == OHP_ONE_HOP))
+        return ohp_blame(error, &c->plasticity.rate,
+                         "plasticity needs tanh or sigmoid nodes, and discrete propagation");
+    if (c->activation == OHP_SIGMOID && c->plasticity.mean <= 0)
+        return ohp_blame(error, &c->plasticity.mean, "a sigmoid's mean is above 0");
     return check_topology(c, (const ohp_topology *)c->topology.kind, error);
 }
 
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
-    return ohp_format(arena, "x%" PRIu64, ((const ohp_net *)structure->own)->sensed_nodes[feature]);
+    return ohp_format(arena, "x%" PRIu32, ((const ohp_net *)structure->own)->sensed_nodes[feature]);
 }
 
 static void print_links(FILE *stream, const ohp_batch *batch) {
@@ -115,4 +122,6 @@ const ohp_reservoir_kind ohp_esn = {
     name_feature,
     print_links,
     ohp_esn_report,
+    ohp_esn_archive,
+    .takes_faults = true,
 };

@@ -9,6 +9,14 @@ enum { OHP_DISCRETE, OHP_ONE_HOP };
 enum { OHP_AT_ZERO, OHP_AT_RANDOM };
 
 typedef struct {
+    double rate;
+    long steps;
+    double mean, deviation;
+} ohp_plasticity_config;
+
+extern const ohp_kind ohp_plasticity_kind;
+
+typedef struct {
     long units;
     ohp_choice topology;
     ohp_file weights, input_weights, bias_weights;
@@ -18,13 +26,8 @@ typedef struct {
     bool conservative;
     ohp_choice wobble;
     ohp_noise_config weight_noise, state_noise;
+    ohp_plasticity_config plasticity;
 } ohp_esn_config;
-
-/* A link, between nodes as the kernels number them. */
-typedef struct {
-    uint32_t from, to;
-    size_t slot; /* among the packed weights */
-} ohp_link;
 
 /* An ESN's structure. The weights are as drawn or given; each member scales them. */
 typedef struct {
@@ -33,13 +36,17 @@ typedef struct {
     ohp_sliced packed;
     size_t padded;          /* the number of nodes as the kernels count them */
     uint32_t *position;     /* of each node among those */
-    uint64_t *sensed_nodes; /* in ascending order */
+    uint32_t *sensed_nodes; /* in ascending order */
     double *input_weights, *bias;
+    ohp_faults faults;
 } ohp_net;
 
 /* The matrix, after the restrictions. */
 ohp_status ohp_esn_matrix(ohp_arena *arena, const ohp_esn_config *config, ohp_seed seed, ohp_sparse *matrix,
                           ohp_error *error);
+/* Saves the matrix, or loads it. */
+ohp_status ohp_esn_archive_matrix(ohp_arena *arena, const ohp_archive *archive, ohp_sparse *matrix,
+                                  ohp_error *error);
 /* The length of the longest chain into each node. Fails, blaming `field`, if there is a cycle or a forbidden
  * loop. */
 ohp_status ohp_esn_levels(const ohp_sparse *matrix, bool loops_allowed, const void *field, uint32_t *level,
@@ -49,8 +56,10 @@ void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double 
 ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *structure, ohp_error *error);
 /* What a member multiplies the matrix by. */
 double ohp_esn_gain(const ohp_esn_config *config, const ohp_net *net);
+double ohp_esn_bias_gain(const ohp_esn_config *config);
 
 ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error);
 ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error);
 ohp_variables ohp_esn_variables(ohp_batch *batch, size_t member);
 void ohp_esn_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
+ohp_status ohp_esn_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);

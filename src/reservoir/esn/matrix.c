@@ -1,6 +1,7 @@
 /* An ESN's matrix: given in a file, or wired by a topology, then restricted. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "io/table.h"
 #include "reservoir/esn/esn.h"
@@ -179,4 +180,34 @@ ohp_status ohp_esn_matrix(ohp_arena *arena, const ohp_esn_config *c, ohp_seed se
         if (!c->cycles) OHP_TRY(ohp_esn_levels(matrix, true, &c->cycles, NULL, error));
     }
     return c->conservative ? conserve(matrix, error) : OHP_OK;
+}
+
+ohp_status ohp_esn_archive_matrix(ohp_arena *arena, const ohp_archive *archive, ohp_sparse *matrix,
+                                  ohp_error *error) {
+    OHP_TRY(ohp_archive_count(archive, "units", &matrix->nodes, error));
+    size_t n = matrix->nodes;
+    double *saved = archive->loading ? NULL : ohp_archive_add(archive, "links", ohp_sparse_links(matrix), 3);
+    for (size_t row = 0; saved && row < n; row++)
+        for (size_t k = matrix->start[row]; k < matrix->start[row + 1]; k++)
+            memcpy(saved + 3 * k, (double[]){matrix->sources[k], (double)row, matrix->weights[k]},
+                   3 * sizeof *saved);
+    if (!archive->loading) return archive->arena ? ohp_arena_check(archive->arena, error) : OHP_OK;
+
+    OHP_SCRATCH(scratch);
+    const ohp_array *links = NULL, *bias = NULL;
+    OHP_TRY(ohp_archive_find(archive, "links", 3, &links, error));
+    OHP_TRY(ohp_archive_find(archive, "bias", 1, &bias, error));
+    uint64_t *places = OHP_NEW(&scratch, uint64_t, links->rows);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    bool sound = n > 0 && n == bias->rows;
+    for (size_t k = 0; sound && k < links->rows; k++) {
+        const double *link = links->values + 3 * k;
+        sound = link[0] >= 0 && link[0] < (double)n && link[1] >= 0 && link[1] < (double)n && isfinite(link[2]);
+        if (sound) places[k] = (uint64_t)link[1] * n + (uint64_t)link[0];
+        sound = sound && (k == 0 || places[k - 1] < places[k]);
+    }
+    if (!sound) return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: its links do not fit its units");
+    OHP_TRY(ohp_sparse_from_places(arena, n, places, links->rows, matrix, error));
+    for (size_t k = 0; k < links->rows; k++) matrix->weights[k] = links->values[3 * k + 2];
+    return OHP_OK;
 }

@@ -23,8 +23,7 @@ static ohp_status read_ends(ohp_arena *arena, const config *c, ohp_network *netw
          to = table->names ? ohp_table_find(table, "to") : 1;
     if (from == OHP_UNSET || to == OHP_UNSET || (!table->names && table->columns != 2))
         return ohp_blame(error, &c->file, "%s needs a header with the columns from and to", table->path);
-    /* Unused numbers are nodes too, so one stray large number would take a great deal of memory. */
-    ohp_param node = {.type = OHP_INTEGER, .max = fmax(1e6, 10 * (double)table->rows)};
+    ohp_param node = {.type = OHP_INTEGER, .max = (double)ohp_most_nodes(table->rows) - 1};
     const double *ends[2];
     OHP_TRY(read_column(arena, table, (size_t)from, &node, &ends[0], error));
     OHP_TRY(read_column(arena, table, (size_t)to, &node, &ends[1], error));
@@ -76,6 +75,16 @@ static ohp_status check_unread(const config *c, const ohp_kind *device, const bo
     return OHP_OK;
 }
 
+static ohp_status read_key(ohp_arena *arena, const ohp_table *table, const ohp_param *param,
+                           ohp_network *network, bool *taken, ohp_error *error) {
+    long column = ohp_table_find(table, param->name);
+    if (column == OHP_UNSET) return OHP_OK;
+    ohp_device_column *given = &network->columns[network->column_count++];
+    given->name = param->name;
+    taken[column] = true;
+    return read_column(arena, table, (size_t)column, param, &given->values, error);
+}
+
 static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_request *request,
                        ohp_network *network, ohp_error *error) {
     const config *c = values;
@@ -89,20 +98,17 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
         return ohp_blame(error, request->units, "%ld does not match %s, which has %zu nodes", *request->units,
                          table->path, network->nodes);
     OHP_TRY(read_points(arena, table, network, taken, error));
-    OHP_EACH_PARAM(param, request->device) {
-        long column = ohp_table_find(table, param->name);
-        if (column == OHP_UNSET) continue;
-        ohp_device_column *given = &network->columns[network->column_count++];
-        given->name = param->name;
-        taken[column] = true;
-        OHP_TRY(read_column(arena, table, (size_t)column, param, &given->values, error));
-    }
-    return check_unread(c, request->device, taken, network->column_count > 0, error);
+    OHP_EACH_PARAM(param, request->device) { OHP_TRY(read_key(arena, table, param, network, taken, error)); }
+    bool any_read = network->column_count > 0;
+    OHP_TRY(
+        read_key(arena, table, &(ohp_param){"capacitance", 0, OHP_REAL, .max = 1e100}, network, taken, error));
+    return check_unread(c, request->device, taken, any_read, error);
 }
 
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, file), OHP_FILE, NULL,
-     "A table with the columns from and to (node numbers, from 0), then any device keys. The columns from_x, "
+     "A table with the columns from and to (node numbers, from 0), then any device keys, and capacitance. The "
+     "columns from_x, "
      "from_y, "
      "to_x and to_y place the nodes.",
      .flags = OHP_REQUIRED},

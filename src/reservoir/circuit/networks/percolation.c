@@ -66,12 +66,9 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
     network->column_count = 1;
     OHP_TRY(ohp_arena_check(arena, error));
     double shape = WIDEST_GAP / mean_gap(network->size.x * network->size.y, c->coverage) - 1;
-    for (size_t e = 0; e < network->edge_count; e++) {
-        /* Beta(1, shape) is 1 - U^(1 / shape). */
+    for (size_t e = 0; e < network->edge_count; e++) /* Beta(1, shape) is 1 - U^(1 / shape) */
         gaps[e] = WIDEST_GAP * -expm1(log1p(-ohp_random_unit(&random)) / shape) + 1e-10;
-        if (ohp_random_below(&random, 2))
-            network->edges[e] = (ohp_edge){network->edges[e].to, network->edges[e].from};
-    }
+    ohp_network_scramble(network, request->seed);
     return OHP_OK;
 }
 

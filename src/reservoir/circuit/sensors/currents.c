@@ -9,7 +9,7 @@ static ohp_status prepare(ohp_arena *arena, const ohp_choice *sense, ohp_circuit
 
 OHP_VECTORISED static void measure(ohp_solver *solver, size_t features, double *restrict values) {
     ohp_bias bias = ohp_solver_bias(solver, true);
-    const double *g = solver->bank.g;
+    const double *g = solver->branches.g;
     for (size_t i = 0; i < features * solver->width; i += OHP_STRIP)
         for (size_t j = 0; j < OHP_STRIP; j++)
             values[i + j] = g[i + j] * bias.drops[i + j] * bias.level.lane[j];

@@ -45,7 +45,8 @@ static void measure(ohp_solver *solver, size_t features, double *restrict values
     memset(values, 0, features * width * sizeof *values);
     for (size_t m = 0; m < width; m++) {
         for (size_t e = 0; e < solver->bank.devices; e++)
-            values[g->cell[e] * width + m] += fabs(solver->bank.g[e * width + m] * bias.drops[e * width + m]);
+            values[g->cell[e] * width + m] +=
+                fabs(solver->branches.g[e * width + m] * bias.drops[e * width + m]);
         for (size_t cell = 0; cell < features; cell++)
             values[cell * width + m] *= g->share[cell] * fabs(bias.level.lane[m]);
     }

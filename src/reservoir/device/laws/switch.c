@@ -15,10 +15,7 @@ static void conductance(const ohp_span *span, const double *x, double *g) {
 }
 
 static void states(const ohp_span *span, double *initial, double *low, double *high) {
-    for (size_t i = 0; i < span->count; i++) {
-        initial[i] = low[i] = 0;
-        high[i] = 1;
-    }
+    ohp_unit_states(span, NULL, initial, low, high);
 }
 
 /* Each switch's chance to flip at this tick. Returns whether any has one, as few do on most ticks. */

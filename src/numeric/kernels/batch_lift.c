@@ -1,0 +1,71 @@
+/* Carries sources through an eliminated mesh, into each node's lift. See mesh.h. */
+#include "numeric/kernels/front.h"
+
+/* A current into node k goes on to its neighbours, in its shares. */
+void KERNEL(carry_currents)(const ohp_mesh *mesh, ohp_mesh_state *state) {
+    const real *entries = (const real *)state->entries, *inverse = (const real *)state->inverse;
+    real *lift = (real *)state->lift;
+    for (const ohp_front *front = mesh->fronts, *end = front + mesh->front_count; front < end; front++) {
+        const uint32_t *columns = mesh->columns + front->columns;
+        for (size_t k = 0, width = front->pivots + front->tail; k < front->pivots; k++) {
+            const real *g = entries + front->entry + k * front->stride;
+            real volts = lift[front->first + k] * inverse[front->first + k];
+            for (size_t c = k + 1; c < width; c++) lift[columns[c]] = real_fused(g[c], volts, lift[columns[c]]);
+        }
+    }
+}
+
+/* f(a, b) += (g(k, a) f(k, b) - f(k, a) g(k, b)) / total(k) */
+INLINE void star_emfs(const ohp_mesh *mesh, const ohp_front *star, ohp_mesh_state *state) {
+    const real *g = (const real *)state->entries + star->entry + 1;
+    real *flux = (real *)state->differences, *f = flux + star->entry + 1,
+         scale = ((const real *)state->inverse)[star->first];
+    const uint32_t *target = mesh->targets + star->targets;
+    for (size_t a = 0; a + 1 < star->tail; a++) {
+        real share = g[a] * scale, emf = -f[a] * scale;
+        for (size_t b = a + 1; b < star->tail; b++) flux[*target++] += real_fused(share, f[b], emf * g[b]);
+    }
+}
+
+INLINE void block_emfs(const ohp_mesh *mesh, const ohp_front *block, ohp_mesh_state *state) {
+    size_t pivots = block->pivots, stride = block->stride, width = pivots + block->tail;
+    const real *g = (const real *)state->entries + block->entry,
+               *inverse = (const real *)state->inverse + block->first;
+    real *flux = (real *)state->differences, *f = flux + block->entry, *added = (real *)state->scratch;
+    for (size_t a = 1; a + 1 < width; a++) {
+        for (size_t c = (a + 1) / OHP_STRIP; c < stride / OHP_STRIP; c++) {
+            strip sum = {0};
+            for (size_t k = 0; k < ohp_min(a, pivots); k++) {
+                strip_add(&sum, g[k * stride + a] * inverse[k], (const strip *)(f + k * stride) + c);
+                strip_add(&sum, -f[k * stride + a] * inverse[k], (const strip *)(g + k * stride) + c);
+            }
+            ((strip *)added)[c] = sum;
+        }
+        landing to = a < pivots ? (landing){0} : landing_of(mesh, block, a - pivots);
+        for (size_t b = a + 1; b < width; b++)
+            *(to.list ? &flux[to.row + to.list[b - pivots]] : &f[a * stride + b]) += added[b];
+    }
+}
+
+void KERNEL(carry_emfs)(const ohp_mesh *mesh, ohp_mesh_state *state, const double *fluxes, size_t count) {
+    real *flux = (real *)state->differences, *lift = (real *)state->lift;
+    memset(flux, 0, mesh->entries * sizeof *flux);
+    for (size_t e = 0; e < count; e++)
+        flux[mesh->slots[e]] +=
+            ((const real *)fluxes)[e] * (mesh->ends[e].from <= mesh->ends[e].to ? 1.0 : -1.0);
+    for (const ohp_front *front = mesh->fronts, *end = front + mesh->front_count; front < end; front++) {
+        if (front->stride)
+            block_emfs(mesh, front, state);
+        else
+            star_emfs(mesh, front, state);
+        for (size_t k = 0; k < front->pivots; k++)
+            for (size_t c = k + 1; c < front->pivots + front->tail; c++)
+                lift[front->first + k] += flux[front->entry + k * front->stride + c];
+    }
+    for (size_t a = 0; a < mesh->terminals; a++) {
+        for (size_t b = a + 1; b < mesh->terminals; b++) {
+            lift[mesh->outside.first + a] += flux[ohp_mesh_between(mesh, a, b)];
+            lift[mesh->outside.first + b] -= flux[ohp_mesh_between(mesh, a, b)];
+        }
+    }
+}

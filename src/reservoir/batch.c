@@ -1,0 +1,156 @@
+/* The stages around every reservoir's own step: input noise and delays before it; leak, noise, rounding and
+ * dead sensors after it. */
+#include <math.h>
+#include <string.h>
+
+#include "base/denormals.h"
+#include "reservoir/reservoir.h"
+
+static size_t history_length(const ohp_reservoir_config *c) {
+    return (size_t)((c->input_delay.taps - 1) * c->input_delay.stride + 1);
+}
+static size_t padded_features(const ohp_batch *batch) {
+    return ohp_round_up(batch->structure->features * batch->width, OHP_STRIP);
+}
+
+ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,
+                           size_t count, ohp_batch *batch, ohp_error *error) {
+    OHP_FLUSH_DENORMALS;
+    const ohp_site *site = &structure->site;
+    const ohp_reservoir_config *shared = members->common;
+    const ohp_batch_kernels *kernels = count > 1 ? site->kernels->lanes : site->kernels->lone;
+    size_t width = kernels->width;
+    *batch = (ohp_batch){structure,
+                         kernels,
+                         count,
+                         width,
+                         .input = OHP_NEW(arena, double, structure->inputs *width),
+                         .input_noise = {ohp_random_stream(site->seed, "input noise")},
+                         .sensor_noise = {ohp_random_stream(site->seed, "sensor noise")}};
+    bool filters = false, rounds = false;
+    for (size_t m = 0; m < width; m++) {
+        batch->members[m] = members[ohp_min(m, count - 1)];
+        const ohp_reservoir_config *c = batch->members[m].common;
+        ohp_noise_join(&batch->input_noise, width, m, &c->input_noise);
+        ohp_noise_join(&batch->sensor_noise, width, m, &c->sensing.noise);
+        ohp_lanes_set(&batch->leak, width, m, c->leak_rate);
+        filters |= c->leak_rate < 1 && structure->kind->is_filtered;
+        rounds |= c->sensing.bits != OHP_UNSET;
+    }
+    if (shared->input_delay.taps > 1)
+        batch->history = OHP_NEW(arena, double, history_length(shared) * site->inputs * width);
+    if (filters) batch->filtered = OHP_NEW(arena, double, padded_features(batch));
+    if (batch->sensor_noise.config || rounds || structure->dead_sensors.count)
+        batch->observed = OHP_NEW(arena, double, padded_features(batch));
+    OHP_TRY(ohp_arena_check(arena, error));
+    return structure->kind->start(arena, batch, error);
+}
+
+/* Tap k holds every input as it was k strides ago. Before the first step, that is zero. */
+static void delay_input(ohp_batch *batch) {
+    const ohp_reservoir_config *c = batch->members->common;
+    size_t size = batch->structure->site.inputs * batch->width, length = history_length(c),
+           now = batch->step % length;
+    memcpy(batch->history + now * size, batch->input, size * sizeof *batch->input);
+    for (size_t tap = 1; tap < (size_t)c->input_delay.taps; tap++) {
+        size_t then = (now + length - tap * (size_t)c->input_delay.stride) % length;
+        memcpy(batch->input + tap * size, batch->history + then * size, size * sizeof *batch->input);
+    }
+}
+
+OHP_VECTORISED void ohp_leak(const ohp_lanes *leak, const double *values, size_t count,
+                             double *restrict leaked) {
+    for (size_t i = 0; i < count; i += OHP_STRIP)
+        for (size_t j = 0; j < OHP_STRIP; j++)
+            leaked[i + j] = (1 - leak->lane[j]) * leaked[i + j] + leak->lane[j] * values[i + j];
+}
+
+/* To the nearest of 2^bits even levels. */
+static void quantise(const ohp_sensing_config *c, double *values, size_t count, size_t width) {
+    double low = c->range.numbers[0], high = c->range.numbers[1],
+           step = (high - low) / (exp2((double)c->bits) - 1);
+    for (size_t i = 0; i < count * width; i += width)
+        values[i] = low + step * rint((ohp_clamp(values[i], low, high) - low) / step);
+}
+
+static void observe(ohp_batch *batch, ohp_phase phase, ohp_reading reading) {
+    const ohp_structure *structure = batch->structure;
+    size_t width = batch->width;
+    for (size_t f = 0; f < structure->features; f++) {
+        for (size_t m = 0; m < width; m++) batch->observed[f * width + m] = ohp_read(reading, width, f, m);
+        if (ohp_noise_acts(&batch->sensor_noise, phase))
+            ohp_noise_add(&batch->sensor_noise, batch->observed + f * width, NULL, width);
+    }
+    for (size_t m = 0; m < width; m++) {
+        const ohp_reservoir_config *c = batch->members[m].common;
+        if (c->sensing.bits != OHP_UNSET)
+            quantise(&c->sensing, batch->observed + m, structure->features, width);
+        for (size_t i = 0; batch->step >= (size_t)c->faults.at && i < structure->dead_sensors.count; i++)
+            batch->observed[structure->dead_sensors.items[i] * width + m] = 0;
+    }
+}
+
+ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *reading, ohp_error *error) {
+    const ohp_structure *structure = batch->structure;
+    for (size_t i = 0; ohp_noise_acts(&batch->input_noise, phase) && i < structure->site.inputs; i++)
+        ohp_noise_add(&batch->input_noise, batch->input + i * batch->width, NULL, batch->width);
+    if (batch->history) delay_input(batch);
+    reading->sensed = structure->sensed;
+    OHP_TRY(structure->kind->step(batch, phase, &reading->values, error));
+    if (batch->filtered) {
+        ohp_leak(&batch->leak, reading->values, padded_features(batch), batch->filtered);
+        reading->values = batch->filtered;
+    }
+    if (batch->observed) {
+        observe(batch, phase, *reading);
+        *reading = (ohp_reading){batch->observed};
+    }
+    batch->step++;
+    return OHP_OK;
+}
+
+static void store_states(const ohp_batch *batch, ohp_reading reading, const ohp_stretch *stretch, size_t step) {
+    size_t features = batch->structure->features, width = batch->width;
+    for (size_t m = 0; m < batch->count && stretch->states[m]; m++) {
+        double *row = stretch->states[m] + step * stretch->state_stride;
+        if (width == 1 && !reading.sensed)
+            memcpy(row, reading.values, features * sizeof *row);
+        else if (width == 1)
+            batch->structure->site.kernels->dense->gather(reading.values, reading.sensed, features, row);
+        else
+            for (size_t f = 0; f < features; f++) row[f] = ohp_read(reading, width, f, m);
+    }
+}
+
+ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_error *error) {
+    OHP_FLUSH_DENORMALS;
+    size_t inputs = batch->structure->site.inputs, width = batch->width;
+    for (size_t step = 0; step < stretch->steps; step++) {
+        ohp_reading reading;
+        if (batch->step % 16 == 0) OHP_TRY(ohp_watch_check(batch->structure->site.watch, error));
+        for (size_t m = 0; m < width; m++)
+            for (size_t i = 0; i < inputs; i++)
+                batch->input[i * width + m] = stretch->inputs[ohp_min(m, batch->count - 1)][step * inputs + i];
+        OHP_TRY(ohp_batch_step(batch, stretch->phase, &reading, error));
+        store_states(batch, reading, stretch, step);
+    }
+    return OHP_OK;
+}
+
+void ohp_batch_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
+    if (batch->structure->kind->report) batch->structure->kind->report(batch, member, outcome);
+}
+
+ohp_status ohp_batch_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error) {
+    const ohp_structure *structure = batch->structure;
+    OHP_TRY(ohp_archive_count(archive, "step", &batch->step, error));
+    if (batch->input_noise.config)
+        OHP_TRY(ohp_archive_random(archive, "input_noise", &batch->input_noise.random, error));
+    if (batch->sensor_noise.config)
+        OHP_TRY(ohp_archive_random(archive, "sensor_noise", &batch->sensor_noise.random, error));
+    size_t remembered = batch->history ? history_length(batch->members->common) * structure->site.inputs : 0;
+    OHP_TRY(ohp_archive_values(archive, "input_history", batch->history, NULL, remembered, error));
+    OHP_TRY(ohp_archive_values(archive, "filtered", batch->filtered, NULL,
+                               batch->filtered ? structure->features : 0, error));
+    return structure->kind->archive ? structure->kind->archive(batch, archive, error) : OHP_OK;
+}

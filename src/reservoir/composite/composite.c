@@ -1,0 +1,185 @@
+/* A composite's keys and its step. */
+#include <string.h>
+
+#include "reservoir/composite/graph.h"
+#include "reservoir/mirror.h"
+
+typedef ohp_composite_config config;
+typedef ohp_part_link link;
+typedef ohp_part part;
+typedef ohp_graph graph;
+
+typedef struct {
+    ohp_batch *batches;
+    double *now, *before; /* all the parts' features */
+    ohp_lanes gain;
+    ohp_mirror mirror;
+} run;
+
+static void list_memory(ohp_batch *batch, size_t member, ohp_reflection *reflection) {
+    const graph *g = batch->structure->own;
+    const run *r = batch->own;
+    for (size_t i = 0; i < g->count; i++)
+        ohp_reflect(reflection, g->parts[i].structure.kind->variables(&r->batches[i], member));
+    bool delays = false;
+    for (size_t i = 0; i < g->count; i++)
+        for (size_t k = 0; k < g->parts[i].link_count; k++) delays |= g->parts[i].links[k].delayed;
+    ohp_reflect(reflection, (ohp_variables){r->now + member, NULL, delays ? g->features : 0, 2});
+}
+
+static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
+    const graph *g = batch->structure->own;
+    size_t size = g->features * batch->width + OHP_STRIP;
+    run fresh = {OHP_NEW(arena, ohp_batch, g->count), OHP_NEW(arena, double, size),
+                 OHP_NEW(arena, double, size)};
+    ohp_structure *structures = OHP_NEW(arena, ohp_structure, g->count);
+    run *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 0; i < g->count; i++) {
+        ohp_choice members[OHP_MOST_LANES];
+        for (size_t m = 0; m < batch->width; m++) {
+            const config *c = batch->members[m].config;
+            members[m] = c->parts.choices[i % c->parts.count];
+            ohp_lanes_set(&r->gain, batch->width, m, c->gain);
+        }
+        structures[i] = g->parts[i].structure;
+        structures[i].site.frozen = batch->structure->site.frozen;
+        structures[i].site.watch = batch->structure->site.watch;
+        structures[i].site.pool = batch->structure->site.pool;
+        OHP_TRY(ohp_batch_start(arena, &structures[i], members, batch->count, &r->batches[i], error));
+    }
+    return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
+}
+
+static void mix_sources(const graph *g, const run *r, const part *p, size_t channels, size_t width,
+                        double *mixed) {
+    const double *weight = p->mix;
+    for (size_t channel = 0; channel < channels; channel++, mixed += width) {
+        double sums[OHP_MOST_LANES] = {0};
+        for (const link *l = p->links; l < p->links + p->link_count; l++) {
+            const part *source = &g->parts[l->from];
+            const double *values = (l->delayed ? r->before : r->now) + source->first * width;
+            for (size_t f = 0; f < source->structure.features; f++, weight++)
+                for (size_t m = 0; m < width; m++) sums[m] += *weight * values[f * width + m];
+        }
+        for (size_t m = 0; m < width; m++) mixed[m] = r->gain.lane[m] * sums[m];
+    }
+}
+
+static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
+    const graph *g = batch->structure->own;
+    run *r = batch->own;
+    size_t width = batch->width, channels = (size_t)((const config *)batch->members->config)->channels;
+    ohp_mirror_close(&r->mirror, batch, list_memory);
+    memcpy(r->before, r->now, g->features * width * sizeof *r->now);
+    for (size_t i = 0; i < g->count; i++) {
+        const part *p = &g->parts[i];
+        size_t given = p->fed ? batch->structure->inputs * width : 0;
+        ohp_reading reading;
+        memcpy(r->batches[i].input, batch->input, given * sizeof *batch->input);
+        if (p->link_count) mix_sources(g, r, p, channels, width, r->batches[i].input + given);
+        OHP_TRY(ohp_batch_step(&r->batches[i], phase, &reading, error));
+        for (size_t f = 0; f < p->structure.features; f++)
+            for (size_t m = 0; m < width; m++)
+                r->now[(p->first + f) * width + m] = ohp_read(reading, width, f, m);
+    }
+    *values = r->now + g->skipped * width;
+    return OHP_OK;
+}
+
+static ohp_variables variables(ohp_batch *batch, size_t member) {
+    return ohp_mirror_open(&((run *)batch->own)->mirror, batch, member, list_memory);
+}
+
+static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
+    const graph *g = structure->own;
+    const part *p = g->parts + g->count - 1;
+    while (p->first > feature + g->skipped) p--;
+    return ohp_format(arena, "%s.%s", p->name,
+                      p->structure.kind->name_feature(arena, &p->structure, feature + g->skipped - p->first));
+}
+
+static void print_links(FILE *stream, const ohp_batch *batch) {
+    const graph *g = batch->structure->own;
+    fputs("from_part,to_part,delay\n", stream);
+    for (size_t i = 0; i < g->count; i++)
+        for (const link *l = g->parts[i].links; l < g->parts[i].links + g->parts[i].link_count; l++)
+            fprintf(stream, "%u,%zu,%d\n", (unsigned)l->from, i, l->delayed);
+}
+
+/* Energy is the sum over the parts, and each share is their mean. */
+static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
+    const graph *g = batch->structure->own;
+    ohp_outcome parts = {.arena = outcome->arena};
+    for (size_t i = 0; i < g->count; i++)
+        ohp_batch_report(&((const run *)batch->own)->batches[i], member, &parts);
+    for (ohp_score *score = parts.scores; score; score = score->next) {
+        double total = score->value, count = 1;
+        for (ohp_score *last = score; last->next;) {
+            bool same = strcmp(last->next->metric.name, score->metric.name) == 0;
+            total += same ? last->next->value : 0;
+            count += same;
+            if (same)
+                last->next = last->next->next;
+            else
+                last = last->next;
+        }
+        ohp_outcome_score(outcome, score->metric,
+                          strcmp(score->metric.name, "energy") == 0 ? total : total / count);
+    }
+}
+
+static ohp_status archive(ohp_batch *batch, const ohp_archive *whole, ohp_error *error) {
+    const graph *g = batch->structure->own;
+    run *r = batch->own;
+    for (size_t i = 0; i < g->count && whole->arena; i++) {
+        ohp_archive own = ohp_archive_within(whole, ohp_format(whole->arena, "part%zu", i));
+        OHP_TRY(ohp_batch_archive(&r->batches[i], &own, error));
+    }
+    return ohp_archive_values(whole, "sensed", r->now, NULL, g->features, error);
+}
+
+static ohp_status check(const void *values, ohp_error *error) {
+    const config *c = values;
+    if (c->parts.count * (size_t)c->copies > OHP_MOST_PARTS)
+        return ohp_blame(error, &c->copies, "a composite has at most %d parts", OHP_MOST_PARTS);
+    if (c->links.count && c->arrangement != OHP_UNSET)
+        return ohp_blame(error, &c->links, "give either these or an arrangement");
+    return OHP_OK;
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, parts), OHP_KIND, "esn", "Names, each with a reservoir block. They step in this order.",
+     .flags = OHP_LIST, .family = &ohp_reservoirs},
+    {OHP_KEY(config, copies), OHP_INTEGER, "1",
+     "Repeats the parts, each time with fresh random draws, as NAME1, NAME2 and so on.", 1, OHP_MOST_PARTS},
+    {OHP_KEY(config, arrangement), OHP_WORD, NULL,
+     "Each part gets the input (the default); or the first does, and each feeds the next; or each gets the "
+     "input and, a sample "
+     "late, hears some parts at random.",
+     .words = OHP_WORDS("parallel", "series", "recurrent")},
+    {OHP_KEY(config, links), OHP_TEXT, NULL,
+     "Any graph, as in [input -> a, a -> b, b -> a]. A link that does not run to a later part is a sample "
+     "late.",
+     .flags = OHP_LIST},
+    {OHP_KEY(config, sources), OHP_INTEGER, "2", "How many parts each one hears, when recurrent.", 1, 100},
+    {OHP_KEY(config, channels), OHP_INTEGER, "1",
+     "How many random mixes of its sources' states a part gets, after any inputs.", 1, 10000},
+    {OHP_KEY(config, gain), OHP_REAL, "1", "Multiplies those mixes.", .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, sense), OHP_WORD, "all", "Which parts the readout sees.",
+     .words = OHP_WORDS("all", "last")},
+    {0},
+};
+
+const ohp_reservoir_kind ohp_composite = {
+    {"composite", "Any reservoirs, joined in series, in parallel or in a graph with cycles.", PARAMS,
+     sizeof(config), check},
+    ohp_composite_build,
+    start,
+    step,
+    variables,
+    name_feature,
+    print_links,
+    report,
+    archive,
+    .is_filtered = true};

@@ -1,0 +1,125 @@
+#include "reservoir/composite/graph.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef ohp_composite_config config;
+typedef ohp_part_link link;
+typedef ohp_part part;
+typedef ohp_graph graph;
+
+static ohp_status find_part(const config *c, const graph *g, const char *text, size_t length, uint32_t *index,
+                            ohp_error *error) {
+    for (; length && *text == ' '; length--) text++;
+    while (length && text[length - 1] == ' ') length--;
+    for (*index = 0; *index <= g->count; ++*index) {
+        const char *name = *index < g->count ? g->parts[*index].name : "input";
+        if (strlen(name) == length && strncmp(name, text, length) == 0) return OHP_OK;
+    }
+    return ohp_blame(error, &c->links, "'%.*s' is neither `input` nor a part, such as %s", (int)length, text,
+                     g->parts->name);
+}
+
+static ohp_status read_links(const config *c, const graph *g, link *links, size_t *count, ohp_error *error) {
+    for (; *count < c->links.count; ++*count) {
+        const char *text = c->links.texts[*count], *arrow = strstr(text, "->");
+        link *l = &links[*count];
+        if (!arrow) return ohp_blame(error, &c->links, "'%s' is not FROM -> TO", text);
+        OHP_TRY(find_part(c, g, text, (size_t)(arrow - text), &l->from, error));
+        OHP_TRY(find_part(c, g, arrow + 2, strlen(arrow + 2), &l->to, error));
+        if (l->to == g->count) return ohp_blame(error, &c->links, "'%s' leads into the input", text);
+        l->delayed = l->from >= l->to;
+    }
+    return OHP_OK;
+}
+
+static size_t arrange_links(const config *c, uint32_t parts, ohp_seed seed, uint64_t *drawn, link *links) {
+    ohp_random random = ohp_random_stream(seed, "links between parts");
+    size_t count = 0, sources = c->arrangement == OHP_RECURRENT ? ohp_min((size_t)c->sources, parts) : 0;
+    for (uint32_t to = 0; to < parts; to++) {
+        links[count++] = (link){c->arrangement == OHP_SERIES && to > 0 ? to - 1 : parts, to};
+        ohp_random_subset(&random, parts, sources, drawn);
+        for (size_t i = 0; i < sources; i++) links[count++] = (link){(uint32_t)drawn[i], to, true};
+    }
+    return count;
+}
+
+static ohp_status connect(ohp_arena *arena, const config *c, ohp_seed seed, graph *g, ohp_error *error) {
+    size_t room = c->links.count + g->count * (1 + (size_t)c->sources), count = 0;
+    link *links = OHP_NEW(arena, link, room), *sorted = OHP_NEW(arena, link, room);
+    uint64_t *drawn = OHP_NEW(arena, uint64_t, (size_t)c->sources);
+    OHP_TRY(ohp_arena_check(arena, error));
+    if (c->links.count)
+        OHP_TRY(read_links(c, g, links, &count, error));
+    else
+        count = arrange_links(c, (uint32_t)g->count, seed, drawn, links);
+    for (size_t i = 0; i < g->count; i++) {
+        part *p = &g->parts[i];
+        p->links = sorted;
+        for (const link *l = links; l < links + count; l++) {
+            if (l->to == i && l->from == g->count) p->fed = true;
+            if (l->to == i && l->from < g->count) sorted[p->link_count++] = *l;
+        }
+        sorted += p->link_count;
+        if (!p->fed && !p->link_count)
+            return ohp_blame(error, &c->links, "nothing leads into the part '%s'", p->name);
+    }
+    return OHP_OK;
+}
+
+static ohp_site site_of(const ohp_structure *whole, size_t index, const part *p, size_t channels) {
+    ohp_site site = whole->site;
+    site.seed.part = site.seed.part * (OHP_MOST_PARTS + 1) + index + 1;
+    site.inputs = (p->fed ? whole->inputs : 0) + (p->link_count ? channels : 0);
+    if (site.archive.arena)
+        site.archive = ohp_archive_within(&site.archive, ohp_format(site.archive.arena, "part%zu", index));
+    return site;
+}
+
+/* Uniform weights with variance 1 / heard, so that a mix is about as large as one of its sources. */
+static ohp_status draw_mix(ohp_arena *arena, const graph *g, size_t channels, part *p, ohp_error *error) {
+    for (size_t i = 0; i < p->link_count; i++) p->heard += g->parts[p->links[i].from].structure.features;
+    p->mix = OHP_NEW(arena, double, channels * p->heard);
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_random random = ohp_random_stream(p->structure.site.seed, "mix");
+    for (size_t i = 0; i < channels * p->heard; i++)
+        p->mix[i] = ohp_random_between(&random, -1, 1) * sqrt(3 / (double)p->heard);
+    return ohp_archive_values(&p->structure.site.archive, "mix", p->mix, NULL, channels * p->heard, error);
+}
+
+/* The controls must see at least all the past inputs that any part is given. */
+static void absorb(ohp_structure *whole, const ohp_structure *own) {
+    size_t outer = (size_t)((whole->common->input_delay.taps - 1) * whole->common->input_delay.stride);
+    size_t span = (whole->taps - 1) * whole->tap_stride, inner = (own->taps - 1) * own->tap_stride;
+    if (inner) whole->tap_stride = !span || whole->tap_stride == own->tap_stride ? own->tap_stride : 1;
+    whole->taps = ohp_max(span, outer + inner) / whole->tap_stride + 1;
+    whole->has_devices |= own->has_devices;
+    whole->fault_step = ohp_min(whole->fault_step, own->fault_step);
+}
+
+ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structure *structure,
+                               ohp_error *error) {
+    const config *c = values;
+    size_t count = c->parts.count * (size_t)c->copies;
+    graph *g = ohp_copy(arena, &(graph){count, .parts = OHP_NEW(arena, part, count)}, 1, sizeof *g);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = c->parts.names[i % c->parts.count];
+        g->parts[i].name = c->copies > 1 ? ohp_format(arena, "%s%zu", name, i / c->parts.count + 1)
+                                         : ohp_format(arena, "%s", name);
+    }
+    OHP_TRY(connect(arena, c, structure->site.seed, g, error));
+    for (size_t i = 0; i < count; i++) {
+        part *p = &g->parts[i];
+        ohp_site site = site_of(structure, i, p, (size_t)c->channels);
+        OHP_TRY(ohp_structure_build(arena, &c->parts.choices[i % c->parts.count], &site, &p->structure, error));
+        absorb(structure, &p->structure);
+        p->first = g->features;
+        g->features += p->structure.features;
+    }
+    for (size_t i = 0; i < count; i++) OHP_TRY(draw_mix(arena, g, (size_t)c->channels, &g->parts[i], error));
+    g->skipped = c->sense == OHP_LAST_PART ? g->parts[count - 1].first : 0;
+    structure->own = g;
+    structure->features = g->features - g->skipped;
+    return ohp_structure_admit(structure, structure->features, error);
+}

@@ -1,0 +1,46 @@
+/* Reservoirs joined by a digital network: in series, in parallel, or in a graph with cycles (Buerger et al.
+ * 2015).
+ *
+ * Parts step in order. A part's inputs are the composite's own, if it is fed them, and then `channels` random
+ * mixes of all that its sources sense. A link from an earlier part carries this sample; any other carries the
+ * one before. */
+#pragma once
+
+#include "reservoir/reservoir.h"
+
+enum { OHP_PARALLEL, OHP_SERIES, OHP_RECURRENT };
+enum { OHP_ALL_PARTS, OHP_LAST_PART };
+enum { OHP_MOST_PARTS = 10000 };
+
+typedef struct {
+    ohp_parts parts;
+    long copies;
+    int arrangement;
+    ohp_list links;
+    long sources, channels;
+    double gain;
+    int sense;
+} ohp_composite_config;
+
+typedef struct {
+    uint32_t from, to; /* `from` is the number of parts for the input */
+    bool delayed;
+} ohp_part_link;
+
+typedef struct {
+    const char *name;
+    ohp_structure structure;
+    size_t first; /* of its features, among all the parts' */
+    bool fed;
+    size_t link_count, heard; /* its links from other parts, and their features in all */
+    const ohp_part_link *links;
+    double *mix; /* channels x heard */
+} ohp_part;
+
+typedef struct {
+    size_t count, features, skipped; /* the last: features before those that are sensed */
+    ohp_part *parts;
+} ohp_graph;
+
+ohp_status ohp_composite_build(ohp_arena *arena, const void *config, ohp_structure *structure,
+                               ohp_error *error);

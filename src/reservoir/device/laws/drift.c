@@ -1,0 +1,137 @@
+/* The linear ion drift memristor (Strukov et al. 2008), with the window of Joglekar and Wolf (2009) or Biolek
+ * et al. (2009): R = r_on x + r_off (1 - x),   dx/dt = (mobility r_on / thickness^2) I f - x / tau. */
+#include <math.h>
+
+#include "reservoir/device/law.h"
+
+/* Joglekar's state never reaches an end, from which it could not return. */
+static const double NEAREST = 0x1p-53;
+
+typedef struct {
+    double r_on, r_off, thickness, mobility, p, tau, x_initial;
+} config;
+
+OHP_VECTORISED static void conductance(const ohp_span *span, const double *x, double *restrict g) {
+    const double *on = OHP_VALUES(span, config, r_on), *off = OHP_VALUES(span, config, r_off);
+    for (size_t i = 0; i < span->count; i++) g[i] = 1 / (on[i] * x[i] + off[i] * (1 - x[i]));
+}
+
+static void states(const ohp_span *span, double *initial, double *low, double *high) {
+    ohp_unit_states(span, OHP_VALUES(span, config, x_initial), initial, low, high);
+}
+
+/* The window is 1 - s^2p = (1 - s^2)(1 + s^2 + ... + s^(2p - 2)). This gives h dx/dt without its factor 1 -
+ * s^2. */
+OHP_VECTORISED static void find_push(const ohp_span *span, const double *v, const double *h, const double *x,
+                                     const double *s, double *restrict push) {
+    const double *p = OHP_VALUES(span, config, p), *d = OHP_VALUES(span, config, thickness);
+    const double *on = OHP_VALUES(span, config, r_on), *mobility = OHP_VALUES(span, config, mobility);
+    double g[OHP_SPAN];
+    int64_t more = 1;
+    conductance(span, x, g);
+    for (size_t i = 0; i < span->count; i++) push[i] = 0;
+    for (int term = 0; more; term++) {
+        more = 0;
+        for (size_t i = 0; i < span->count; i++) {
+            push[i] = term < p[i] ? push[i] * s[i] * s[i] + 1 : push[i];
+            more += term + 1 < p[i];
+        }
+    }
+    for (size_t i = 0; i < span->count; i++)
+        push[i] *= h[i] * mobility[i] * on[i] / (d[i] * d[i]) * v[i] * g[i];
+}
+
+/* Each move takes x0 through `share` of the step, at the rate found at `at`, exactly in the factor that
+ * vanishes at the ends. */
+typedef void move(const ohp_span *span, const double *v, const double *h, const double *at, double share,
+                  double *x);
+
+/* 1 - s^2 = 4 x (1 - x): logistic growth. */
+OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *v, const double *h,
+                                         const double *at, double share, double *x) {
+    double s[OHP_SPAN] = {0}, growth[OHP_SPAN];
+    for (size_t i = 0; i < span->count; i++) s[i] = 2 * at[i] - 1;
+    find_push(span, v, h, at, s, growth);
+    for (size_t i = 0; i < span->count; i++) growth[i] *= 4 * share;
+    span->exp(growth, span->count);
+    for (size_t i = 0; i < span->count; i++) {
+        double moved = ohp_clamp(x[i] * growth[i] / (1 - x[i] + x[i] * growth[i]), 1e-290, 1 - NEAREST);
+        x[i] = growth[i] == 1 || x[i] == 0 || x[i] == 1 ? x[i] : moved;
+    }
+}
+
+/* With s = x for a positive current and 1 - x otherwise, 1 - s^2 = (1 - s)(1 + s): 1 - s decays. */
+OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, const double *h, const double *at,
+                                       double share, double *x) {
+    double s[OHP_SPAN] = {0}, left[OHP_SPAN];
+    for (size_t i = 0; i < span->count; i++) s[i] = v[i] > 0 ? at[i] : 1 - at[i];
+    find_push(span, v, h, at, s, left);
+    for (size_t i = 0; i < span->count; i++) left[i] = -fabs(left[i]) * (1 + s[i]) * share;
+    span->exp(left, span->count);
+    for (size_t i = 0; i < span->count; i++) x[i] += ((v[i] > 0 ? 1 : 0) - x[i]) * (1 - left[i]);
+}
+
+/* Half of the decay, a midpoint step of the drift, and the other half. */
+OHP_VECTORISED static void flow_by(move *window, const ohp_span *span, const double *v, const double *h,
+                                   double *x) {
+    const double *tau = OHP_VALUES(span, config, tau);
+    double decay[OHP_SPAN], middle[OHP_SPAN];
+    for (size_t i = 0; i < span->count; i++) decay[i] = tau[i] > 0 ? -h[i] / (2 * tau[i]) : 0;
+    span->exp(decay, span->count);
+    for (size_t i = 0; i < span->count; i++) middle[i] = x[i] *= decay[i];
+    window(span, v, h, x, 0.5, middle);
+    window(span, v, h, middle, 1, x);
+    for (size_t i = 0; i < span->count; i++) x[i] *= decay[i];
+}
+
+static void flow_joglekar(const ohp_span *span, const double *v, const double *h, double *x) {
+    flow_by(move_joglekar, span, v, h, x);
+}
+static void flow_biolek(const ohp_span *span, const double *v, const double *h, double *x) {
+    flow_by(move_biolek, span, v, h, x);
+}
+
+static ohp_status check(const void *values, ohp_error *error) {
+    const config *c = values;
+    return c->p == floor(c->p) ? OHP_OK : ohp_blame(error, &c->p, "p, %g, is not a whole number", c->p);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, r_on), OHP_REAL, "100", "The resistance at x = 1.", 1e-100, INFINITY, OHP_PER_MEMBER,
+     "ohm"},
+    {OHP_KEY(config, r_off), OHP_REAL, "16000", "The resistance at x = 0.", 1e-100, INFINITY, OHP_PER_MEMBER,
+     "ohm"},
+    {OHP_KEY(config, thickness), OHP_REAL, "1e-8", "D, the film's thickness.", 1e-100, INFINITY, OHP_PER_MEMBER,
+     "m"},
+    {OHP_KEY(config, mobility), OHP_REAL, "1e-14", "mu, the dopants' mobility.", 0, INFINITY, OHP_PER_MEMBER,
+     "m^2/(V s)"},
+    {OHP_KEY(config, p), OHP_REAL, "1", "The window's exponent, a whole number.", 1, 100, OHP_PER_MEMBER},
+    {OHP_KEY(config, tau), OHP_REAL, "0", "The time constant of decay; 0 for none.", 0, INFINITY,
+     OHP_PER_MEMBER, "s"},
+    {OHP_KEY(config, x_initial), OHP_REAL, "0.5", "The first state.", 0, 1, OHP_PER_MEMBER},
+    {0},
+};
+
+#define SPICE_G "1/(r_on*$x + r_off*(1-$x))"
+#define SPICE_RATE(s)                                                                                          \
+    "mobility*r_on/(thickness*thickness)*$v*" SPICE_G "*(1 - pow(abs(" s                                       \
+    "), 2*p)) - $x*(tau > 0)/max(tau, 1e-30)"
+
+const ohp_law ohp_joglekar = {{"joglekar",
+                               "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (2x - 1)^2p.",
+                               PARAMS, sizeof(config), check},
+                              conductance,
+                              states,
+                              flow_joglekar,
+                              .spice_conductance = SPICE_G,
+                              SPICE_RATE("2*$x-1"),
+                              0.1};
+const ohp_law ohp_biolek = {
+    {"biolek", "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (x - step(-I))^2p.", PARAMS,
+     sizeof(config), check},
+    conductance,
+    states,
+    flow_biolek,
+    .spice_conductance = SPICE_G,
+    SPICE_RATE("$x-u(-$v)"),
+    0.1};

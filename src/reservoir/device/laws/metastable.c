@@ -1,0 +1,85 @@
+/* The metastable switch model of Nugent and Molter (2014): n two-state switches in parallel. The state is the
+ * share that is on. */
+#include <math.h>
+
+#include "reservoir/device/law.h"
+
+/* From this variance up, a binomial is drawn as a rounded normal. */
+static const double NORMAL_FROM = 30;
+
+typedef struct {
+    double v_a, v_b, t_c, v_thermal, switches, g_off, g_on, x_initial;
+} config;
+
+static void conductance(const ohp_span *span, const double *x, double *g) {
+    ohp_interpolate(span, OHP_VALUES(span, config, g_off), OHP_VALUES(span, config, g_on), x, g);
+}
+
+static void states(const ohp_span *span, double *initial, double *low, double *high) {
+    ohp_unit_states(span, OHP_VALUES(span, config, x_initial), initial, low, high);
+}
+
+/* Uses the draws `which` and `which` + 1. */
+static double binomial(const ohp_span *span, size_t i, uint32_t which, double n, double p) {
+    if (p > 0.5) return n - binomial(span, i, which, n, 1 - p);
+    double u = ohp_span_draw(span, i, which), variance = n * p * (1 - p);
+    if (variance >= NORMAL_FROM)
+        return ohp_clamp(
+            rint(n * p + sqrt(-2 * variance * log1p(-u)) * cos(2 * M_PI * ohp_span_draw(span, i, which + 1))),
+            0, n);
+    if (u < 1 - n * p) return 0; /* the usual case, which needs no logarithm: (1 - p)^n is at least that */
+    double mass = exp(n * log1p(-p)), k = 0;
+    while (u >= mass && k < n && mass > 0) {
+        u -= mass;
+        mass *= (n - k) / (k + 1) * p / (1 - p);
+        k++;
+    }
+    return k;
+}
+
+/* Each turns on with (clock / t_c) S((V - v_a) / VT), and off with (clock / t_c)(1 - S((V + v_b) / VT)). */
+static bool tick(const ohp_span *span, const double *v, const double *g, double *x) {
+    (void)g;
+    double against_on[OHP_SPAN], against_off[OHP_SPAN];
+    for (size_t i = 0; i < span->count; i++) {
+        against_on[i] = (OHP_VALUES(span, config, v_a)[i] - v[i]) / OHP_VALUES(span, config, v_thermal)[i];
+        against_off[i] = (OHP_VALUES(span, config, v_b)[i] + v[i]) / OHP_VALUES(span, config, v_thermal)[i];
+    }
+    span->exp(against_on, span->count);
+    span->exp(against_off, span->count);
+    for (size_t i = 0; i < span->count; i++) {
+        double n = rint(OHP_VALUES(span, config, switches)[i]), on = rint(n * x[i]),
+               pace = span->clock / OHP_VALUES(span, config, t_c)[i];
+        x[i] = (on + binomial(span, i, 0, n - on, pace / (1 + against_on[i])) -
+                binomial(span, i, 2, on, pace / (1 + against_off[i]))) /
+               n;
+    }
+    return true;
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, v_a), OHP_REAL, "0.17", "Switches turn on above about this.", .flags = OHP_PER_MEMBER,
+     "V"},
+    {OHP_KEY(config, v_b), OHP_REAL, "0.22", "Switches turn off below about minus this.",
+     .flags = OHP_PER_MEMBER, "V"},
+    {OHP_KEY(config, t_c), OHP_REAL, "3.2e-4", "The time that a switch takes to flip.", 0, INFINITY,
+     OHP_ABOVE_MIN | OHP_PER_MEMBER, "s"},
+    {OHP_KEY(config, v_thermal), OHP_REAL, "0.0257", "kT / q, which softens the thresholds.", 0, INFINITY,
+     OHP_ABOVE_MIN | OHP_PER_MEMBER, "V"},
+    {OHP_KEY(config, switches), OHP_REAL, "10000", "How many each device has, rounded to a whole number.", 1,
+     1e12, OHP_PER_MEMBER},
+    {OHP_KEY(config, g_off), OHP_REAL, "9.1e-4", "The conductance with all off.", 1e-100, 1e100, OHP_PER_MEMBER,
+     "S"},
+    {OHP_KEY(config, g_on), OHP_REAL, "8.7e-3", "The conductance with all on.", 1e-100, 1e100, OHP_PER_MEMBER,
+     "S"},
+    {OHP_KEY(config, x_initial), OHP_REAL, "0.5", "The share that starts on.", 0, 1, OHP_PER_MEMBER},
+    {0},
+};
+
+const ohp_law ohp_metastable = {
+    {"metastable", "Many two-state switches in parallel, each flipping at random.", PARAMS, sizeof(config)},
+    conductance,
+    states,
+    .tick = tick,
+    .usual_dt = 3e-5,
+    .longest_tick = "t_c"};

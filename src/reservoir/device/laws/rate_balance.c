@@ -1,0 +1,58 @@
+/* The potentiation-depression rate balance of Miranda et al. (2020), which is fitted to nanowire junctions. */
+#include <math.h>
+
+#include "reservoir/device/law.h"
+
+typedef struct {
+    double kp0, kd0, eta_p, eta_d, g_min, g_max, x_initial;
+} config;
+
+static void conductance(const ohp_span *span, const double *x, double *g) {
+    ohp_interpolate(span, OHP_VALUES(span, config, g_min), OHP_VALUES(span, config, g_max), x, g);
+}
+
+static void states(const ohp_span *span, double *initial, double *low, double *high) {
+    ohp_unit_states(span, OHP_VALUES(span, config, x_initial), initial, low, high);
+}
+
+/* dx/dt = kp (1 - x) - kd x, so x relaxes to kp / (kp + kd) at the rate kp + kd. */
+OHP_VECTORISED static void flow(const ohp_span *span, const double *v, const double *h, double *restrict x) {
+    const double *kp0 = OHP_VALUES(span, config, kp0), *kd0 = OHP_VALUES(span, config, kd0);
+    const double *eta_p = OHP_VALUES(span, config, eta_p), *eta_d = OHP_VALUES(span, config, eta_d);
+    double up[OHP_SPAN], down[OHP_SPAN];
+    for (size_t i = 0; i < span->count; i++) {
+        up[i] = ohp_clamp(eta_p[i] * fabs(v[i]), 0, 500);
+        down[i] = -eta_d[i] * fabs(v[i]);
+    }
+    span->exp(up, span->count);
+    span->exp(down, span->count);
+    for (size_t i = 0; i < span->count; i++) {
+        double kp = kp0[i] * up[i], rate = kp + kd0[i] * down[i];
+        up[i] = kp / (rate + 1e-300);
+        down[i] = -rate * h[i];
+    }
+    span->exp(down, span->count);
+    for (size_t i = 0; i < span->count; i++) x[i] += (up[i] - x[i]) * (1 - down[i]);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, kp0), OHP_REAL, "1e-4", "The rate of potentiation at 0 V.", 0, 1e50, OHP_PER_MEMBER,
+     "1/s"},
+    {OHP_KEY(config, kd0), OHP_REAL, "0.5", "The rate of depression at 0 V.", 0, 1e50, OHP_PER_MEMBER, "1/s"},
+    {OHP_KEY(config, eta_p), OHP_REAL, "10", "kp = kp0 exp(eta_p |V|)", 0, INFINITY, OHP_PER_MEMBER, "1/V"},
+    {OHP_KEY(config, eta_d), OHP_REAL, "1", "kd = kd0 exp(-eta_d |V|)", 0, INFINITY, OHP_PER_MEMBER, "1/V"},
+    {OHP_KEY(config, g_min), OHP_REAL, "1e-3", "The conductance at x = 0.", 1e-100, 1e100, OHP_PER_MEMBER, "S"},
+    {OHP_KEY(config, g_max), OHP_REAL, "0.1", "The conductance at x = 1.", 1e-100, 1e100, OHP_PER_MEMBER, "S"},
+    {OHP_KEY(config, x_initial), OHP_REAL, "0", "The first state.", 0, 1, OHP_PER_MEMBER},
+    {0},
+};
+
+const ohp_law ohp_rate_balance = {{"rate_balance",
+                                   "A volatile junction: dx/dt = kp (1 - x) - kd x, and G is linear in x.",
+                                   PARAMS, sizeof(config)},
+                                  conductance,
+                                  states,
+                                  flow,
+                                  .spice_conductance = "g_min + (g_max-g_min)*$x",
+                                  "kp0*exp(eta_p*abs($v))*(1-$x) - kd0*exp(-eta_d*abs($v))*$x",
+                                  1};

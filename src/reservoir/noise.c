@@ -1,0 +1,36 @@
+#include "reservoir/noise.h"
+
+#include <math.h>
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(ohp_noise_config, fraction), OHP_REAL, "1",
+     "The share that is perturbed, chosen afresh at each step.", 0, 1},
+    {OHP_KEY(ohp_noise_config, sigma), OHP_REAL, "0", "The standard deviation of the normal noise.", 0,
+     INFINITY, OHP_PER_MEMBER},
+    {OHP_KEY(ohp_noise_config, during), OHP_WORD, "both", "When it acts. The washout counts as training.",
+     .words = OHP_WORDS("train", "test", "both")},
+    {0},
+};
+
+const ohp_kind ohp_sparse_noise_kind = {"noise", NULL, PARAMS, sizeof(ohp_noise_config)};
+const ohp_kind ohp_noise_kind = {"noise", NULL, PARAMS + 1, sizeof(ohp_noise_config)};
+
+OHP_VECTORISED static void add(double *restrict to, const double *sigma, double draw, const double *restrict by,
+                               size_t width) {
+    if (width == OHP_MOST_LANES) /* a constant count makes this one vector operation */
+        for (size_t m = 0; m < OHP_MOST_LANES; m++) to[m] += sigma[m] * draw * by[m];
+    else
+        for (size_t m = 0; m < width; m++) to[m] += sigma[m] * draw * by[m];
+}
+
+void ohp_noise_add(ohp_noise *noise, double *to, const double *by, size_t width) {
+    static const double ONES[OHP_MOST_LANES] = {1, 1, 1, 1, 1, 1, 1, 1};
+    add(to, noise->sigma.lane, ohp_random_normal(&noise->random), by ? by : ONES, width);
+}
+
+size_t ohp_noise_choose(ohp_noise *noise, uint32_t *shuffled, size_t total) {
+    size_t count =
+        ohp_min(total, (size_t)(noise->config->fraction * (double)total + ohp_random_unit(&noise->random)));
+    ohp_random_shuffle(&noise->random, shuffled, total, count);
+    return count;
+}
