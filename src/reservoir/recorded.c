@@ -88,7 +88,7 @@ static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *str
 }
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
-    batch->own = OHP_NEW(arena, double, batch->structure->features * batch->width);
+    batch->own = OHP_NEW(arena, double, ohp_round_up(batch->structure->features * batch->width, OHP_STRIP));
     return ohp_arena_check(arena, error);
 }
 
@@ -102,10 +102,8 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
                 error, OHP_BAD_INPUT,
                 "%s: a recording answers only to its own input, and row %zu of the drive differs from it",
                 tape->path, batch->step + 1);
-        const double *row = tape->states + batch->step * tape->channels;
-        double leak = ((const ohp_reservoir_config *)batch->members[m].common)->leak_rate;
         for (size_t k = 0; k < tape->channels; k++)
-            x[k * batch->width + m] = (1 - leak) * x[k * batch->width + m] + leak * row[k];
+            x[k * batch->width + m] = tape->states[batch->step * tape->channels + k];
     }
     *values = x;
     return OHP_OK;
@@ -152,4 +150,5 @@ const ohp_reservoir_kind ohp_recorded = {
     .variables = variables,
     .name_feature = name_feature,
     .print_links = print_links,
+    .is_filtered = true,
 };

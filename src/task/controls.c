@@ -7,41 +7,32 @@ enum { MOST_QUADRATIC_TERMS = 1500 }; /* 53 delayed inputs */
 
 /* ---- A reservoir whose states are the delayed inputs, and perhaps their products in pairs ---- */
 
-typedef struct {
-    size_t taps, stride, inputs;
-    bool quadratic;
-} polynomial;
-
-static size_t count_terms(const polynomial *p) {
-    size_t n = p->taps * p->inputs;
-    return p->quadratic ? n + n * (n + 1) / 2 : n;
+/* `quadratic` points at a bool. */
+static ohp_status build(ohp_arena *arena, const void *quadratic, ohp_structure *structure, ohp_error *error) {
+    (void)arena, (void)error;
+    size_t n = structure->inputs;
+    structure->features = *(const bool *)quadratic ? n + n * (n + 1) / 2 : n;
+    return OHP_OK;
 }
 
-static size_t span(const polynomial *p) { return (p->taps - 1) * p->stride + 1; }
-
-/* A lone member. It keeps its terms, then a ring of past inputs. */
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
-    const polynomial *p = batch->structure->own;
-    batch->own = OHP_NEW(arena, double, count_terms(p) + span(p) * p->inputs);
+    batch->own = OHP_NEW(arena, double, batch->structure->features);
     return ohp_arena_check(arena, error);
 }
 
+/* Of a lone member. */
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     (void)phase, (void)error;
-    const polynomial *p = batch->structure->own;
-    size_t n = p->taps * p->inputs, bytes = p->inputs * sizeof(double);
-    double *terms = batch->own, *ring = terms + count_terms(p), *product = terms + n;
-    memcpy(ring + batch->step % span(p) * p->inputs, batch->input, bytes);
-    for (size_t tap = 0; tap < p->taps; tap++)
-        memcpy(terms + tap * p->inputs, ring + (batch->step + span(p) - tap * p->stride) % span(p) * p->inputs,
-               bytes);
-    for (size_t i = 0; p->quadratic && i < n; i++)
+    size_t n = batch->structure->inputs;
+    double *terms = batch->own, *product = terms + n;
+    memcpy(terms, batch->input, n * sizeof *terms);
+    for (size_t i = 0; batch->structure->features > n && i < n; i++)
         for (size_t j = i; j < n; j++) *product++ = terms[i] * terms[j];
     *values = terms;
     return OHP_OK;
 }
 
-static const ohp_reservoir_kind POLYNOMIAL = {{"polynomial"}, .start = start, .step = step};
+static const ohp_reservoir_kind POLYNOMIAL = {{"polynomial"}, build, start, step};
 
 /* ---- The controls ---- */
 
@@ -115,23 +106,20 @@ static size_t first_alike(const ohp_trials *trials, size_t m) {
 
 static ohp_status add_fit(const ohp_trials *trials, const ohp_trials *copy, const control *c,
                           ohp_error *error) {
-    static const ohp_reservoir_config PLAIN = {.leak_rate = 1};
+    OHP_SCRATCH(scratch);
     const ohp_structure *real = trials->structure;
-    polynomial p = {real->taps, real->tap_stride, trials->problem->input_count, c == &QUADRATIC};
-    ohp_structure line = {&POLYNOMIAL, real->site,      count_terms(&p),       .own = &p,
-                          .taps = 1,   .tap_stride = 1, .fault_step = SIZE_MAX};
-    line.site.inputs = p.inputs;
+    bool quadratic = c == &QUADRATIC;
+    ohp_reservoir_config flawless = {1, .input_delay = {(long)real->taps, (long)real->tap_stride},
+                                     .sensing.bits = OHP_UNSET};
+    ohp_choice reservoir = {&POLYNOMIAL.kind, &quadratic, &flawless};
+    ohp_structure line;
+    OHP_TRY(ohp_structure_build(&scratch, &reservoir, &real->site, &line, error));
     ohp_problem problem = *copy->problem;
     problem.keys.recovery.calibration = 0; /* it has no parts that could fail */
-    bool skipped = p.quadratic && line.features > MOST_QUADRATIC_TERMS;
+    bool skipped = quadratic && line.features > MOST_QUADRATIC_TERMS;
     for (size_t m = 0; m < trials->count; m++) {
-        ohp_trials fit = {&line,
-                          &problem,
-                          trials->task,
-                          1,
-                          {{&POLYNOMIAL.kind, &p, &PLAIN}},
-                          {trials->readouts[m]},
-                          copy->outcomes + m};
+        ohp_trials fit = {
+            &line, &problem, trials->task, 1, {reservoir}, {trials->readouts[m]}, copy->outcomes + m};
         if (!skipped && first_alike(trials, m) == m) OHP_TRY(attempt(&fit, error));
         copy_scores(c, &copy->outcomes[first_alike(trials, m)], problem.free_run, &trials->outcomes[m]);
         if (skipped && trials->outcomes[m].scores)

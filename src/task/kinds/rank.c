@@ -43,8 +43,10 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tap
 typedef struct {
     const ohp_qr *qr;
     size_t rows;
-    double *factors[OHP_MOST_LANES];
+    double *factors;
 } cloud;
+
+static double *factor_of(const cloud *c, size_t m) { return c->factors + m * c->qr->features * c->qr->stride; }
 
 /* Takes the state after each of the next `rows` runs of `length` samples. */
 static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *problem, size_t length,
@@ -52,7 +54,7 @@ static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *
     size_t features = batch->structure->features, stride = c->qr->stride;
     double *states = OHP_NEW(arena, double, batch->count *features),
            *blocks = OHP_NEW(arena, double, batch->count *OHP_BLOCK_ROWS *stride);
-    for (size_t m = 0; m < batch->count; m++) c->factors[m] = OHP_NEW(arena, double, c->qr->features *stride);
+    c->factors = OHP_NEW(arena, double, batch->count * c->qr->features * stride);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t row = 0; row < c->rows; row++) {
         for (size_t i = 0; i < length; i++)
@@ -63,7 +65,7 @@ static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *
             block[slot * stride] = 1;
             memcpy(block + slot * stride + 1, states + m * features, features * sizeof *block);
             if (slot + 1 == OHP_BLOCK_ROWS || row + 1 == c->rows)
-                ohp_qr_absorb(c->qr, c->factors[m], block, slot + 1, 0);
+                ohp_qr_absorb(c->qr, factor_of(c, m), block, slot + 1, 0);
         }
     }
     return OHP_OK;
@@ -72,12 +74,12 @@ static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *
 /* The standard deviations along the principal axes, largest first. With the constant first, the rest of R is
  * the factor of the centred states. What centring leaves of a constant state is rounding, and is set to 0. */
 static ohp_status find_spreads(const cloud *c, size_t m, double *spreads, ohp_error *error) {
-    const double *factor = c->factors[m];
+    const double *factor = factor_of(c, m);
     size_t n = c->qr->features - 1;
     double mean = 0;
+    for (size_t i = 1; i <= n; i++) mean = hypot(mean, factor[i]);
     OHP_TRY(ohp_check_factor(c->qr, factor, error));
     OHP_TRY(ohp_singular_values(factor + c->qr->stride + 1, c->qr->stride, n, spreads, error));
-    for (size_t i = 1; i <= n; i++) mean = hypot(mean, factor[i]);
     for (size_t i = 0; i < n; i++)
         spreads[i] = spreads[i] > (double)c->rows * DBL_EPSILON * mean ? spreads[i] / sqrt((double)c->rows) : 0;
     return OHP_OK;
@@ -141,7 +143,7 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
         OHP_TRY(ohp_step_together(&batch, problem, t, problem->inputs + t, NULL, error));
     OHP_TRY(gather(&arena, &batch, problem, 1, &varied, error));
     OHP_TRY(gather(&arena, &batch, problem, (size_t)c->length, &alike, error));
-    for (size_t m = 0; m < trials->count; m++) {
+    for (size_t m = 0; m < batch.count; m++) {
         ohp_outcome *outcome = &trials->outcomes[m];
         OHP_TRY(ohp_note_failure(score(c, &varied, &alike, m, spreads, outcome, error), outcome, error));
         if (outcome->status == OHP_OK) ohp_batch_report(&batch, m, outcome);
