@@ -27,7 +27,7 @@ class Ohmpond:
             capture_output=True,
             text=True,
             env=os.environ | (env or {}),
-            **options,
+            **{"timeout": 300} | options,
         )
         assert done.returncode == status, done.stderr
         return done

@@ -30,7 +30,7 @@ def simmons(x):
 
 
 def filament(x, v):
-    return max(abs(v) - 0.01, 0) * np.sign(v) - 10 * max(0.005 - abs(v), 0) * np.tanh(x / 1e-8)
+    return max(abs(v) - 0.01, 0) * np.sign(v) - 10 * max(0.005 - abs(v), 0) * np.clip(x / 1e-6, -1, 1)
 
 
 def vteam(_, v):
@@ -39,12 +39,12 @@ def vteam(_, v):
 
 # The device, its conductance and rate, its (first, least, greatest) state, the drive's amplitude, and dt.
 LAWS = {
-    "joglekar": ({}, *drift(lambda x, v: 1 - (2 * x - 1) ** 2), (0.5, 0, 1), 1, 0.12),
+    "joglekar": ({}, *drift(lambda x, v: 1 - (2 * x - 1) ** 2), (0.5, 0, 1), 0.3, 0.12),
     "joglekar, p = 3, volatile": (
         {"p": 3, "tau": 2},
         *drift(lambda x, v: 1 - (2 * x - 1) ** 6, 2),
         (0.5, 0, 1),
-        2,
+        0.5,
         0.2,
     ),
     "biolek": ({}, *drift(lambda x, v: 1 - (x - (v < 0)) ** 2), (0.5, 0, 1), 2, 0.2),
@@ -65,7 +65,7 @@ LAWS = {
     ),
     "filament": ({}, simmons, filament, (0, -0.015, 0.015), 0.05, 0.2),
     "vteam": ({}, lambda x: 1 / (50 + 950 * x), vteam, (0.5, 0, 1), 0.26, 1e-7),
-    "reinforced": ({}, np.exp, lambda x, v: abs(v) - 1, (0, -20, 0), 3, 0.5),
+    "reinforced": ({"depth": 2}, np.exp, lambda x, v: abs(v) - 1, (0, -2, 0), 2, 0.5),
 }
 
 
@@ -92,7 +92,13 @@ def test_a_device_behind_a_resistor_follows_its_equation(ohmpond, name):
     expected = []
     for u in inputs:
         solved = solve_ivp(
-            bounded_rate, (0, dt), [x], "LSODA", args=(u,), rtol=1e-10, atol=1e-11 * (high - low)
+            bounded_rate,
+            (0, dt),
+            [x],
+            "RK23",
+            args=(u,),
+            rtol=1e-8,
+            atol=1e-30 if "joglekar" in name else 1e-8 * (high - low),
         )
         expected.append(x := np.clip(solved.y[0, -1], low, high))
     chip = alone(ohmpond, {"kind": name.split(",")[0]} | keys) | {

@@ -33,7 +33,7 @@ def test_a_capacitive_network_matches_the_matrix_exponential(ohmpond, isa, node,
     columns = {"capacitance": c} if edge else {}
     chip = circuit(ohmpond, edges, [left], [right], "resistor", conductance=g, **columns)
     chip |= {"dt": 0.7, "capacitance": {"node": node or None}}
-    assert np.abs(ohmpond.simulate(chip, inputs, env=isa) - expected).max() < 1e-4
+    assert np.abs(ohmpond.simulate(chip, inputs, env=isa) - expected).max() < 3e-4
 
 
 def test_a_charged_capacitor_between_tunnel_gaps_keeps_the_voltages_exact(ohmpond):

@@ -178,21 +178,21 @@ double ohp_solver_terminal_voltage(ohp_solver *s, size_t terminal, size_t member
 
 /* The sum of V I over the terminals, with the network as they see it: sum of g (Va - Vb)^2, less the sum of V
  * lift. */
-ohp_lanes ohp_solver_energy(ohp_solver *s, const ohp_lanes *h) {
+ohp_lanes ohp_solver_power(ohp_solver *s) {
     const ohp_mesh *mesh = &s->circuit->mesh;
     size_t width = s->width;
     drive(s);
     const double *volts = terminal_voltages(s, 0), *lift = outside_of(s, 0).lift;
-    ohp_lanes energy = {0};
+    ohp_lanes power = {0};
     for (size_t a = 0; a < s->circuit->inputs; a++) {
-        for (size_t m = 0; m < width; m++) energy.lane[m] -= volts[a * width + m] * lift[a * width + m];
+        for (size_t m = 0; m < width; m++) power.lane[m] -= volts[a * width + m] * lift[a * width + m];
         for (size_t b = a + 1; b < mesh->terminals; b++) {
             const double *g = s->mesh.entries + ohp_mesh_between(mesh, a, b) * width;
             for (size_t m = 0; m < width; m++)
-                energy.lane[m] += g[m] * (volts[a * width + m] - volts[b * width + m]) *
-                                  (volts[a * width + m] - volts[b * width + m]);
+                power.lane[m] += g[m] * (volts[a * width + m] - volts[b * width + m]) *
+                                 (volts[a * width + m] - volts[b * width + m]);
         }
     }
-    for (size_t m = 0; m < width; m++) energy.lane[m] *= s->level.lane[m] * s->level.lane[m] * h->lane[m];
-    return energy;
+    for (size_t m = 0; m < width; m++) power.lane[m] *= s->level.lane[m] * s->level.lane[m];
+    return power;
 }

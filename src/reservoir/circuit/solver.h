@@ -52,5 +52,5 @@ double ohp_solver_node_voltage(ohp_solver *solver, size_t node, size_t member);
 /* Into the network. */
 double ohp_solver_terminal_current(ohp_solver *solver, size_t terminal, size_t member);
 double ohp_solver_terminal_voltage(ohp_solver *solver, size_t terminal, size_t member);
-/* What the sources give in h seconds at their present power. */
-ohp_lanes ohp_solver_energy(ohp_solver *solver, const ohp_lanes *h);
+/* That the inputs' sources give. */
+ohp_lanes ohp_solver_power(ohp_solver *solver);

@@ -70,8 +70,10 @@ static void print_source(FILE *stream, const ohp_circuit_config *c, size_t k, un
     if (ohp_drive_is_plain(drive))
         fprintf(stream, "vinput%zu n%u 0 pwl(\n+ 0 0\n", k, node);
     else if (drive->mode == OHP_BY_VOLTAGE)
-        fprintf(stream, "binput%zu 0 n%u i = min(max(1e6*v(asked%zu,n%u), -%s), %s)\n", k, node, k, node,
-                NUMBER(limit), NUMBER(limit));
+        fprintf(stream,
+                "vmeter%zu given%zu n%u 0\nbinput%zu given%zu 0 v = v(asked%zu) - 1e6*(i(vmeter%zu) - "
+                "min(max(i(vmeter%zu), -%s), %s))\n",
+                k, k, node, k, k, k, k, k, NUMBER(limit), NUMBER(limit));
     else
         fprintf(stream, "binput%zu 0 n%u i = v(asked%zu) - 1e6*(v(n%u) - min(max(v(n%u), -%s), %s))\n", k, node,
                 k, node, node, NUMBER(limit), NUMBER(limit));

@@ -85,7 +85,8 @@ static bool flows(const ohp_stepper *s, const ohp_solver *solver) {
 
 ohp_lanes ohp_step_once(const ohp_stepper *s, ohp_solver *solver, const ohp_lanes *h) {
     ohp_solver_set_step(solver, h);
-    ohp_lanes energy = ohp_solver_energy(solver, h);
+    ohp_lanes energy = ohp_solver_power(solver);
+    for (size_t m = 0; m < solver->width; m++) energy.lane[m] *= h->lane[m];
     ohp_bias bias = flows(s, solver) ? ohp_solver_bias(solver, false) : (ohp_bias){0};
     ohp_solver_charge(solver);
     if (bias.drops && ohp_bank_flow(&solver->bank, solver->bank.x, &bias, h, solver->bank.x))

@@ -95,6 +95,8 @@ ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const 
         hold(bank, first, span.count, x.at);
         bank->law->conductance(&span, x.at, g.at);
         find_limits(bank, &span, &l);
+        for (size_t i = 0; bank->law->sticks && i < span.count; i++)
+            l.high.at[i] = 4 * x.at[i] * (1 - x.at[i]) + 1e-9;
         /* The padding must not count: a lone member has some, and a full batch has none. */
         size_t real = ohp_min(span.count, bank->devices * bank->width - first);
         note_worst(real, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first, worst.at);

@@ -43,6 +43,7 @@ typedef struct ohp_law {
     double usual_dt; /* a sample's default length: one in which its default constants let it move a little; 0
                         for 0.1 s */
     bool jumps;      /* its conductance is not continuous in its state */
+    bool sticks;     /* it stalls near 0 and 1, so an error counts against the distance from them */
     const char *longest_tick; /* the key that the clock may not exceed, or NULL */
 } ohp_law;
 

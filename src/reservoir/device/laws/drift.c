@@ -125,7 +125,8 @@ const ohp_law ohp_joglekar = {{"joglekar",
                               flow_joglekar,
                               .spice_conductance = SPICE_G,
                               SPICE_RATE("2*$x-1"),
-                              0.1};
+                              0.1,
+                              .sticks = true};
 const ohp_law ohp_biolek = {
     {"biolek", "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (x - step(-I))^2p.", PARAMS,
      sizeof(config), check},
