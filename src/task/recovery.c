@@ -123,7 +123,7 @@ void ohp_recovery_end(ohp_recovery *recovery) {
 static const ohp_param PARAMS[] = {
     {OHP_KEY(ohp_recovery_config, calibration), OHP_INTEGER, "0",
      "Samples with targets to refit on after each alarm. With 0 nothing is watched.", 0, 1e9},
-    {OHP_KEY(ohp_recovery_config, threshold), OHP_REAL, "25",
+    {OHP_KEY(ohp_recovery_config, threshold), OHP_REAL, "50",
      "The evidence that raises an alarm, as a log likelihood ratio. More is slower, with fewer false alarms.",
      0, INFINITY, OHP_ABOVE_MIN},
     {OHP_KEY(ohp_recovery_config, deadline), OHP_INTEGER, "100",
