@@ -38,6 +38,11 @@ ohp_status ohp_recovery_start(ohp_arena *arena, const ohp_trials *trials, const 
     r->refit.weights = OHP_NEW(arena, double, qr->features *padded);
     r->refit.rows = calibration;
     for (size_t p = 0; p < PERIODS; p++) r->tallies[p] = ohp_tally_start(arena, padded);
+    if (trials->structure->fault_step < problem->washout + problem->train)
+        return ohp_blame(
+            error, &keys->recovery.calibration,
+            "the fault at step %zu would be learnt as healthy; set the reservoir's faults.at to %zu or later",
+            trials->structure->fault_step, problem->washout + problem->train);
     size_t needed = ohp_monitor_fewest_rows(problem->input_count, trials->structure->features);
     if (ohp_min(calibration, problem->train) < needed)
         return ohp_blame(error, calibration < needed ? (const void *)&keys->recovery.calibration : &keys->train,

@@ -68,6 +68,7 @@ def test_capacity_totals_the_rank_and_an_odd_network_has_no_even_degree(study):
 
 
 def test_too_many_terms_are_refused(refusal):
+    assert "task.test: 30 samples to test on cannot tell" in refusal(task={"kind": "ipc", "test": 30})
     assert "task.max_delays: this makes over" in refusal(task={"kind": "ipc", "max_delays": [1000] * 8})
 
 

@@ -66,3 +66,7 @@ def test_refusals(refusal, keys, words):
     message = refusal(reservoir=ESN, task=TASK | keys)
     assert "task.recovery.calibration: " in message
     assert words in message
+
+
+def test_a_fault_before_the_test_is_refused(refusal):
+    assert "faults.at to 900 or later" in refusal(reservoir=ESN | {"faults": {"dead_nodes": 1}}, task=TASK)

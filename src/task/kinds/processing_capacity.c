@@ -81,7 +81,14 @@ static void make_targets(const ohp_problem *problem, size_t row, double *targets
     }
 }
 
-static ohp_status aim(ohp_arena *arena, const config *c, ohp_problem *problem, ohp_error *error) {
+/* By chance r is normal with variance 1 / n, so it passes z / sqrt(n) less often than exp(-z^2 / 2). */
+static double least_capacity(size_t terms, size_t rows) {
+    return 2 * log(RARELY * (double)terms) / (double)rows;
+}
+
+/* `length` is the key to blame if the test stretch is too short. */
+static ohp_status aim(ohp_arena *arena, const config *c, const void *length, ohp_problem *problem,
+                      ohp_error *error) {
     size_t rows = ohp_problem_rows(problem);
     basis b = {rows, 0, OHP_NEW(arena, double, (c->max_delays.count + 1) * rows)};
     OHP_TRY(ohp_arena_check(arena, error));
@@ -91,6 +98,9 @@ static ohp_status aim(ohp_arena *arena, const config *c, ohp_problem *problem, o
     if (b.count > MOST_TERMS)
         return ohp_blame(error, &c->max_delays,
                          "this makes over %d terms; shorten the delays of the high degrees", MOST_TERMS);
+    if (least_capacity(b.count, problem->test) > 0.5)
+        return ohp_blame(error, length, "%zu samples to test on cannot tell %zu terms from chance",
+                         problem->test, b.count);
     b.terms = OHP_NEW(arena, term, b.count);
     list_degrees(&b, &c->max_delays);
     problem->target_count = b.count;
@@ -110,22 +120,20 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
     const config *c = task->config;
     *problem = outline(c);
     OHP_TRY(ohp_input_draw(arena, task, seed, &c->input_range, 10000, 10000, problem, error));
-    return aim(arena, c, problem, error);
+    return aim(arena, c, &((const ohp_task_config *)task->common)->test, problem, error);
 }
 
 static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
                          ohp_error *error) {
     *problem = outline(task->config);
     OHP_TRY(ohp_input_follow_random(task, tape, problem, error));
-    return aim(arena, task->config, problem, error);
+    return aim(arena, task->config, tape->blame, problem, error);
 }
 
 static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
     const basis *b = trials->problem->own;
     size_t degrees = ((const config *)trials->task->config)->max_delays.count;
-    /* By chance r is normal with variance 1 / n, so it passes z / sqrt(n) less often than exp(-z^2 / 2). */
-    double threshold = 2 * log(RARELY * (double)b->count) / (double)tally->rows, by_degree[MOST_DEGREE] = {0},
-           total = 0;
+    double threshold = least_capacity(b->count, tally->rows), by_degree[MOST_DEGREE] = {0}, total = 0;
     for (size_t k = 0; k < b->count; k++) {
         double r = ohp_tally_correlation(tally, k), capacity = r > sqrt(threshold) ? r * r : 0;
         by_degree[b->terms[k].degree - 1] += capacity;
@@ -144,8 +152,9 @@ static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome 
 
 static ohp_status check(const void *values, ohp_error *error) {
     const config *c = values;
-    if (!c->max_delays.count || c->max_delays.count > MOST_DEGREE)
-        return ohp_blame(error, &c->max_delays, "this must list 1 to %d delays, one per degree", MOST_DEGREE);
+    if (c->max_delays.count > MOST_DEGREE)
+        return ohp_blame(error, &c->max_delays, "this has one delay per degree, and the highest is %d",
+                         MOST_DEGREE);
     return ohp_check_range(&c->input_range, error);
 }
 
