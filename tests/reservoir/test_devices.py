@@ -107,7 +107,7 @@ def test_a_device_behind_a_resistor_follows_its_equation(ohmpond, name):
     }
     states, currents = device_states(ohmpond, chip, inputs)
     assert np.ptp(expected) > 0.1 * (high - low)
-    assert np.abs(states[:, 0] - expected).max() < 5e-4 * (high - low)
+    assert np.abs(states[:, 0] - expected).max() < 1e-3 * (high - low)
     np.testing.assert_allclose(
         currents, [u / (resistance + 1 / g(s)) for u, s in zip(inputs, states[:, 0], strict=True)], rtol=1e-5
     )

@@ -120,9 +120,21 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
     fputc('\n', stream);
 }
 
+/* The mean voltage across a device, over the largest that a source applies, at the last sample. */
+static double voltage_share(ohp_solver *solver, size_t member) {
+    ohp_bias bias = ohp_solver_bias(solver, false);
+    double total = 0, applied = 0;
+    for (size_t e = 0; e < solver->bank.devices; e++) total += fabs(bias.drops[e * solver->width + member]);
+    for (size_t t = 0; t < solver->circuit->inputs; t++)
+        applied = fmax(applied, fabs(ohp_solver_terminal_voltage(solver, t, member)));
+    return total / (double)solver->bank.devices / (solver->proportional ? 1 : applied > 0 ? applied : INFINITY);
+}
+
 static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
-    const run *r = batch->own;
+    run *r = batch->own;
     ohp_bank_report(&r->solver.bank, member, outcome);
+    ohp_outcome_score(outcome, (ohp_metric){"voltage_share", "Share of the drive across a device"},
+                      voltage_share(&r->solver, member));
     ohp_outcome_score(outcome, (ohp_metric){"energy", "Energy per sample (J)"},
                       r->stepper.energy.lane[member] / (double)r->samples);
     if (ohp_drive_compliance(r->solver.drives[member]) >= 1e300) return;

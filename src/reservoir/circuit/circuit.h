@@ -8,7 +8,9 @@ enum { OHP_BY_VOLTAGE, OHP_BY_CURRENT };
 
 typedef struct {
     int mode;
-    double gain, offset, compliance;
+    double gain;
+    ohp_list offset;
+    double compliance;
     bool floats_at_zero;
 } ohp_drive_config;
 

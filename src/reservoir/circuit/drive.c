@@ -7,8 +7,9 @@ static const ohp_param PARAMS[] = {
      .words = OHP_WORDS("voltage", "current")},
     {OHP_KEY(ohp_drive_config, gain), OHP_REAL, "1", "A source gives gain x input + offset.",
      .flags = OHP_PER_MEMBER, "V or A"},
-    {OHP_KEY(ohp_drive_config, offset), OHP_REAL, "0", "What a source gives for zero input.",
-     .flags = OHP_PER_MEMBER, "V or A"},
+    {OHP_KEY(ohp_drive_config, offset), OHP_REAL, "0",
+     "What a source gives for zero input. A list is dealt to the sources in turn, and repeats.",
+     .flags = OHP_LIST | OHP_PER_MEMBER, "V or A"},
     {OHP_KEY(ohp_drive_config, compliance), OHP_REAL, NULL,
      "The most current that a voltage source gives (by default, no limit), or the most voltage that a current "
      "source does "

@@ -14,6 +14,11 @@ typedef struct {
 /* The current into the network at one terminal, given the voltage of each (at `stride`). */
 double ohp_terminal_current(const ohp_outside *outside, const double *volts, size_t stride, size_t terminal);
 
+static inline double ohp_drive_asks(const ohp_drive_config *drive, size_t source, double input) {
+    return drive->gain * input +
+           drive->offset.numbers[source < drive->offset.count ? source : source % drive->offset.count];
+}
+
 static inline bool ohp_drive_is_plain(const ohp_drive_config *drive) {
     return drive->mode == OHP_BY_VOLTAGE && !(drive->compliance > 0) && !drive->floats_at_zero;
 }

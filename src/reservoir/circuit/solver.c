@@ -64,7 +64,7 @@ void ohp_solver_set_input(ohp_solver *s, const double *input) {
         const ohp_drive_config *drive = s->drives[m];
         for (size_t k = 0; k < inputs; k++) {
             double u = input[k * s->width + m];
-            s->asked[m * inputs + k] = u == 0 && drive->floats_at_zero ? NAN : drive->gain * u + drive->offset;
+            s->asked[m * inputs + k] = u == 0 && drive->floats_at_zero ? NAN : ohp_drive_asks(drive, k, u);
         }
     }
     s->fresh &= s->proportional ? ~(unsigned)DRIVEN : ELIMINATED | LIFTED;

@@ -79,8 +79,7 @@ static void print_source(FILE *stream, const ohp_circuit_config *c, size_t k, un
                 k, node, node, NUMBER(limit), NUMBER(limit));
     if (!ohp_drive_is_plain(drive)) fprintf(stream, "vinput%zu asked%zu 0 pwl(\n+ 0 0\n", k, k);
     for (size_t t = 0; t < steps; t++) {
-        ohp_digits value =
-            ohp_shortest(drive->gain * (t < delay ? 0 : inputs[(t - delay) * stride]) + drive->offset);
+        ohp_digits value = ohp_shortest(ohp_drive_asks(drive, k, t < delay ? 0 : inputs[(t - delay) * stride]));
         fprintf(stream, "+ %.15g %s %.15g %s\n", ((double)t + EDGE) * dt, value.text, (double)(t + 1) * dt,
                 value.text);
     }

@@ -97,11 +97,16 @@ static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_n
 }
 
 static ohp_status pack(ohp_arena *arena, const ohp_esn_config *c, ohp_net *net, ohp_error *error) {
-    uint32_t *level = c->propagation == OHP_ONE_HOP ? OHP_NEW(arena, uint32_t, net->matrix.nodes) : NULL;
+    bool one_hop = c->propagation == OHP_ONE_HOP;
+    uint32_t *level = OHP_NEW(arena, uint32_t, net->matrix.nodes);
     net->position = OHP_NEW(arena, uint32_t, net->matrix.nodes);
     OHP_TRY(ohp_arena_check(arena, error));
-    if (level) OHP_TRY(ohp_esn_levels(&net->matrix, false, &c->propagation, level, error));
-    OHP_TRY(ohp_sparse_slice(arena, &net->matrix, level, net->position, &net->packed, error));
+    ohp_status ordered = ohp_esn_levels(&net->matrix, false, &c->propagation, level, error);
+    if (one_hop || ordered == OHP_TOO_LARGE) OHP_TRY(ordered);
+    net->longest_chain = OHP_UNSET;
+    for (size_t node = 0; ordered == OHP_OK && node < net->matrix.nodes; node++)
+        if (level[node] > net->longest_chain) net->longest_chain = level[node];
+    OHP_TRY(ohp_sparse_slice(arena, &net->matrix, one_hop ? level : NULL, net->position, &net->packed, error));
     net->padded = net->packed.slices * OHP_STRIP;
     return OHP_OK;
 }

@@ -39,6 +39,7 @@ typedef struct {
     uint32_t *sensed_nodes; /* in ascending order */
     double *input_weights, *bias;
     ohp_faults faults;
+    long longest_chain; /* in links; OHP_UNSET if there is a cycle or a loop */
 } ohp_net;
 
 /* The matrix, after the restrictions. */

@@ -141,6 +141,9 @@ ohp_variables ohp_esn_variables(ohp_batch *batch, size_t member) {
 
 void ohp_esn_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
     const ohp_esn_run *r = batch->own;
+    if (r->net->longest_chain != OHP_UNSET)
+        ohp_outcome_score(outcome, (ohp_metric){"longest_chain", "Links in the longest chain"},
+                          (double)r->net->longest_chain);
     if (r->wobble.law) ohp_bank_report(&r->wobble, member, outcome);
 }
 
