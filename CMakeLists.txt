@@ -63,6 +63,7 @@ file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
 add_executable(command ${CLI_SOURCES})
 set_target_properties(command PROPERTIES OUTPUT_NAME ohmpond)
 target_link_libraries(command PRIVATE ohmpond)
+include(cmake/mpi.cmake)
 
 if(OHP_TESTS)
   enable_testing()

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "cluster.h"
 #include "progress.h"
 
 static ohp_status describe(ohp_status status, ohp_results *results, const arguments *given, char **text,
@@ -15,7 +16,7 @@ static ohp_status describe(ohp_status status, ohp_results *results, const argume
 
 static ohp_status run(const arguments *given, char **text, ohp_error *error) {
     ohp_results *results = NULL;
-    ohp_status status = ohp_run(given->spec, given->values[OUTPUT], &given->options, &results, error);
+    ohp_status status = cluster_run(given->spec, given->values[OUTPUT], &given->options, &results, error);
     return describe(status, results, given, text, error);
 }
 
@@ -86,6 +87,7 @@ static ohp_status execute(arguments *given, char **text, ohp_error *error) {
 }
 
 int main(int count, char **words) {
+    cluster_join(count, words);
     arguments given;
     ohp_error error;
     char *text = NULL;

@@ -31,12 +31,23 @@ typedef struct {
 /* Called on the caller's thread several times a second. Return false to cancel. */
 typedef bool ohp_progress(void *context, size_t done, size_t total);
 
+/* Processes that share a study, and a way to pass bytes between them, such as MPI. Both functions are called
+ * from several threads at once. Messages from one rank to one channel must arrive in order. */
+typedef struct {
+    int rank, size;
+    void *context;
+    void (*send)(void *context, int rank, int channel, const void *bytes, size_t size);
+    /* A waiting message from any rank, in memory from malloc(), or NULL at once if there is none. */
+    void *(*receive)(void *context, int channel, size_t *size);
+} ohp_cluster;
+
 /* Zero is the default of every field, and NULL stands for all defaults. */
 typedef struct {
     int threads;          /* default: the cores this process may use */
     const char *encoding; /* of text tables, as iconv names it; default UTF-8 */
     ohp_progress *progress;
     void *context;
+    const ohp_cluster *cluster; /* rank 0 calls ohp_run, and the others call ohp_serve */
 } ohp_options;
 
 typedef enum { OHP_AS_TEXT, OHP_AS_JSON } ohp_style;
@@ -96,6 +107,9 @@ typedef struct ohp_results ohp_results;
  * uses NAME-results, after the spec's file, or NAME-results-2 and so on if that holds another study. */
 ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *options, ohp_results **results,
                    ohp_error *error);
+/* Runs trials for rank 0 of the options' cluster, with the same spec, until its ohp_run ends. Failures go to
+ * it. */
+void ohp_serve(const ohp_spec *spec, const ohp_options *options);
 /* Which columns of a lab recording are what: comma-separated names or numbers from 1, with * as a wildcard. */
 typedef struct {
     const char *path, *input, *states;

@@ -1,6 +1,7 @@
 #include "api/call.h"
 #include "io/output.h"
 #include "report/report.h"
+#include "study/outpost.h"
 #include "study/search.h"
 
 enum { MOST_DEFAULT_FOLDERS = 1000 };
@@ -45,12 +46,15 @@ ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *
                    ohp_error *error) {
     OHP_PUBLIC_CALL;
     OHP_SCRATCH(arena);
+    __attribute__((cleanup(ohp_coordinator_dismiss)))
+    ohp_coordinator coordinator = {options ? options->cluster : NULL};
     ohp_study study;
     ohp_store *store = NULL;
     *results = NULL;
     OHP_TRY(ohp_study_plan(&arena, spec, ohp_encoding(options), &study, error));
     OHP_TRY(open_store(&arena, spec, &study.manifest, &folder, &store, error));
-    ohp_status status = run_and_commit(&(ohp_runner){&study, store, {.options = options}}, error);
+    ohp_status status = run_and_commit(&(ohp_runner){&study, store, {.options = options}, &coordinator}, error);
+    ohp_coordinator_dismiss(&coordinator);
     if (status == OHP_OK) status = ohp_report(folder, results, error);
     ohp_store_close(store);
     if (status == OHP_CANCELLED)
@@ -60,6 +64,11 @@ ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *
     if (!failure) return status;
     *error = *failure;
     return drop(results, error->status);
+}
+
+void ohp_serve(const ohp_spec *spec, const ohp_options *options) {
+    OHP_PUBLIC_CALL;
+    ohp_outpost_serve(spec, options);
 }
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "report/controls.h"
+
 typedef struct {
     ohp_arena *arena;
     const ohp_results *results;
@@ -123,16 +125,21 @@ const char *ohp_ratio_meaning(ohp_arena *arena, const ohp_results *results) {
 
 /* ---- Sections ---- */
 
+/* Controls have a section of their own. */
+static bool is_listed(const ohp_measure *measure, size_t cell) {
+    return measure->estimates[cell].n > 0 && !ohp_is_control(measure);
+}
+
 /* Every metric of the only cell, or of the best. */
 static void one_cell(writer *w, size_t cell) {
     const ohp_results *results = w->results;
     const char *place = ohp_grid_label(w->arena, &results->layout, OHP_ALL_AXES, cell, false);
     size_t count = 0, repeats = results->layout.repeats;
-    for (size_t m = 0; m < results->measure_count; m++) count += results->measures[m].estimates[cell].n > 0;
+    for (size_t m = 0; m < results->measure_count; m++) count += is_listed(&results->measures[m], cell);
     const char *heading = results->layout.cells > 1 ? ohp_format(w->arena, "Best cell: %s", place) : "Scores";
     size_t rows = begin(w, heading, "summary.csv", count, NULL), row = 0;
     for (const ohp_measure *measure = results->measures; row < rows; measure++) {
-        if (measure->estimates[cell].n == 0) continue;
+        if (!is_listed(measure, cell)) continue;
         w->column = 0;
         put_text(w, row, "metric", false,
                  w->brief ? measure->metric.name : ohp_measure_label(w->arena, results, measure));
@@ -173,7 +180,7 @@ static void put_cell(writer *w, size_t row, size_t cell) {
     size_t room = w->brief ? 2 : 8;
     for (const ohp_measure *other = results->measures; other < results->measures + results->measure_count;
          other++) {
-        if (other == w->measure || room == 0 || (w->brief && !other->leads)) continue;
+        if (other == w->measure || room == 0 || ohp_is_control(other) || (w->brief && !other->leads)) continue;
         put(w, row, other->metric.name, rounded(w, other->estimates[cell].mean));
         room--;
     }
@@ -195,6 +202,26 @@ static void all_cells(writer *w) {
     if (by_merit && w->brief) w->section->rows = rows = FEW, w->section->rows_left_out = cells - FEW;
     w->section->detail = true;
     for (size_t row = 0; row < rows; row++) put_cell(w, row, order[row].cell);
+}
+
+static void controls(writer *w, size_t cell) {
+    ohp_lineup lineup = ohp_lineup_of(w->arena, w->results, cell);
+    if (!lineup.count) return;
+    const ohp_layout *layout = &w->results->layout;
+    const char *place = ohp_grid_label(w->arena, layout, OHP_ALL_AXES, cell, false);
+    const char *label =
+        ohp_mid_sentence(w->arena, ohp_measure_label(w->arena, w->results, lineup.entrants->measure));
+    size_t rows = begin(w, ohp_format(w->arena, "Controls for %s%s%s", label, *place ? ": " : "", place),
+                        "summary.csv", lineup.count, OHP_CONTROLS_NOTE);
+    for (size_t row = 0; row < rows; row++) {
+        const ohp_entrant *entrant = &lineup.entrants[row];
+        w->column = 0;
+        put_text(w, row, "learner", false, entrant->name);
+        put_estimate(w, row, layout->repeats > 1 ? "mean" : "value", entrant->measure, cell);
+        put(w, row, "circuit wins",
+            row && entrant->trials ? ohp_format(w->arena, "%zu of %zu", entrant->beaten, entrant->trials)
+                                   : "-");
+    }
 }
 
 static void sums(writer *w, const ohp_sums *found) {
@@ -303,6 +330,7 @@ static void findings_of(writer *w, const ohp_findings *findings) {
          tested = results->analysis.compare.factor || results->analysis.anova_by;
     if (!sweep || findings->best != OHP_NO_CELL) one_cell(w, sweep ? findings->best : 0);
     if (sweep) all_cells(w);
+    for (size_t i = 0; i < results->featured_count; i++) controls(w, results->featured[i]);
     if (findings->sums.means) sums(w, &findings->sums);
     const char *paired =
         w->brief ? NULL : "Paired by repeat. An interval that leaves out 0 shows a difference.";
@@ -329,6 +357,7 @@ static void winner(writer *w, const ohp_candidate *last) {
                         "search.csv", count, note);
     for (const ohp_choice_made *choice = best->choices; choice && row < rows; choice = choice->next, row++) {
         w->column = 0;
+        w->group = NULL;
         put_text(w, row, "key", false, choice->key);
         put_text(w, row, "value", false, choice->text);
     }
@@ -361,7 +390,8 @@ ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool b
                                          pending, plural(pending));
     if (results->failed)
         digest->warnings[1] = ohp_format(
-            arena, "Failed trials are left out of every mean; trials.csv has the causes. The first: %s",
+            arena, "Failed trials are left out of every mean%s; trials.csv has the causes. The first: %s",
+            results->config->failures ? ", and count as worst in medians" : " and median",
             results->first_failure.message);
     if (passed_over)
         digest->warnings[2] = ohp_format(

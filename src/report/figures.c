@@ -1,5 +1,6 @@
 #include "report/figures.h"
 
+#include "report/controls.h"
 #include "report/digest.h"
 #include "report/search.h"
 #include "report/surface.h"
@@ -195,6 +196,7 @@ ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_ga
         draw_distributions(&album, measure);
         drawn++;
     }
+    ohp_controls_draw(&album);
     ohp_searches_draw(&album);
     draw_curves(&album);
     *galleries = album.galleries;

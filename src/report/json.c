@@ -89,6 +89,7 @@ static json_t *analysis_of(encoder *e, const ohp_sheet *sheets) {
     set(e, analysis, "metric", string(e, measure ? measure->metric.name : NULL));
     set(e, analysis, "confidence", real(e->results->config->confidence));
     set(e, analysis, "cap", real(e->results->config->cap));
+    set(e, analysis, "failures", string(e, e->results->config->failures ? "worst" : "omit"));
     set(e, analysis, "passed_over", count(e->results->findings.passed_over));
     for (size_t i = 1; i < OHP_SHEETS; i++)
         if (sheets[i].layout) set(e, analysis, sheets[i].name, rows_of(e, &sheets[i]));

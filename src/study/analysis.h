@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *metric;
     double confidence, cap;
+    int failures; /* 1 if they count as worst */
     ohp_ratio_config ratio;
     ohp_sum_config sum;
     ohp_compare_config compare;

@@ -19,6 +19,7 @@ static void *work(void *argument) {
         if (ohp_worker_run(&hand->worker, &hand->share, &error)) ohp_crew_stop(crew, &error);
     ohp_pool_free(hand->worker.site.pool);
     ohp_arena_free(&hand->worker.arena);
+    ohp_arena_free(&hand->arena);
     pthread_mutex_lock(&crew->mutex);
     if (--crew->running == 0) pthread_cond_signal(&crew->all_stopped);
     pthread_mutex_unlock(&crew->mutex);
@@ -32,14 +33,13 @@ ohp_status ohp_crew_start(ohp_arena *arena, ohp_crew *crew, size_t count, size_t
     OHP_TRY(ohp_arena_check(arena, error));
     crew->threads_each = threads_each;
     crew->locale = uselocale((locale_t)0);
-    crew->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    crew->all_stopped = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     pthread_mutex_lock(&crew->mutex);
     for (; crew->count < count; crew->running = ++crew->count) {
         ohp_hand *hand = &crew->hands[crew->count];
         *hand = (ohp_hand){crew,
                            crew->count,
                            {.tickets = room + crew->count * tickets},
+                           {0},
                            {{.kernels = crew->kernels, .watch = &hand->watch}, crew->deliver, crew->context},
                            {&crew->cancelled}};
         if (pthread_create(&hand->thread, NULL, work, hand)) break;
@@ -52,7 +52,8 @@ bool ohp_crew_wait(ohp_crew *crew, double seconds) {
     double end = ohp_now() + seconds;
     struct timespec until = {(time_t)end, (long)(1e9 * (end - (double)(time_t)end))};
     pthread_mutex_lock(&crew->mutex);
-    if (crew->running) pthread_cond_clockwait(&crew->all_stopped, &crew->mutex, CLOCK_MONOTONIC, &until);
+    if (crew->running && seconds > 0)
+        pthread_cond_clockwait(&crew->all_stopped, &crew->mutex, CLOCK_MONOTONIC, &until);
     bool running = crew->running > 0;
     pthread_mutex_unlock(&crew->mutex);
     return running;

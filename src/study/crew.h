@@ -12,19 +12,19 @@ typedef struct {
     ohp_crew *crew;
     size_t number;
     ohp_share share;
+    ohp_arena arena; /* for `take` to keep the share in */
     ohp_worker worker;
     ohp_watch watch;
     pthread_t thread;
 } ohp_hand;
 
 struct ohp_crew {
-    const ohp_kernels *kernels;
     /* Both are called from any of the threads. `take` fills hand->share, or returns false to end that thread.
      */
     bool (*take)(ohp_hand *hand);
     void (*deliver)(void *context, ohp_finished *finished);
     void *context;
-    /* ohp_crew_start sets the rest. */
+    const ohp_kernels *kernels;
     ohp_hand *hands;
     size_t count, threads_each;
     locale_t locale; /* the starter's, so that numbers in messages keep their points */
@@ -35,8 +35,11 @@ struct ohp_crew {
     ohp_error failure; /* the first that stopped the crew */
 };
 
-/* Each of `count` hands has room for `tickets`, and `threads_each` threads for its reservoir. On success, the
- * crew must be finished. */
+#define OHP_CREW(take, deliver, context)                                                                       \
+    { take, deliver, context, .mutex = PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER }
+
+/* Needs the crew's kernels. Each of `count` hands has room for `tickets`, and `threads_each` threads for its
+ * reservoir. On success, the crew must be finished. */
 ohp_status ohp_crew_start(ohp_arena *arena, ohp_crew *crew, size_t count, size_t threads_each, size_t tickets,
                           ohp_error *error);
 /* Returns whether any hand still runs after at most this long. */

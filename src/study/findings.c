@@ -34,6 +34,16 @@ static ohp_status choose_measure(const ohp_results *results, ohp_measure **measu
                     name, suggestion.nearest, results->folder);
 }
 
+/* What a finished trial without a value stands for in a median, or NaN to leave it out. A cell whose task has
+ * no such metric is not failing at it, and a failed trial says nothing against its controls. */
+static double missing_value(const ohp_results *results, const ohp_measure *measure, size_t cell) {
+    bool measured = measure->estimates[cell].n || !results->cells[cell].succeeded;
+    if (!results->config->failures || !measured || measure->metric.better == OHP_NEITHER ||
+        ohp_is_control(measure))
+        return NAN;
+    return measure->metric.better == OHP_LOWER ? INFINITY : -INFINITY;
+}
+
 static void estimate_cells(analyst *work, ohp_measure *measure, double cap) {
     size_t cells = work->layout->cells, repeats = work->layout->repeats;
     measure->values = isnan(cap) ? measure->raw : OHP_NEW(work->arena, double, cells *repeats);
@@ -46,7 +56,10 @@ static void estimate_cells(analyst *work, ohp_measure *measure, double cap) {
     for (size_t cell = 0; cell < cells; cell++) {
         const double *values = measure->values + cell * repeats;
         measure->estimates[cell] = ohp_estimate_mean(values, repeats, &work->confidence);
-        measure->medians[cell] = ohp_median(memcpy(sorted, values, repeats * sizeof *values), repeats);
+        double missing = missing_value(work->results, measure, cell);
+        for (size_t r = 0; r < repeats; r++)
+            sorted[r] = isnan(values[r]) && work->results->statuses[cell * repeats + r] ? missing : values[r];
+        measure->medians[cell] = ohp_median(sorted, repeats);
     }
 }
 
@@ -233,6 +246,13 @@ static void find_anovas(const analyst *work, ohp_findings *findings) {
     }
 }
 
+/* A cap on a circuit's score alone would flatter it. */
+static bool is_control_of(const ohp_measure *control, const ohp_measure *measure) {
+    if (!ohp_is_control(control)) return false;
+    const char *metric = strchr(control->metric.name + strlen(OHP_CONTROL), '_');
+    return metric ? strcmp(metric + 1, measure->metric.name) == 0 : measure->leads;
+}
+
 ohp_status ohp_results_analyse(ohp_results *results, ohp_error *error) {
     const ohp_analysis_config *config = results->config;
     ohp_findings *findings = &results->findings;
@@ -240,7 +260,7 @@ ohp_status ohp_results_analyse(ohp_results *results, ohp_error *error) {
     OHP_TRY(choose_measure(results, &chosen, error));
     analyst work = {results, &results->layout, chosen, {config->confidence}, &results->arena};
     for (ohp_measure *m = results->measures; m < results->measures + results->measure_count; m++)
-        estimate_cells(&work, m, m == chosen ? config->cap : NAN);
+        estimate_cells(&work, m, m == chosen || (chosen && is_control_of(m, chosen)) ? config->cap : NAN);
     OHP_TRY(ohp_arena_check(work.arena, error));
     *findings = (ohp_findings){chosen, .best = OHP_NO_CELL};
     if (!chosen) return OHP_OK;

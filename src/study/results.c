@@ -135,6 +135,7 @@ static void read_scores(ohp_database *database, ohp_results *results) {
         measure->raw[trial] = ohp_column_real(row, 2);
         if (measure->metric.better == OHP_NEITHER || trial == led) continue;
         measure->leads = true;
+        results->cells[trial / results->layout.repeats].headline = measure;
         led = trial;
     }
 }

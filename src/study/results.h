@@ -17,10 +17,18 @@ typedef struct {
     double *medians;
 } ohp_measure;
 
+/* A control is what something simpler scores on the same trial. */
+#define OHP_CONTROL "control_"
+static inline bool ohp_is_control(const ohp_measure *measure) {
+    return strncmp(measure->metric.name, OHP_CONTROL, strlen(OHP_CONTROL)) == 0 &&
+           measure->metric.better != OHP_NEITHER;
+}
+
 typedef struct {
     size_t succeeded, failed;
-    ohp_curve *profiles;    /* means over the successful trials */
-    ohp_curve *predictions; /* of repeat 0, in featured cells only */
+    const ohp_measure *headline; /* NULL if none of its trials has one */
+    ohp_curve *profiles;         /* means over the successful trials */
+    ohp_curve *predictions;      /* of repeat 0, in featured cells only */
 } ohp_cell;
 
 typedef struct {

@@ -9,7 +9,9 @@ typedef struct {
     ohp_runner *runner;
     ohp_lookout lookout;
     ohp_crew crew;
-    size_t workers;
+    size_t workers;  /* on all ranks */
+    ohp_share dealt; /* the last to go to another rank */
+    double heard;    /* when one last spoke */
     ohp_queue queue; /* this and the next are guarded by the crew's mutex */
     ohp_finished *finished;
 } shift;
@@ -32,7 +34,8 @@ static bool take_share(shift *r, ohp_share *share) {
 static bool take(ohp_hand *hand) { return take_share(hand->crew->context, &hand->share); }
 
 /* A store that has failed stays so, and takes nothing more. */
-static void record(shift *r, ohp_finished *finished) {
+static void record(void *context, ohp_finished *finished) {
+    shift *r = context;
     ohp_error error;
     for (size_t m = 0; m < finished->count; m++, r->runner->watch.done++) {
         const ohp_outcome *outcome = &finished->outcomes[m];
@@ -60,11 +63,28 @@ static ohp_status commit_if_due(ohp_runner *runner, ohp_error *error) {
     return ohp_store_commit(runner->store, error);
 }
 
+/* Hears one message from the other ranks, and gives work to their idle hands. */
+static ohp_status coordinate(shift *r, ohp_error *error) {
+    ohp_coordinator *coordinator = r->runner->coordinator;
+    bool heard = false;
+    OHP_TRY(ohp_coordinator_listen(coordinator, record, r, &heard, error));
+    while (coordinator->waiting && take_share(r, &r->dealt))
+        OHP_TRY(ohp_coordinator_deal(coordinator, r->runner->study, &r->dealt, error));
+    if (heard)
+        r->heard = ohp_now();
+    else
+        ohp_doze(r->heard);
+    return OHP_OK;
+}
+
 static void supervise(shift *r) {
+    const ohp_coordinator *coordinator = r->runner->coordinator;
     ohp_error error;
     for (bool running = true; running;) {
         if (ohp_watch_check(&r->runner->watch, &error)) ohp_crew_stop(&r->crew, &error);
-        running = ohp_crew_wait(&r->crew, POLL_SECONDS);
+        if (coordinator->cluster && coordinate(r, &error)) ohp_crew_stop(&r->crew, &error);
+        running = ohp_crew_wait(&r->crew, coordinator->cluster ? 0 : POLL_SECONDS) ||
+                  (coordinator->busy && !r->crew.cancelled);
         record_delivered(r);
         if (commit_if_due(r->runner, &error)) ohp_crew_stop(&r->crew, &error);
     }
@@ -102,15 +122,18 @@ static ohp_status fill_queue(ohp_arena *arena, shift *r, const ohp_entry *entrie
 
 ohp_status ohp_runner_run(ohp_runner *runner, const ohp_entry *entries, size_t count, ohp_error *error) {
     OHP_SCRATCH(arena);
-    shift r = {runner, .crew = {NULL, take, deliver, &r}};
+    shift r = {runner, .crew = OHP_CREW(take, deliver, &r)};
     OHP_TRY(ohp_kernels_choose(&r.crew.kernels, error));
     OHP_TRY(fill_queue(&arena, &r, entries, count, error));
     OHP_TRY(ohp_lookout_post(&arena, runner->store, entries, count, &r.lookout, error));
-    size_t threads = ohp_thread_count(runner->watch.options);
-    r.workers = ohp_min(threads, r.queue.batches);
+    const ohp_cluster *cluster = runner->coordinator->cluster;
+    size_t threads = ohp_thread_count(runner->watch.options), ranks = cluster ? (size_t)cluster->size : 1;
+    size_t hands = ohp_min(threads, ohp_round_up(r.queue.batches, ranks) / ranks);
+    r.workers = ohp_max(1, hands * ranks);
+    r.dealt.tickets = OHP_NEW(&arena, ohp_ticket, r.queue.largest);
+    r.heard = ohp_now();
     /* With more cores than batches, the rest help with each reservoir. */
-    OHP_TRY(
-        ohp_crew_start(&arena, &r.crew, r.workers, threads / ohp_max(1, r.workers), r.queue.largest, error));
+    OHP_TRY(ohp_crew_start(&arena, &r.crew, hands, threads / ohp_max(1, hands), r.queue.largest, error));
     supervise(&r);
     return ohp_crew_finish(&r.crew, error);
 }

@@ -1,13 +1,13 @@
-/* Runs trials on worker threads. The caller's thread stores them and reports progress. */
+/* Runs trials on worker threads and on other ranks. The caller's thread stores them and reports progress. */
 #pragma once
 
-#include "base/watch.h"
-#include "study/study.h"
+#include "study/coordinator.h"
 
 typedef struct {
     const ohp_study *study;
     ohp_store *store;
-    ohp_watch watch;  /* counts trials, and has the options */
+    ohp_watch watch; /* counts trials, and has the options */
+    ohp_coordinator *coordinator;
     double committed; /* when the store last was */
     size_t groups;    /* of all its queues so far */
 } ohp_runner;

@@ -1,0 +1,16 @@
+# MPI goes into a module of its own, which the command loads only under a launcher. The library never links it.
+option(OHP_MPI "Build the MPI module where MPI is found" ON)
+
+if(OHP_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+target_link_libraries(command PRIVATE ${CMAKE_DL_LIBS})
+if(OHP_MPI AND MPI_C_FOUND)
+  add_library(ohmpond-mpi MODULE cli/mpi/module.c)
+  set_target_properties(ohmpond-mpi PROPERTIES PREFIX "")
+  target_include_directories(ohmpond-mpi PRIVATE include)
+  target_link_libraries(ohmpond-mpi PRIVATE MPI::MPI_C Threads::Threads)
+  install(TARGETS ohmpond-mpi DESTINATION lib/ohmpond)
+else()
+  file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/ohmpond-mpi.so)
+endif()

@@ -1,0 +1,69 @@
+#include "report/controls.h"
+
+#include "report/digest.h"
+
+static const struct {
+    const char *key, *name;
+} CONTROLS[] = {{"linear", "linear fit"}, {"quadratic", "quadratic fit"}, {"frozen", "frozen devices"}};
+
+static ohp_entrant enter(const ohp_results *results, size_t cell, const ohp_measure *circuit, const char *name,
+                         const ohp_measure *control) {
+    ohp_entrant entrant = {name, control};
+    for (size_t t = cell * results->layout.repeats; t < (cell + 1) * results->layout.repeats; t++) {
+        double ours = circuit->raw[t], theirs = control->raw[t];
+        entrant.trials += results->statuses[t] != NULL;
+        /* Giving no value is the worst that either can do. */
+        entrant.beaten +=
+            !isnan(ours) && !(circuit->metric.better == OHP_LOWER ? theirs <= ours : theirs >= ours);
+    }
+    return entrant;
+}
+
+static ohp_lineup line_up(ohp_arena *arena, const ohp_results *results, size_t cell, const ohp_measure *circuit,
+                          const char *suffix) {
+    ohp_lineup lineup = {1, {{"circuit", circuit}}};
+    for (size_t i = 0; i < OHP_COUNT(CONTROLS); i++) {
+        const ohp_measure *control =
+            ohp_results_measure(results, ohp_format(arena, OHP_CONTROL "%s%s", CONTROLS[i].key, suffix));
+        if (control && control->estimates[cell].n)
+            lineup.entrants[lineup.count++] = enter(results, cell, circuit, CONTROLS[i].name, control);
+    }
+    return lineup.count > 1 ? lineup : (ohp_lineup){0};
+}
+
+ohp_lineup ohp_lineup_of(ohp_arena *arena, const ohp_results *results, size_t cell) {
+    const ohp_measure *analysed = results->findings.measure, *headline = results->cells[cell].headline;
+    if (!analysed || !headline) return (ohp_lineup){0};
+    ohp_lineup lineup =
+        line_up(arena, results, cell, analysed, ohp_format(arena, "_%s", analysed->metric.name));
+    return lineup.count ? lineup : line_up(arena, results, cell, headline, "");
+}
+
+static void draw_lineup(ohp_album *album, const ohp_lineup *lineup, size_t cell) {
+    const ohp_layout *layout = &album->results->layout;
+    ohp_box boxes[OHP_COUNT(lineup->entrants)];
+    ohp_extent extent = OHP_NO_EXTENT;
+    for (size_t i = 0; i < lineup->count; i++) {
+        const ohp_measure *measure = lineup->entrants[i].measure;
+        boxes[i] = (ohp_box){lineup->entrants[i].name, NULL, layout->repeats,
+                             measure->values + cell * layout->repeats};
+        for (size_t r = 0; r < layout->repeats; r++) ohp_extent_add(&extent, boxes[i].values[r]);
+    }
+    size_t failed = album->results->cells[cell].failed;
+    if (failed) boxes->note = ohp_format(album->arena, "%zu failed", failed);
+    ohp_box_chart chart = {
+        ohp_grid_label(album->arena, layout, OHP_ALL_AXES, cell, false), NULL,
+        ohp_extent_axis(extent, ohp_measure_label(album->arena, album->results, lineup->entrants->measure),
+                        ohp_extent_is_wide(extent)),
+        boxes, lineup->count};
+    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
+}
+
+void ohp_controls_draw(ohp_album *album) {
+    const ohp_results *results = album->results;
+    ohp_album_gallery(album, "The circuit beside its controls", "Each point is one trial.");
+    for (size_t i = 0; i < results->featured_count; i++) {
+        ohp_lineup lineup = ohp_lineup_of(album->arena, results, results->featured[i]);
+        if (lineup.count) draw_lineup(album, &lineup, results->featured[i]);
+    }
+}
