@@ -167,6 +167,9 @@ const ohp_node *ohp_space_tree(ohp_arena *arena, const ohp_space *space, const d
     ohp_node stretch = {.text = validating ? DEFAULT_VALIDATION : NULL, .origin = space->tree->origin};
     const ohp_node *layer =
         ohp_node_at_path(arena, "task.validation", validating && !ohp_node_is_null(given) ? given : &stretch);
+    /* A candidate's controls would double its cost, and decide nothing. */
+    ohp_node off = {.text = "false", .origin = stretch.origin};
+    if (validating) layer = ohp_node_overlay(arena, layer, ohp_node_at_path(arena, "task.controls", &off));
     for (size_t d = 0; d < space->count; d++) {
         const ohp_dimension *dimension = &space->dimensions[d];
         layer = ohp_node_overlay(

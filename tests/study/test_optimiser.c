@@ -1,0 +1,96 @@
+/* The optimiser against random search with the same budget. */
+#include <math.h>
+
+#include "check.h"
+#include "study/optimiser.h"
+#include "study/statistics.h"
+
+enum { POPULATION = 8, BUDGET = 304, SEEDS = 21, MOST_DIMENSIONS = 12, CHOICES = 4 };
+
+typedef double cost(const double *x, size_t n);
+
+static double offset(const double *x, size_t i) {
+    return x[i] - (0.15 + 0.7 * fmod(0.618 * (double)i + 0.1, 1));
+}
+
+static double bowl(const double *x, size_t n) {
+    double sum = 0;
+    for (size_t i = 0; i < n; i++) sum += offset(x, i) * offset(x, i);
+    return sum;
+}
+
+/* A narrow valley that follows no axis. */
+static double valley(const double *x, size_t n) {
+    double across = 0;
+    for (size_t i = 0; i < n; i++) across += offset(x, i);
+    return bowl(x, n) + 30 * across * across / (double)n;
+}
+
+static double rippled(const double *x, size_t n) {
+    double sum = bowl(x, n);
+    for (size_t i = 0; i < n; i++) sum += 0.004 * (1 - cos(40 * offset(x, i)));
+    return sum;
+}
+
+/* The best is in a corner, and over half of the cube fails. */
+static double cliff(const double *x, size_t n) {
+    double sum = 0;
+    for (size_t i = 0; i < n; i++) sum += x[i] * x[i];
+    return x[0] + x[1] > 0.9 ? INFINITY : sum;
+}
+
+/* The first third of the keys are choices. */
+static double mixed(const double *x, size_t n) {
+    double sum = bowl(x + n / 3, n - n / 3);
+    for (size_t i = 0; i < n / 3; i++) sum += 0.1 * (ohp_level_at(x[i], CHOICES) != (i + 1) % CHOICES);
+    return sum;
+}
+
+static double optimise(cost *f, size_t n, ohp_seed seed) {
+    OHP_SCRATCH(arena);
+    size_t levels[MOST_DIMENSIONS] = {0};
+    double best = INFINITY, costs[POPULATION];
+    for (size_t i = 0; f == mixed && i < n / 3; i++) levels[i] = CHOICES;
+    ohp_optimiser *optimiser = ohp_optimiser_create(&arena, n, levels, NULL, POPULATION, seed);
+    for (size_t spent = 0; spent < BUDGET; spent += POPULATION) {
+        const double *points = ohp_optimiser_ask(optimiser);
+        for (size_t i = 0; i < POPULATION * n; i++) assert_true(points[i] >= 0 && points[i] <= 1);
+        for (size_t p = 0; p < POPULATION; p++) best = fmin(best, costs[p] = f(points + p * n, n));
+        ohp_optimiser_tell(optimiser, costs);
+    }
+    return best;
+}
+
+static double guess(cost *f, size_t n, ohp_seed seed) {
+    ohp_random random = ohp_random_stream(seed, "guesses");
+    double best = INFINITY, x[MOST_DIMENSIONS];
+    for (size_t spent = 0; spent < BUDGET; spent++) {
+        for (size_t i = 0; i < n; i++) x[i] = ohp_random_unit(&random);
+        best = fmin(best, f(x, n));
+    }
+    return best;
+}
+
+static void beats_random_search(void **state __attribute__((unused))) {
+    static const struct {
+        const char *name;
+        cost *f;
+    } PROBLEMS[] = {
+        {"bowl", bowl}, {"valley", valley}, {"rippled", rippled}, {"cliff", cliff}, {"mixed", mixed}};
+    for (size_t p = 0; p < OHP_COUNT(PROBLEMS); p++)
+        for (size_t n = 3; n <= MOST_DIMENSIONS; n *= 2) {
+            double ours[SEEDS], theirs[SEEDS];
+            for (size_t s = 0; s < SEEDS; s++) {
+                ours[s] = optimise(PROBLEMS[p].f, n, (ohp_seed){s});
+                theirs[s] = guess(PROBLEMS[p].f, n, (ohp_seed){s});
+            }
+            double median = ohp_median(ours, SEEDS), random = ohp_median(theirs, SEEDS);
+            print_message("%-8s %2zu keys: %.2g, random search %.2g\n", PROBLEMS[p].name, n, median, random);
+            assert_true(median < random / 2);
+        }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(beats_random_search)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
