@@ -39,16 +39,21 @@ static void anchor_paths(const editor *e, ohp_node *node) {
     for (size_t i = 0; i < node->count; i++) anchor_paths(e, (ohp_node *)node->children[i]);
 }
 
-/* Returns whether anything is left of the node. */
-static bool prune(const editor *e, ohp_node *node) {
+/* An empty block stays, as it may be a part with all its defaults. */
+static bool is_needed(const editor *e, const ohp_node *node) {
     ohp_error ignored;
-    if (node->shape != OHP_MAPPING)
-        return !ohp_node_is_null(node) && ohp_binder_require(e->binder, node, "", &ignored) == OHP_OK;
-    size_t count = node->count;
-    node->count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (prune(e, (ohp_node *)node->children[i])) node->children[node->count++] = node->children[i];
-    return node->count > 0;
+    if (node->shape == OHP_MAPPING) return true;
+    return !ohp_node_is_null(node) && ohp_binder_require(e->binder, node, "", &ignored) == OHP_OK;
+}
+
+static void prune(const editor *e, ohp_node *block) {
+    size_t count = block->count;
+    block->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        ohp_node *child = (ohp_node *)block->children[i];
+        if (child->shape == OHP_MAPPING) prune(e, child);
+        if (is_needed(e, child)) block->children[block->count++] = child;
+    }
 }
 
 /* The keys of `tree` that are listed. They are copies, so they may be edited. */

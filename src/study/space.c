@@ -66,6 +66,8 @@ static bool takes_integers(const ohp_kind *kind, const char *path) {
         if (strncmp(param->name, path, length) != 0 || param->name[length]) continue;
         if (!path[length]) return param->type == OHP_INTEGER;
         const char *rest = path + length + 1;
+        if (param->family && param->flags & OHP_LIST && strchr(rest, '.'))
+            rest = strchr(rest, '.') + 1; /* a part's name */
         return param->family ? family_takes_integers(param->family, rest) : takes_integers(param->block, rest);
     }
     return false;

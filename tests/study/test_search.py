@@ -1,5 +1,7 @@
 """Searches: what they choose, from which data, and what they leave behind."""
 
+import json
+
 import numpy as np
 import pytest
 from running import SHORT, mark, marked, started, stored, wait_for_trials
@@ -47,14 +49,21 @@ def test_device_constants_are_recovered_from_a_trace(ohmpond):
         "r_initial": {"from": 1, "to": 10},
     }
     network = {"kind": "edges", "file": ohmpond.write("edge.csv", "from,to\n0,1\n")}
-    summary = ohmpond.run({
-        "reservoir": {"kind": "circuit", "network": network, "inputs": [0], "grounds": [1], "sense": "currents"},
-        "task": {"kind": "trace", "file": "chip.csv", "washout": 0, "validation": 0.5},
-        "search": {"budget": 1200, "reservoir.device": ranges},
-    })  # fmt: skip
+    summary = ohmpond.run(
+        {
+            "reservoir": {
+                "kind": "circuit",
+                "network": network,
+                "inputs": 0,
+                "grounds": 1,
+                "sense": "currents",
+            },
+            "task": {"kind": "trace", "file": "chip.csv", "washout": 0, "validation": 0.5},
+            "search": {"budget": 1200, "reservoir.device": ranges},
+        }
+    )
     chosen = {key.split(".")[-1]: value for key, value in summary["search"][0]["chosen"].items()}
-    print(chosen, summary["trace_nmse"])
-    assert chosen == pytest.approx(truth, rel=0.01) and summary["trace_nmse"] < 1e-6
+    assert chosen == pytest.approx(truth, rel=1e-3) and summary["trace_nmse"] < 1e-6
 
 
 @pytest.mark.parametrize("mode", ["one_step", "free_run"])
@@ -168,6 +177,14 @@ def test_best_yaml_reproduces_every_cell_from_anywhere(ohmpond):
     assert first == again and len(set(first)) == 16
 
 
+def test_the_parts_of_a_composite_can_be_searched(ohmpond):
+    search = {"budget": 16, "reservoir.parts.a.units": {"from": 5, "to": 20}}
+    spec = {"reservoir": {"kind": "composite", "parts": {"a": "esn", "b": {}}}, "task": SHORT, "search": search}
+    summary = ohmpond.run(spec, "-o", "out")
+    assert {row["status"] for row in ohmpond.read_rows("out/search.csv")} == {"ok"}
+    assert json.loads(ohmpond("run", "out/best.yaml", "--json").stdout)["nmse"] == summary["nmse"]
+
+
 def test_failed_and_invalid_candidates_count_as_worst(ohmpond):
     device = {"r_min": {"from": 1, "to": 8}, "r_max": {"from": 2, "to": 10}}
     cases = {
@@ -193,7 +210,11 @@ def test_failed_and_invalid_candidates_count_as_worst(ohmpond):
     ("text", "arguments", "message"),
     [
         ("search: {reservoir.leak: {from: 0.1, to: 1}}", [], "study.yaml:2: unknown key reservoir.leak;"),
-        ("search: {reservoir.leak_rate: {from: 0.1, to: 2}}", [], "study.yaml:2: reservoir.leak_rate: 2 is out of range"),
+        (
+            "search: {reservoir.leak_rate: {from: 0.1, to: 2}}",
+            [],
+            "study.yaml:2: reservoir.leak_rate: 2 is out of range",
+        ),
         ("search: {reservoir.topology: [cycle, ring]}", [], "'ring' is not one of"),
         ("search: {reservoir.dt: {from: 0.1, to: 1}}", [], "study.yaml:2: no trial uses search.reservoir.dt"),
         ("search: {reservoir.units: {from: 5, to: 9, step: 1}}", [], "unknown key search.reservoir.units.step"),
@@ -205,9 +226,13 @@ def test_failed_and_invalid_candidates_count_as_worst(ohmpond):
         ("search: {reservoir.units: [5, 6]}", ["task.validation=0"], "would select on the test stretch"),
         ("search: {reservoir.units: [5, 6]}", ["reservoir.units=7"], "the search hides reservoir.units"),
         ("search: {reservoir.units: [5, 6]}", ["sweep.reservoir.units=[7]"], "both swept and searched"),
-        ("search: {metric: nsme, reservoir.units: [5, 6]}", [], "study.yaml:2: search.metric: no candidate has a `nsme`"),
+        (
+            "search: {metric: nsme, reservoir.units: [5, 6]}",
+            [],
+            "study.yaml:2: search.metric: no candidate has a `nsme`",
+        ),
     ],
-)  # fmt: skip
+)
 def test_mistakes(ohmpond, text, arguments, message):
     study = ohmpond.write("study.yaml", f"task: narma\n{text}\n")
     assert message in ohmpond("run", study, *arguments, status=2).stderr

@@ -88,7 +88,11 @@ def test_a_key_may_serve_only_some_cells(ohmpond):
 @pytest.mark.parametrize(
     ("text", "arguments", "message"),
     [
-        ("sweep: {reservoir.unit: [1, 2]}", [], "study.yaml:2: unknown key reservoir.unit; the nearest known key is reservoir.units"),
+        (
+            "sweep: {reservoir.unit: [1, 2]}",
+            [],
+            "study.yaml:2: unknown key reservoir.unit; the nearest known key is reservoir.units",
+        ),
         ("sweep: {reservoir.jump: [2, 3]}", [], "study.yaml:2: no trial uses reservoir.jump"),
         ("reservoir: {dt: 1}", [], "study.yaml:2: no trial uses reservoir.dt"),
         ("sweep: {reservoir.units: [5, 6]}", ["reservoir.units=7"], "the sweep or the cases hide it"),
@@ -103,7 +107,7 @@ def test_a_key_may_serve_only_some_cells(ohmpond):
         ("sweep: {reservoir.leak_rate: [1, 2]}", [], "study.yaml:2: reservoir.leak_rate: 2 is out of range"),
         ("cases: [a, b]", [], "must be a block of names"),
     ],
-)  # fmt: skip
+)
 def test_mistakes_are_refused_before_anything_runs(ohmpond, text, arguments, message):
     study = ohmpond.write("study.yaml", f"task: narma\n{text}\n")
     assert message in ohmpond("run", study, *arguments, "-o", "out", status=2).stderr
