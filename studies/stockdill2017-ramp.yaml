@@ -6,4 +6,4 @@ reservoir:
   network: {kind: percolation, width: 100, height: 100, coverage: 0.65}
   device: {kind: switch, b: 100, p_on: 0.1, p_off: 0}
   sense: terminals
-source: {kind: ramp, amplitude: 10, steps: 2000}
+source: {kind: ramp, amplitude: 2, steps: 2000}
