@@ -27,7 +27,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET openblas lapacke arpack qhull_r yaml-0.1 jansson sqlite3)
+pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET openblas lapacke arpack qhull_r yaml-0.1 jansson sqlite3 libzip)
 find_path(AMD_INCLUDE amd.h PATH_SUFFIXES suitesparse REQUIRED)
 add_library(internals INTERFACE)
 target_include_directories(internals INTERFACE include src)

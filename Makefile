@@ -5,7 +5,7 @@ VENV ?= .venv
 
 BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libopenblas-dev liblapacke-dev libarpack2-dev \
 	libsuitesparse-dev libmetis-dev libqhull-dev librandom123-dev libyaml-dev libjansson-dev libcsv-dev \
-	libsqlite3-dev
+	libsqlite3-dev libzip-dev
 TEST_PACKAGES = libcmocka-dev python3-venv ngspice chromium fonts-dejavu-core libopenmpi-dev openmpi-bin
 LINT_PACKAGES = clang-format clang-tidy
 C_FILES = $(shell find include src cli tests bench -name '*.[ch]')

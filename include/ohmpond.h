@@ -67,6 +67,10 @@ ohp_status ohp_spec_read(const char *path, ohp_spec **spec, ohp_error *error);
 ohp_status ohp_spec_parse(const char *yaml, ohp_spec **spec, ohp_error *error);
 /* Overrides one key by its dotted path, as in "reservoir.units=500". The value is YAML. */
 ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error);
+/* Gives a key that takes a file a copy of this table instead. `names` is NULL, or has one per column, such as
+ * from, to and weight for a list of links. */
+ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *values, size_t rows,
+                              size_t columns, const char *const *names, ohp_error *error);
 void ohp_spec_free(ohp_spec *spec);
 
 /* ---- Reservoirs: inputs in, sensed states out ---- */

@@ -54,6 +54,24 @@ ohp_status ohp_archive_values(const ohp_archive *archive, const char *name, doub
     return OHP_OK;
 }
 
+ohp_status ohp_archive_matrix(const ohp_archive *archive, const char *name, double *values, size_t rows,
+                              size_t columns, size_t stride, ohp_error *error) {
+    if (!archive->arena || !rows) return OHP_OK;
+    double *saved = ohp_archive_add(archive, name, rows, columns);
+    for (size_t i = 0; saved && i < rows; i++)
+        memcpy(saved + i * columns, values + i * stride, columns * sizeof *saved);
+    if (!archive->loading) return ohp_arena_check(archive->arena, error);
+    const ohp_array *array = NULL;
+    OHP_TRY(ohp_archive_find(archive, name, columns, &array, error));
+    if (array->rows != rows) return damaged(archive, name, "has the wrong length", error);
+    for (size_t i = 0; i < rows * columns; i++) {
+        if (!isfinite(array->values[i]))
+            return damaged(archive, name, "holds a value that is not finite", error);
+        values[i / columns * stride + i % columns] = array->values[i];
+    }
+    return OHP_OK;
+}
+
 static bool is_whole(double value, double limit) {
     return value >= 0 && value < limit && value == floor(value);
 }

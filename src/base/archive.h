@@ -32,6 +32,9 @@ ohp_status ohp_archive_find(const ohp_archive *archive, const char *name, size_t
 /* These save, or load in place. With `index`, they touch only values[index[i]]. */
 ohp_status ohp_archive_values(const ohp_archive *archive, const char *name, double *values,
                               const uint32_t *index, size_t count, ohp_error *error);
+/* A matrix whose rows are `stride` apart. */
+ohp_status ohp_archive_matrix(const ohp_archive *archive, const char *name, double *values, size_t rows,
+                              size_t columns, size_t stride, ohp_error *error);
 /* Whole numbers below `limit`. */
 ohp_status ohp_archive_indices(const ohp_archive *archive, const char *name, uint32_t *indices, size_t count,
                                size_t limit, ohp_error *error);

@@ -7,6 +7,7 @@
 
 static const char MAGIC[] = "\x93NUMPY";
 enum { MAGIC_SIZE = sizeof MAGIC - 1, LONGEST_HEADER = 10000 /* as in numpy.load */ };
+enum { HEADER_LENGTH = 128 - MAGIC_SIZE - 4 }; /* the data start on a multiple of 64 bytes */
 static const bool BIG_ENDIAN_HOST = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
 
 bool ohp_is_npy(const void *bytes, size_t size) {
@@ -33,6 +34,10 @@ static ohp_status parse_type(const char *text, ohp_npy *array, ohp_error *error)
         array->big_endian = *text == '>' || (*text != '<' && BIG_ENDIAN_HOST);
         array->type = text[1];
         array->item_size = (size_t)(text[2] - '0');
+        return OHP_OK;
+    }
+    if (array->type == 'S' && strncmp(text, "|S", 2) == 0) {
+        array->item_size = strtoull(text + 2, NULL, 10);
         return OHP_OK;
     }
     if (*text == '[') length = strlen(text = "records");
@@ -71,7 +76,7 @@ static ohp_status check_size(const ohp_npy *array, size_t size, ohp_error *error
                     array->rows, array->columns, needed, size);
 }
 
-ohp_status ohp_npy_parse(const void *bytes, size_t size, ohp_npy *array, ohp_error *error) {
+static ohp_status parse(const void *bytes, size_t size, bool text, ohp_npy *array, ohp_error *error) {
     if (!ohp_is_npy(bytes, size)) return ohp_fail(error, OHP_BAD_INPUT, "this is not a .npy file");
     const unsigned char *file = bytes;
     int version = size > MAGIC_SIZE ? file[MAGIC_SIZE] : 1;
@@ -82,9 +87,17 @@ ohp_status ohp_npy_parse(const void *bytes, size_t size, ohp_npy *array, ohp_err
     if (size < start + length) return ohp_fail(error, OHP_BAD_INPUT, "the file is truncated within its header");
     char header[LONGEST_HEADER + 1] = "";
     memcpy(header, file + start, ohp_min(length, LONGEST_HEADER));
-    *array = (ohp_npy){.rows = 1, .columns = 1, .data = file + start + length};
+    *array = (ohp_npy){.rows = 1, .columns = 1, .type = text ? 'S' : 'f', .data = file + start + length};
     OHP_TRY(parse_header(header, array, error));
     return check_size(array, size - start - length, error);
+}
+
+ohp_status ohp_npy_parse(const void *bytes, size_t size, ohp_npy *array, ohp_error *error) {
+    return parse(bytes, size, false, array, error);
+}
+
+ohp_status ohp_npy_parse_member(const void *bytes, size_t size, ohp_npy *array, ohp_error *error) {
+    return parse(bytes, size, true, array, error);
 }
 
 static double read_item(const ohp_npy *array, size_t index) {
@@ -119,10 +132,20 @@ void ohp_npy_values(const ohp_npy *array, double *values) {
             *values++ = read_item(array, array->fortran_order ? column * rows + row : row * columns + column);
 }
 
+static void print_header(FILE *stream, const char *header) {
+    fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, HEADER_LENGTH, 0, HEADER_LENGTH - 1, header);
+}
+
 void ohp_npy_print_header(FILE *stream, size_t rows, size_t columns) {
-    enum { LENGTH = 128 - MAGIC_SIZE - 4 }; /* the data start on a multiple of 64 bytes */
-    char header[LENGTH];
+    char header[HEADER_LENGTH];
     snprintf(header, sizeof header, "{'descr': '%cf8', 'fortran_order': False, 'shape': (%zu, %zu), }",
              BIG_ENDIAN_HOST ? '>' : '<', rows, columns);
-    fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, LENGTH, 0, LENGTH - 1, header);
+    print_header(stream, header);
+}
+
+void ohp_npy_print_text(FILE *stream, const char *text) {
+    char header[HEADER_LENGTH];
+    snprintf(header, sizeof header, "{'descr': '|S%zu', 'fortran_order': False, 'shape': (), }", strlen(text));
+    print_header(stream, header);
+    fputs(text, stream);
 }

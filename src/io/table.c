@@ -28,7 +28,7 @@ static ohp_status read_stream(ohp_arena *arena, FILE *stream, char **bytes, size
     }
 }
 
-static ohp_status read_file(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error) {
+ohp_status ohp_read_bytes(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error) {
     bool standard = strcmp(path, "-") == 0;
     FILE *stream = standard ? stdin : fopen(path, "re");
     if (!stream) return ohp_fail(error, OHP_BAD_INPUT, "cannot read: %s", strerror(errno));
@@ -82,13 +82,26 @@ ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encodi
     ohp_table *read = OHP_NEW(arena, ohp_table, 1);
     OHP_TRY(ohp_arena_check(arena, error));
     read->path = ohp_format(arena, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
-    if (read_file(&scratch, path, &bytes, &size, error)) return ohp_error_prefix(error, "%s: ", read->path);
+    if (ohp_read_bytes(&scratch, path, &bytes, &size, error))
+        return ohp_error_prefix(error, "%s: ", read->path);
     OHP_TRY(ohp_is_npy(bytes, size) || ohp_has_extension(path, ".npy")
                 ? table_from_npy(arena, bytes, size, read, error)
                 : ohp_table_from_text(arena, bytes, size, encoding, read, error));
     read->digest = digest_of(read);
     *table = read;
     return OHP_OK;
+}
+
+const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table) {
+    ohp_table copy = {ohp_format(arena, "%s", table->path),
+                      table->rows,
+                      table->columns,
+                      table->names ? OHP_NEW(arena, const char *, table->columns) : NULL,
+                      ohp_copy(arena, table->values, table->rows * table->columns, sizeof(double)),
+                      digest_of(table)};
+    for (size_t i = 0; copy.names && i < copy.columns; i++)
+        copy.names[i] = ohp_format(arena, "%s", table->names[i]);
+    return ohp_copy(arena, &copy, 1, sizeof copy);
 }
 
 ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error) {

@@ -18,6 +18,8 @@ typedef struct {
     size_t *index;
 } ohp_columns;
 
+/* A whole file, into an arena that holds nothing else. The caller puts its name in front of a failure. */
+ohp_status ohp_read_bytes(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error);
 /* "-" is standard input. `encoding` is an iconv name, or NULL for UTF-8. */
 ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encoding, const ohp_table **table,
                           ohp_error *error);
@@ -37,5 +39,8 @@ ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp
                              const double **numbers, ohp_error *error);
 /* Puts "PATH:LINE: column NAME: " in front of a failure about one cell, and returns its status. */
 ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error);
+
+/* A copy in the arena, which forgets the lines of its file. NULL if the arena refuses. */
+const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table);
 /* Splits a comma-separated list of column patterns. NULL gives an empty list. */
 ohp_list ohp_split_patterns(ohp_arena *arena, const char *text);

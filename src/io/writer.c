@@ -6,9 +6,9 @@
 #include "io/npy.h"
 #include "io/text.h"
 
-static void write_header(const ohp_writer *writer, const char *const *names) {
+static void write_header(const ohp_writer *writer, size_t columns, const char *const *names) {
     FILE *stream = writer->output.stream;
-    for (size_t column = 0; column < writer->columns; column++) {
+    for (size_t column = 0; column < columns; column++) {
         double number = 0;
         if (!names)
             fprintf(stream, "x%zu", column + 1);
@@ -16,17 +16,22 @@ static void write_header(const ohp_writer *writer, const char *const *names) {
             fprintf(stream, "\"%s\"", names[column]); /* or it would read back as data */
         else
             ohp_write_field(stream, names[column]);
-        fputc(column + 1 < writer->columns ? writer->separator : '\n', stream);
+        fputc(column + 1 < columns ? writer->separator : '\n', stream);
     }
 }
 
 ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,
                            const char *const *names, ohp_error *error) {
+    return ohp_writer_open_labelled(writer, path, rows, 0, columns, names, error);
+}
+
+ohp_status ohp_writer_open_labelled(ohp_writer *writer, const char *path, size_t rows, size_t labels,
+                                    size_t columns, const char *const *names, ohp_error *error) {
     *writer = (ohp_writer){.columns = columns};
     if (!ohp_has_extension(path, ".npy")) writer->separator = ohp_has_extension(path, ".tsv") ? '\t' : ',';
     OHP_TRY(ohp_output_open(&writer->output, path, error));
     if (writer->separator)
-        write_header(writer, names);
+        write_header(writer, labels + columns, names);
     else
         ohp_npy_print_header(writer->output.stream, rows, columns);
     return OHP_OK;
@@ -49,4 +54,10 @@ ohp_status ohp_writer_append(ohp_writer *writer, const double *values, size_t ro
     else
         fwrite(values, sizeof *values, rows * writer->columns, writer->output.stream);
     return ohp_output_check(&writer->output, error);
+}
+
+void ohp_writer_label(ohp_writer *writer, const char *text) {
+    if (!writer->separator) return;
+    ohp_write_field(writer->output.stream, text);
+    fputc(writer->separator, writer->output.stream);
 }

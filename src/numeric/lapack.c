@@ -4,6 +4,7 @@
 #include <lapacke.h>
 #include <math.h>
 #include <pthread.h>
+#include <string.h>
 
 /* OpenBLAS's thread count belongs to the process, so the record of who changed it must too. */
 static struct {
@@ -97,4 +98,12 @@ ohp_status ohp_dense_radius(double *matrix, size_t n, double *radius, ohp_error 
     *radius = 0;
     for (size_t i = 0; i < n; i++) *radius = fmax(*radius, hypot(real[i], imaginary[i]));
     return OHP_OK;
+}
+
+bool ohp_factor_rows(double *top, size_t stride, size_t rows, size_t columns) {
+    if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)rows, top, (int)stride)) return false;
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)rows,
+                (int)(columns - rows), 1, top, (int)stride, top + rows, (int)stride);
+    for (size_t i = 1; i < rows; i++) memset(top + i * stride, 0, i * sizeof *top);
+    return true;
 }

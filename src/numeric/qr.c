@@ -1,5 +1,6 @@
 #include "numeric/qr.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -70,4 +71,40 @@ void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows,
         if (job.start < end)
             ohp_pool_run(qr->pool, (end - job.start) / COLUMNS_PER_THREAD, reflect_bands, &job);
     }
+}
+
+static ohp_status absorb_triangle(const ohp_qr *qr, double *factor, const double *rows, const double *penalties,
+                                  double *block, ohp_watch *watch, ohp_error *error) {
+    for (size_t first = 0; first < qr->features; first += OHP_BLOCK_ROWS) {
+        size_t count = ohp_min(OHP_BLOCK_ROWS, qr->features - first),
+               bytes = count * qr->stride * sizeof *block;
+        if (rows)
+            memcpy(block, rows + first * qr->stride, bytes);
+        else
+            memset(block, 0, bytes);
+        for (size_t i = 0; penalties && i < count; i++)
+            block[i * qr->stride + first + i] = sqrt(penalties[first + i]);
+        ohp_qr_absorb(qr, factor, block, count, first);
+        OHP_TRY(ohp_watch_check(watch, error));
+    }
+    return OHP_OK;
+}
+
+ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block, ohp_watch *watch,
+                        ohp_error *error) {
+    return absorb_triangle(qr, factor, other, NULL, block, watch, error);
+}
+
+ohp_status ohp_qr_penalise(const ohp_qr *qr, double *factor, const double *penalties, double *block,
+                           ohp_watch *watch, ohp_error *error) {
+    return absorb_triangle(qr, factor, NULL, penalties, block, watch, error);
+}
+
+/* With the constant first, the rest of R is the factor of the centred features. */
+double ohp_qr_variance(const ohp_qr *qr, const double *factor, size_t first) {
+    double total = 0;
+    for (size_t i = 1; i < qr->features; i++)
+        for (size_t j = ohp_max(i, first); j < qr->features; j++)
+            total += factor[i * qr->stride + j] * factor[i * qr->stride + j];
+    return total;
 }

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/pool.h"
+#include "base/watch.h"
 #include "numeric/kernels.h"
 
 enum { OHP_BLOCK_ROWS = 128 };
@@ -22,3 +23,11 @@ ohp_status ohp_qr_start(ohp_arena *arena, const ohp_dense_kernels *kernels, ohp_
 /* A factor is features x stride, and starts as zeros. `block` has up to OHP_BLOCK_ROWS rows, which are zero
  * before column `first`; it is destroyed. */
 void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first);
+/* These fold in another factor, or the rows sqrt(penalties[i]) e_i. `block` is scratch for OHP_BLOCK_ROWS rows.
+ */
+ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block, ohp_watch *watch,
+                        ohp_error *error);
+ohp_status ohp_qr_penalise(const ohp_qr *qr, double *factor, const double *penalties, double *block,
+                           ohp_watch *watch, ohp_error *error);
+/* The summed squares of the features from `first` on, about their means. Feature 0 must be the constant. */
+double ohp_qr_variance(const ohp_qr *qr, const double *factor, size_t first);

@@ -6,18 +6,19 @@
 
 #include "numeric/lapack.h"
 
-extern const ohp_readout ohp_ridge, ohp_pinv;
+extern const ohp_readout ohp_ridge, ohp_pinv, ohp_rls, ohp_lms;
 
 static const ohp_param COMMON_PARAMS[] = {
     {OHP_KEY(ohp_readout_config, include_input), OHP_FLAG, "false",
-     "Whether the readout sees the input as well as the states. Without it, a score is the reservoir's own."},
+     "Whether the readout sees the input as well as the states. Without it, a score is the reservoir's own. "
+     "`fit` turns it on unless told otherwise."},
     {0},
 };
 
 const ohp_family ohp_readouts = {
     "readout",
     "How the linear map from a constant and the states to the targets is learnt.",
-    (const ohp_kind *const[]){&ohp_ridge.kind, &ohp_pinv.kind, NULL},
+    (const ohp_kind *const[]){&ohp_ridge.kind, &ohp_pinv.kind, &ohp_rls.kind, &ohp_lms.kind, NULL},
     &(const ohp_kind){"readout", NULL, COMMON_PARAMS, sizeof(ohp_readout_config)},
 };
 

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/archive.h"
 #include "base/metric.h"
 #include "base/param.h"
 #include "base/watch.h"
@@ -27,6 +28,8 @@ typedef struct {
     ohp_judge *judge; /* NULL to judge by the error on the held-out rows */
     void *judging;
     void *own;
+    size_t exempt; /* this many features after the constant have the penalties below, in place of the ridge */
+    const double *penalties;
 } ohp_learner;
 
 typedef struct {
@@ -38,7 +41,17 @@ typedef struct {
     void (*learn)(ohp_learner *learner, double *block, size_t rows);
     /* Leaves the weights, and may add to the outcome. */
     ohp_status (*finish)(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error);
+    /* Saves or loads what further learning needs beside the weights. Only online readouts have it. */
+    ohp_status (*archive)(ohp_learner *learner, const ohp_archive *archive, ohp_error *error);
 } ohp_readout;
+
+/* Whether this is ridge regression with a penalty still to be chosen. Any other readout may go on learning
+ * after it has finished. */
+bool ohp_readout_is_automatic(const ohp_choice *readout);
+
+static inline double ohp_penalty(const ohp_learner *learner, size_t feature, double ridge) {
+    return feature > 0 && feature <= learner->exempt ? learner->penalties[feature - 1] : ridge;
+}
 
 static inline size_t ohp_padded_targets(const ohp_qr *qr) { return ohp_round_up(qr->targets, OHP_STRIP); }
 

@@ -1,7 +1,9 @@
 /* Ridge regression: least squares with the further rows sqrt(ridge) I, which leave out the constant. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "numeric/gram.h"
 #include "readout/readout.h"
 
 /* `auto` tries powers of ten, down from the states' total variance, on the last fifth of the training rows. */
@@ -9,6 +11,10 @@ enum { HELD_OUT_SHARE = 5, RUNGS = 27, PATIENCE = 6 };
 /* A smaller penalty must be better by this factor: near a tie, the larger is safer. A judge's loss is noisier.
  */
 static const double CLEARLY = 0.99, CLEARLY_WHEN_JUDGED = 0.5;
+/* The normal equations take half the work of QR, but rounding moves their solution by about eps x trace /
+ * ridge. A large readout uses them for as long as that stays below the bound. */
+enum { GRAM_FROM = 256 };
+static const double GRAM_ERROR = 1e-5;
 
 typedef struct {
     double ridge;
@@ -16,27 +22,52 @@ typedef struct {
 
 typedef struct {
     double *fit, *held; /* factors of the earlier and the held-out rows; the second only for `auto` */
+    ohp_gram *gram;     /* while it holds the rows, `fit` is only scratch */
+    double trace;
 } factors;
 
-static bool is_auto(const void *values) { return isnan(((const config *)values)->ridge); }
-static size_t squares(const void *values) { return is_auto(values) ? 3 : 1; }
+extern const ohp_readout ohp_ridge;
+
+static double ridge_of(const void *values) { return ((const config *)values)->ridge; }
+static size_t squares(const void *values) { return isnan(ridge_of(values)) ? 3 : 2; }
+
+bool ohp_readout_is_automatic(const ohp_choice *readout) {
+    return readout->kind == &ohp_ridge.kind && isnan(ridge_of(readout->config));
+}
 
 static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error) {
     const ohp_qr *qr = learner->qr;
     size_t size = qr->features * qr->stride;
-    factors f = {OHP_NEW(arena, double, size), is_auto(learner->config) ? OHP_NEW(arena, double, size) : NULL};
+    double ridge = ridge_of(learner->config);
+    factors f = {OHP_NEW(arena, double, size), isnan(ridge) ? OHP_NEW(arena, double, size) : NULL};
+    if (ridge > 0 && qr->features >= GRAM_FROM && !learner->exempt) f.gram = ohp_gram_start(arena, qr);
     learner->own = ohp_copy(arena, &f, 1, sizeof f);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 1; !f.held && i < qr->features; i++)
-        f.fit[i * qr->stride + i] = sqrt(((const config *)learner->config)->ridge);
+        f.fit[i * qr->stride + i] = sqrt(ohp_penalty(learner, i, ridge));
     return OHP_OK;
+}
+
+/* Returns false, and leaves the earlier rows as a factor, once these rows would make the normal equations
+ * unsafe. */
+static bool learn_quickly(const ohp_learner *learner, factors *f, const double *block, size_t rows) {
+    bool begun = f->trace > 0;
+    f->trace += ohp_gram_trace(learner->qr, block, rows);
+    if (DBL_EPSILON * f->trace <= GRAM_ERROR * ridge_of(learner->config)) {
+        ohp_gram_add(f->gram, block, rows);
+        return true;
+    }
+    if (begun) ohp_gram_factor(f->gram, ridge_of(learner->config), f->fit);
+    f->gram = NULL;
+    return false;
 }
 
 static size_t held_out(const ohp_learner *learner) { return ohp_max(1, learner->rows / HELD_OUT_SHARE); }
 
 static void learn(ohp_learner *learner, double *block, size_t rows) {
-    const factors *f = learner->own;
-    size_t split = learner->rows - (f->held ? held_out(learner) : 0);
+    factors *f = learner->own;
+    if (f->gram && learn_quickly(learner, f, block, rows)) return;
+    size_t split = f->held ? learner->rows - held_out(learner) : SIZE_MAX;
     size_t early = learner->seen < split ? ohp_min(rows, split - learner->seen) : 0;
     if (early) ohp_qr_absorb(learner->qr, f->fit, block, early, 0);
     if (early < rows) ohp_qr_absorb(learner->qr, f->held, block + early * learner->qr->stride, rows - early, 0);
@@ -45,36 +76,19 @@ static void learn(ohp_learner *learner, double *block, size_t rows) {
 typedef struct {
     const ohp_learner *learner;
     const factors *factors;
-    double *factor, *block, *weights, *fitted; /* scratch */
-    double top;                                /* the exponent of rung 0 */
-    double *errors;                            /* per rung and target; NaN until tried */
-    size_t *best;                              /* each target's rung */
+    double *factor, *block, *weights, *fitted, *penalties; /* scratch */
+    double top;                                            /* the exponent of rung 0 */
+    double *errors;                                        /* per rung and target; NaN until tried */
+    size_t *best;                                          /* each target's rung */
 } search;
 
 static double ridge_at(const search *s, size_t rung) { return pow(10, s->top - (double)rung); }
 
-/* Folds in the triangular rows `rows`, or with NULL the penalty's. */
-static ohp_status absorb_triangle(const search *s, double *factor, const double *rows, double ridge,
-                                  ohp_error *error) {
-    const ohp_qr *qr = s->learner->qr;
-    for (size_t first = 0; first < qr->features; first += OHP_BLOCK_ROWS) {
-        size_t count = ohp_min(OHP_BLOCK_ROWS, qr->features - first),
-               bytes = count * qr->stride * sizeof *factor;
-        if (rows)
-            memcpy(s->block, rows + first * qr->stride, bytes);
-        else
-            memset(s->block, 0, bytes);
-        for (size_t i = first == 0; !rows && i < count; i++) s->block[i * qr->stride + first + i] = sqrt(ridge);
-        ohp_qr_absorb(qr, factor, s->block, count, first);
-        OHP_TRY(ohp_watch_check(s->learner->watch, error));
-    }
-    return OHP_OK;
-}
-
 static ohp_status solve_at(const search *s, size_t rung, ohp_error *error) {
     const ohp_qr *qr = s->learner->qr;
     memcpy(s->factor, s->factors->fit, qr->features * qr->stride * sizeof *s->factor);
-    OHP_TRY(absorb_triangle(s, s->factor, NULL, ridge_at(s, rung), error));
+    for (size_t i = 1; i < qr->features; i++) s->penalties[i] = ohp_penalty(s->learner, i, ridge_at(s, rung));
+    OHP_TRY(ohp_qr_penalise(qr, s->factor, s->penalties, s->block, s->learner->watch, error));
     ohp_solve_exactly(qr, s->factor, s->weights);
     return OHP_OK;
 }
@@ -129,34 +143,26 @@ static ohp_status choose_rungs(const search *s, ohp_error *error) {
     return OHP_OK;
 }
 
-/* With the constant first, the rest of R is the factor of the centred states. */
-static double total_variance(const ohp_qr *qr, const double *factor) {
-    double total = 0;
-    for (size_t i = 1; i < qr->features; i++)
-        for (size_t j = i; j < qr->features; j++)
-            total += factor[i * qr->stride + j] * factor[i * qr->stride + j];
-    return total;
-}
-
 static ohp_status finish_auto(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error) {
     OHP_SCRATCH(scratch);
     const ohp_qr *qr = learner->qr;
     const factors *f = learner->own;
     size_t padded = ohp_padded_targets(qr);
-    double variance = fmax(total_variance(qr, f->fit), 1e-270);
+    double variance = fmax(ohp_qr_variance(qr, f->fit, 1), 1e-270);
     search s = {learner,
                 f,
                 OHP_NEW(&scratch, double, qr->features * qr->stride),
                 OHP_NEW(&scratch, double, OHP_BLOCK_ROWS * qr->stride),
                 OHP_NEW(&scratch, double, qr->features *padded),
                 OHP_NEW(&scratch, double, qr->features *padded),
+                OHP_NEW(&scratch, double, qr->features),
                 floor(log10(variance)),
                 OHP_NEW(&scratch, double, RUNGS * qr->targets),
                 OHP_NEW(&scratch, size_t, qr->targets)};
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(ohp_check_factor(qr, f->held, error));
     OHP_TRY(choose_rungs(&s, error));
-    OHP_TRY(absorb_triangle(&s, f->fit, f->held, 0, error));
+    OHP_TRY(ohp_qr_merge(qr, f->fit, f->held, s.block, learner->watch, error));
     for (size_t rung = 0; rung < RUNGS; rung++) {
         for (size_t k = 0, solved = 0; k < qr->targets; k++) {
             if (s.best[k] != rung) continue;
@@ -172,9 +178,10 @@ static ohp_status finish_auto(ohp_learner *learner, ohp_outcome *outcome, ohp_er
 
 static ohp_status finish(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error) {
     const factors *f = learner->own;
+    if (f->gram) ohp_gram_factor(f->gram, ridge_of(learner->config), f->fit);
     OHP_TRY(ohp_check_factor(learner->qr, f->fit, error));
     if (f->held) return finish_auto(learner, outcome, error);
-    if (((const config *)learner->config)->ridge == 0) return ohp_solve_shortest(learner, f->fit, error);
+    if (ridge_of(learner->config) == 0) return ohp_solve_shortest(learner, f->fit, error);
     ohp_solve_exactly(learner->qr, f->fit, learner->weights);
     return OHP_OK;
 }

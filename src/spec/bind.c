@@ -231,3 +231,7 @@ ohp_status ohp_binder_require(const ohp_binder *binder, const ohp_node *node, co
                               ohp_error *error) {
     return ohp_usage_require(&binder->usage, node, "", why, error);
 }
+
+const struct ohp_table *ohp_binder_table(const ohp_binder *binder, const ohp_node *node) {
+    return ohp_shelf_find(&binder->shelf, node);
+}

@@ -26,6 +26,8 @@ ohp_status ohp_binder_finish(const ohp_binder *binder, ohp_error *error);
 /* Fails unless the bindings so far used every key below `node`. */
 ohp_status ohp_binder_require(const ohp_binder *binder, const ohp_node *node, const char *why,
                               ohp_error *error);
+/* The table that the bindings so far have read for this scalar, or NULL. */
+const struct ohp_table *ohp_binder_table(const ohp_binder *binder, const ohp_node *node);
 
 /* Adds the file, line and key to a failure that blames a field of this binding. Returns its status. */
 ohp_status ohp_binding_locate(const ohp_binding *binding, ohp_error *error);

@@ -10,7 +10,7 @@ typedef enum { OHP_SCALAR, OHP_SEQUENCE, OHP_MAPPING } ohp_node_shape;
 
 typedef struct {
     const char *place;  /* "study.yaml:12", or "argument KEY=VALUE" */
-    const char *folder; /* what its paths are relative to: "" or ends with a slash */
+    const char *folder; /* what its paths are relative to: "" or ends with a slash; NULL forbids files */
 } ohp_origin;
 
 typedef struct ohp_node {
@@ -20,6 +20,7 @@ typedef struct ohp_node {
     size_t count;
     const struct ohp_node **children;
     const ohp_origin *origin;
+    const struct ohp_table *table; /* of a scalar that carries its file's contents with it */
 } ohp_node;
 
 /* NULL if `mapping` is NULL, is no mapping, or lacks the key. */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/table.h"
+
 enum { MOST_BYTES = 16 << 20, MOST_PATH_LENGTH = 256 };
 
 static ohp_status fill(ohp_spec *spec, const char *yaml, const char *path, ohp_error *error) {
@@ -51,6 +53,14 @@ ohp_status ohp_spec_read(const char *path, ohp_spec **spec, ohp_error *error) {
     return create(yaml, path, spec, error);
 }
 
+static ohp_status override(ohp_spec *spec, const char *path, const ohp_node *value, ohp_error *error) {
+    ohp_arena *arena = &spec->arena;
+    const ohp_node *overrides = ohp_node_overlay(arena, spec->overrides, ohp_node_at_path(arena, path, value));
+    OHP_TRY(ohp_arena_check(arena, error));
+    spec->overrides = overrides;
+    return OHP_OK;
+}
+
 ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error) {
     ohp_arena *arena = &spec->arena;
     size_t length = strcspn(assignment, "=");
@@ -60,11 +70,19 @@ ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error
     const ohp_node *value = NULL;
     const char *name = ohp_format(arena, "argument %.200s", assignment);
     OHP_TRY(ohp_yaml_parse(arena, assignment + length + 1, name, "", false, &value, error));
-    const ohp_node *nested = ohp_node_at_path(arena, ohp_format(arena, "%.*s", (int)length, assignment), value);
-    const ohp_node *overrides = ohp_node_overlay(arena, spec->overrides, nested);
-    OHP_TRY(ohp_arena_check(arena, error));
-    spec->overrides = overrides;
-    return OHP_OK;
+    return override(spec, ohp_format(arena, "%.*s", (int)length, assignment), value, error);
+}
+
+ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *values, size_t rows,
+                              size_t columns, const char *const *names, ohp_error *error) {
+    static const ohp_origin in_memory = {"the spec", ""};
+    if (!*key || strlen(key) > MOST_PATH_LENGTH)
+        return ohp_fail(error, OHP_BAD_INPUT, "'%.300s' is not a key", key);
+    if (!rows || !columns) return ohp_fail(error, OHP_BAD_INPUT, "%s: the array is empty", key);
+    ohp_arena *arena = &spec->arena;
+    ohp_table given = {ohp_format(arena, "the array for %s", key), rows, columns, (const char **)names, values};
+    ohp_node value = {.text = given.path, .origin = &in_memory, ohp_table_copy(arena, &given)};
+    return override(spec, key, &value, error);
 }
 
 const ohp_node *ohp_spec_tree(ohp_arena *arena, const ohp_spec *spec) {

@@ -10,7 +10,7 @@
 
 struct ohp_shelved {
     const char *path;
-    const ohp_table *table;
+    const ohp_table *carried, *table; /* the second is a copy of the first, if there is one */
     struct ohp_shelved *next;
 };
 
@@ -35,19 +35,34 @@ static ohp_status read_number(const ohp_param *param, const char *text, double *
     return ohp_param_check(param, *number, error);
 }
 
+static const char *path_of(ohp_arena *arena, const ohp_node *node) {
+    bool whole = *node->text == '/' || strcmp(node->text, "-") == 0 || !node->origin->folder;
+    return ohp_format(arena, "%s%s", whole ? "" : node->origin->folder, node->text);
+}
+
+const ohp_table *ohp_shelf_find(const ohp_shelf *shelf, const ohp_node *node) {
+    OHP_SCRATCH(scratch);
+    const char *path = path_of(&scratch, node);
+    for (const struct ohp_shelved *known = shelf->tables; known; known = known->next)
+        if (known->carried == node->table && strcmp(known->path, path) == 0) return known->table;
+    return NULL;
+}
+
 static ohp_status read_file(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node,
                             const ohp_table **table, ohp_error *error) {
-    bool standard = strcmp(node->text, "-") == 0;
-    const char *path = ohp_format(shelf->arena, "%s%s",
-                                  *node->text == '/' || standard ? "" : node->origin->folder, node->text);
-    for (const struct ohp_shelved *known = shelf->tables; known; known = known->next) {
-        *table = known->table;
-        if (strcmp(known->path, path) == 0) return OHP_OK;
-    }
+    *table = ohp_shelf_find(shelf, node);
+    if (*table) return OHP_OK;
+    const char *path = path_of(shelf->arena, node);
     OHP_TRY(ohp_arena_check(shelf->arena, error));
-    if (param->words && !standard && access(path, F_OK) != 0) return refuse(param, path, "a file", error);
-    OHP_TRY(ohp_table_read(shelf->arena, path, shelf->encoding, table, error));
-    struct ohp_shelved entry = {path, *table, shelf->tables};
+    if (node->table)
+        *table = ohp_table_copy(shelf->arena, node->table); /* the spec may be freed first */
+    else if (!node->origin->folder)
+        return ohp_fail(error, OHP_BAD_INPUT, "the contents of %s are missing", path);
+    else if (param->words && strcmp(path, "-") != 0 && access(path, F_OK) != 0)
+        return refuse(param, path, "a file", error);
+    else
+        OHP_TRY(ohp_table_read(shelf->arena, path, shelf->encoding, table, error));
+    struct ohp_shelved entry = {path, node->table, *table, shelf->tables};
     shelf->tables = ohp_copy(shelf->arena, &entry, 1, sizeof entry);
     return ohp_arena_check(shelf->arena, error);
 }
@@ -115,6 +130,8 @@ ohp_status ohp_value_read(ohp_shelf *shelf, const ohp_param *param, const ohp_no
         if (node && *node->text == '[')
             OHP_TRY(ohp_yaml_parse(shelf->arena, param->fallback, built_in.place, "", false, &node, error));
     }
+    if (node && node->table && param->type != OHP_FILE)
+        return ohp_fail(error, OHP_BAD_INPUT, "this key takes no array");
     if (param->flags & OHP_LIST) return read_list(shelf->arena, param, node, field, error);
     if (node && node->shape != OHP_SCALAR)
         return ohp_fail(error, OHP_BAD_INPUT,

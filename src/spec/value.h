@@ -11,6 +11,8 @@ typedef struct {
     struct ohp_shelved *tables;
 } ohp_shelf;
 
+/* What has been read for this scalar, or NULL. */
+const struct ohp_table *ohp_shelf_find(const ohp_shelf *shelf, const ohp_node *node);
 /* `node` may be NULL or null, for the default. A message gives the cause, but not the place. */
 ohp_status ohp_value_read(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node, void *field,
                           ohp_error *error);

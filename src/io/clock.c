@@ -1,0 +1,199 @@
+#include "io/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "io/decimal.h"
+#include "io/source.h"
+
+static const double DAY = 86400, MONTH = 30.436875 * 86400, LATEST = 1e14;
+
+/* Any may be followed by a time of day, which may also stand alone. */
+static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y",  "%m/%d/%Y",
+                                      "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%y", "%d/%m/%y",  "%m/%d/%y",
+                                      "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%b %Y",
+                                      "%Y-%m",    "%Y/%m",    "%m/%Y",    "%Y%m%d",    ""};
+
+/* Reads what follows a date, and returns its end or NULL. */
+static const char *read_time_of_day(const char *text, struct tm *parts, double *seconds, int *style) {
+    text += strspn(text, "T, ");
+    const char *end = NULL;
+    for (const char *const *format = OHP_WORDS("%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"); *format && !end;
+         format++)
+        end = strptime(text, *format, parts);
+    if (end && *end == '.') end = ohp_decimal_read(end, '.', seconds);
+    *style = OHP_AS_MOMENT;
+    if (!end || !*end) return end;
+    *style = OHP_AS_UTC;
+    end = strcmp(end, " UTC") == 0 ? "" : strptime(end, "%z", parts);
+    *seconds -= (double)parts->tm_gmtoff;
+    return end;
+}
+
+static bool read_date(const char *text, const char *format, double *time, int *style) {
+    struct tm parts = {.tm_mday = 1, .tm_year = 70};
+    const char *end = strptime(text, format, &parts);
+    *time = 0;
+    *style = parts.tm_hour || parts.tm_min || parts.tm_sec ? OHP_AS_MOMENT : OHP_AS_DATE;
+    if (end && (*end || !*format)) end = read_time_of_day(end, &parts, time, style);
+    if (!*format) *style = OHP_AS_TIME_OF_DAY;
+    int day = parts.tm_mday;
+    *time += (double)timegm(&parts);
+    return end && !*end && parts.tm_mday == day && parts.tm_year + 1900 >= 1000;
+}
+
+/* Returns the first row that does not fit, or the number of rows. */
+static size_t read_dates(const ohp_table *table, size_t column, const char *format, size_t rows, double *times,
+                         int *style) {
+    *style = OHP_AS_DATE;
+    for (size_t row = 0; row < rows; row++) {
+        OHP_SCRATCH(scratch);
+        int own = 0;
+        if (!read_date(ohp_table_cell(&scratch, table, row, column), format, &times[row], &own)) return row;
+        if (own > *style) *style = own;
+    }
+    return rows;
+}
+
+bool ohp_is_dated(const ohp_table *table, size_t column) {
+    if (!table->source || !table->source->text || table->source->numeric[column]) return false;
+    double time = 0;
+    int style = 0;
+    for (size_t i = 0; i < OHP_COUNT(FORMATS); i++)
+        if (read_dates(table, column, FORMATS[i], 1, &time, &style)) return true;
+    return false;
+}
+
+static ohp_status refuse_date(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    (void)ohp_fail(error, OHP_BAD_INPUT,
+                   "\"%.80s\" is not a date like those above it; mend it, or give --time-format, "
+                   "or --time none to take the rows as they come",
+                   ohp_table_cell(&scratch, table, row, column));
+    return ohp_table_locate(table, row, column, error);
+}
+
+static ohp_status guess_dates(const ohp_table *table, size_t column, double *times, int *style,
+                              ohp_error *error) {
+    const char *fitting = NULL;
+    size_t furthest = 0;
+    for (size_t i = 0; i < OHP_COUNT(FORMATS); i++) {
+        size_t reached = read_dates(table, column, FORMATS[i], table->rows, times, style);
+        furthest = ohp_max(furthest, reached);
+        if (reached < table->rows) continue;
+        if (fitting) {
+            (void)ohp_fail(error, OHP_BAD_INPUT,
+                           "the day or the month could come first; give --time-format %s or "
+                           "--time-format %s",
+                           fitting, FORMATS[i]);
+            return ohp_table_locate(table, 0, column, error);
+        }
+        fitting = FORMATS[i];
+    }
+    if (!fitting) return refuse_date(table, furthest, column, error);
+    read_dates(table, column, fitting, table->rows, times, style);
+    return OHP_OK;
+}
+
+ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *format, double *times,
+                          ohp_clock *clock, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    bool text = table->source && table->source->text;
+    if (text && format) {
+        size_t reached = read_dates(table, column, format, table->rows, times, &clock->style);
+        return reached < table->rows ? refuse_date(table, reached, column, error) : OHP_OK;
+    }
+    if (text && !table->source->numeric[column]) return guess_dates(table, column, times, &clock->style, error);
+    /* Dates such as 20240131 read as numbers too. */
+    if (text && table->values[column] > 18000000 && table->values[column] < 22000000 &&
+        read_dates(table, column, "%Y%m%d", table->rows, times, &clock->style) == table->rows)
+        return OHP_OK;
+    const double *numbers = NULL;
+    OHP_TRY(ohp_table_numbers(&scratch, table, &(ohp_columns){1, &column}, table->rows, &numbers, error));
+    memcpy(times, numbers, table->rows * sizeof *times);
+    clock->style = OHP_AS_NUMBER;
+    return OHP_OK;
+}
+
+static struct tm parts_of(double time) {
+    struct tm parts = {0};
+    gmtime_r(&(time_t){(time_t)floor(fmin(fmax(time, -LATEST), LATEST))}, &parts);
+    return parts;
+}
+
+static bool is_weekend(double time) { return parts_of(time).tm_wday % 6 == 0; }
+
+static void find_calendar(ohp_clock *clock, const double *times, size_t count) {
+    bool weekdays = clock->step == DAY && count > 10, monthly = clock->step >= 28 * DAY, ends = monthly;
+    for (size_t i = 0; i < count && (weekdays || monthly || ends); i++) {
+        weekdays &= !is_weekend(times[i]);
+        monthly &= parts_of(times[i]).tm_mday == parts_of(times[0]).tm_mday;
+        ends &= parts_of(times[i] + DAY).tm_mday == 1;
+    }
+    clock->unit = weekdays ? OHP_WEEKDAYS : ends ? OHP_MONTH_ENDS : monthly ? OHP_MONTHS : OHP_SECONDS;
+    if (monthly || ends) clock->step = round(clock->step / MONTH);
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    double *steps = OHP_NEW(&scratch, double, count + 1), sum = 0;
+    size_t found = 0, usual = 0;
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t i = 1; i < count; i++)
+        if (times[i] > times[i - 1]) steps[found++] = times[i] - times[i - 1];
+    qsort(steps, found, sizeof *steps, by_value);
+    clock->step = found ? steps[(found - 1) / 2] : 1;
+    /* The mean of the steps near the median undoes the rounding of times such as 1949.083. */
+    for (size_t i = 0; i < found; i++)
+        if (fabs(steps[i] / clock->step - 1) < 0.25) sum += steps[i], usual++;
+    if (usual && (clock->style == OHP_AS_NUMBER || clock->step < 1)) clock->step = sum / (double)usual;
+    clock->unit = OHP_NUMBERS;
+    if (clock->style != OHP_AS_NUMBER) find_calendar(clock, times, count);
+    return OHP_OK;
+}
+
+double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps) {
+    if (clock->unit == OHP_NUMBERS || clock->unit == OHP_SECONDS) return time + (double)steps * clock->step;
+    if (clock->unit == OHP_WEEKDAYS) {
+        time += 7 * DAY * floor((double)steps / 5);
+        for (size_t left = steps % 5; left && fabs(time) < LATEST; left -= !is_weekend(time)) time += DAY;
+        return time;
+    }
+    double shift = clock->unit == OHP_MONTH_ENDS ? DAY : 0; /* a month's end is the eve of a first */
+    struct tm parts = parts_of(time + shift);
+    parts.tm_mon += (int)fmin((double)steps * clock->step, 1e7);
+    return (double)timegm(&parts) - shift;
+}
+
+bool ohp_clock_skips(const ohp_clock *clock, double time, double next) {
+    double due = ohp_clock_advance(clock, time, 1);
+    return next - due > 0.5 * (clock->unit == OHP_WEEKDAYS ? DAY : due - time);
+}
+
+ohp_stamp ohp_clock_stamp(const ohp_clock *clock, double time) {
+    ohp_stamp stamp;
+    if (clock->style == OHP_AS_NUMBER) {
+        snprintf(stamp.text, sizeof stamp.text, "%.*g",
+                 time == floor(time) ? 17
+                 : fabs(time) > 1e6  ? 15
+                                     : 12,
+                 time);
+        return stamp;
+    }
+    double whole = floor(time + 5e-7), micro = fmax(0, round((time - whole) * 1e6));
+    struct tm parts = parts_of(whole);
+    size_t used = strftime(stamp.text, sizeof stamp.text / 2,
+                           clock->style == OHP_AS_DATE          ? "%F"
+                           : clock->style == OHP_AS_TIME_OF_DAY ? "%T"
+                                                                : "%F %T",
+                           &parts);
+    if (micro > 0) used += (size_t)snprintf(stamp.text + used, 16, ".%06.0f", micro);
+    snprintf(stamp.text + used, 2, "%s", clock->style == OHP_AS_UTC ? "Z" : "");
+    return stamp;
+}

@@ -1,0 +1,46 @@
+/* Times and dates: reading a column of them, finding their step, and counting on from the last. */
+#pragma once
+
+#include "io/table.h"
+
+/* A time is a plain number, or for a date the seconds since 1970. */
+typedef enum {
+    OHP_NUMBERS,
+    OHP_SECONDS,
+    OHP_WEEKDAYS,
+    OHP_MONTHS,
+    OHP_MONTH_ENDS,
+    OHP_CLOCK_UNITS
+} ohp_clock_unit;
+typedef enum {
+    OHP_AS_NUMBER,
+    OHP_AS_DATE,
+    OHP_AS_MOMENT,
+    OHP_AS_UTC,
+    OHP_AS_TIME_OF_DAY,
+    OHP_CLOCK_STYLES
+} ohp_clock_style;
+
+typedef struct {
+    int unit, style;
+    double step;
+} ohp_clock;
+
+typedef struct {
+    char text[64];
+} ohp_stamp;
+
+/* Whether a column starts with a date or a time of day. */
+bool ohp_is_dated(const ohp_table *table, size_t column);
+/* Fills in a time per row, and the clock's style. `format` is as for strptime; with NULL, the one common format
+ * that fits every row is taken. */
+ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *format, double *times,
+                          ohp_clock *clock, ohp_error *error);
+/* Finds the usual step. The times rise, except where one series ends and the next begins. */
+ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count, ohp_error *error);
+
+double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps);
+/* Whether a sample is missing between two times. */
+bool ohp_clock_skips(const ohp_clock *clock, double time, double next);
+/* Dates are written as ISO 8601. */
+ohp_stamp ohp_clock_stamp(const ohp_clock *clock, double time);

@@ -1,0 +1,129 @@
+#include "io/npz.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zip.h>
+
+#include "io/npy.h"
+
+/* Members are stored as they are, but another program may have compressed them since. */
+enum { MOST_MEMBERS = 100000, MOST_GROWTH = 100, ALWAYS_ALLOWED = 64 << 20 };
+enum { FIRST_DOS_DATE = 1 << 5 | 1 }; /* 1 January 1980 */
+
+static void discard(zip_t **zip) {
+    if (*zip) zip_discard(*zip);
+}
+static void release(zip_source_t **source) { zip_source_free(*source); }
+
+/* One of `array` and `text` is NULL. */
+static bool add_member(zip_t *zip, const char *name, const ohp_array *array, const char *text) {
+    char *bytes = NULL, file[512];
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    if (!stream) return false;
+    if (array) {
+        ohp_npy_print_header(stream, array->rows, array->columns);
+        fwrite(array->values, sizeof(double), array->rows * array->columns, stream);
+    } else {
+        ohp_npy_print_text(stream, text);
+    }
+    bool whole = !ferror(stream);
+    zip_source_t *source = fclose(stream) == 0 && whole ? zip_source_buffer(zip, bytes, size, 1) : NULL;
+    if (!source) free(bytes);
+    snprintf(file, sizeof file, "%s.npy", name);
+    zip_int64_t index = source ? zip_file_add(zip, file, source, ZIP_FL_ENC_UTF_8) : -1;
+    if (index < 0) zip_source_free(source);
+    return index >= 0 && !zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) &&
+           !zip_file_set_dostime(zip, index, 0, FIRST_DOS_DATE, 0);
+}
+
+static bool pack(zip_source_t *memory, const ohp_npz *npz) {
+    __attribute__((cleanup(discard))) zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
+    if (!zip) return false;
+    zip_source_keep(memory);
+    for (const ohp_note *note = npz->notes; note; note = note->next)
+        if (!add_member(zip, note->name, NULL, note->text)) return false;
+    for (const ohp_array *array = npz->arrays; array; array = array->next)
+        if (!add_member(zip, array->name, array, NULL)) return false;
+    if (zip_close(zip)) return false;
+    zip = NULL;
+    return true;
+}
+
+ohp_status ohp_npz_print(FILE *stream, const ohp_npz *npz, ohp_error *error) {
+    __attribute__((cleanup(release))) zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
+    if (!memory || !pack(memory, npz) || zip_source_open(memory))
+        return ohp_fail(error, OHP_TOO_LARGE, "out of memory while packing the arrays");
+    char buffer[1 << 14];
+    zip_int64_t size = 0;
+    while ((size = zip_source_read(memory, buffer, sizeof buffer)) > 0) fwrite(buffer, 1, (size_t)size, stream);
+    zip_source_close(memory);
+    return size ? ohp_fail(error, OHP_FAILED, "cannot pack the arrays") : OHP_OK;
+}
+
+static ohp_status unpack(zip_t *zip, const zip_stat_t *member, char *bytes, ohp_error *error) {
+    zip_file_t *file = zip_fopen_index(zip, member->index, 0);
+    if (!file) return ohp_fail(error, OHP_BAD_INPUT, "%s", zip_strerror(zip));
+    /* The checksum is tested on reading past the end. */
+    bool whole = zip_fread(file, bytes, member->size) == (zip_int64_t)member->size &&
+                 zip_fread(file, bytes + member->size, 1) == 0;
+    zip_fclose(file);
+    return whole ? OHP_OK : ohp_fail(error, OHP_BAD_INPUT, "its length or its checksum is wrong");
+}
+
+static ohp_status read_member(ohp_arena *arena, zip_t *zip, const zip_stat_t *member, ohp_npz *npz,
+                              ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    char *bytes = OHP_NEW(&scratch, char, member->size + 1);
+    ohp_npy npy;
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    if (unpack(zip, member, bytes, error) || ohp_npy_parse_member(bytes, member->size, &npy, error))
+        return ohp_error_prefix(error, "the file is damaged: %.80s: ", member->name);
+    size_t length = strlen(member->name);
+    const char *name = ohp_format(arena, "%.*s", (int)(length - ohp_min(length, strlen(".npy"))), member->name);
+    if (npy.type == 'S') {
+        ohp_note note = {name, ohp_format(arena, "%s", (const char *)npy.data), npz->notes};
+        npz->notes = ohp_copy(arena, &note, 1, sizeof note);
+    } else {
+        double *values = OHP_NEW(arena, double, npy.rows *npy.columns);
+        if (values) ohp_npy_values(&npy, values);
+        npz->arrays = ohp_copy(arena, &(ohp_array){name, npy.rows, npy.columns, values, npz->arrays}, 1,
+                               sizeof(ohp_array));
+    }
+    return ohp_arena_check(arena, error);
+}
+
+ohp_status ohp_npz_parse(ohp_arena *arena, const void *bytes, size_t size, ohp_npz *npz, ohp_error *error) {
+    *npz = (ohp_npz){0};
+    if (size < 2 || memcmp(bytes, "PK", 2) != 0)
+        return ohp_fail(error, OHP_BAD_INPUT, "this is not a .npz file");
+    zip_source_t *memory = zip_source_buffer_create(bytes, size, 0, NULL);
+    __attribute__((cleanup(discard))) zip_t *zip =
+        memory ? zip_open_from_source(memory, ZIP_RDONLY, NULL) : NULL;
+    if (!zip) {
+        zip_source_free(memory);
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "the file is truncated or damaged: its list of contents cannot be read");
+    }
+    zip_uint64_t members = (zip_uint64_t)zip_get_num_entries(zip, 0),
+                 room = ALWAYS_ALLOWED + MOST_GROWTH * size;
+    if (members > MOST_MEMBERS)
+        return ohp_fail(error, OHP_BAD_INPUT, "the file has over %d members", MOST_MEMBERS);
+    for (zip_uint64_t i = members; i-- > 0;) {
+        zip_stat_t member;
+        if (zip_stat_index(zip, i, 0, &member))
+            return ohp_fail(error, OHP_BAD_INPUT, "the file is damaged: %s", zip_strerror(zip));
+        if (member.size > room)
+            return ohp_fail(error, OHP_BAD_INPUT,
+                            "the file is damaged, or would unpack to over %d times its size", MOST_GROWTH);
+        room -= member.size;
+        OHP_TRY(read_member(arena, zip, &member, npz, error));
+    }
+    return OHP_OK;
+}
+
+const char *ohp_npz_note(const ohp_npz *npz, const char *name) {
+    const ohp_note *note = npz->notes;
+    while (note && strcmp(note->name, name) != 0) note = note->next;
+    return note ? note->text : NULL;
+}
