@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 4096, FIRST_CODE = 256 };
+enum { MOST_THREADS = 4096, MOST_STEPS = 1000000000, FIRST_CODE = 256 };
 static const unsigned EVERYWHERE =
     TAKES(THREADS) | TAKES(ENCODING) | TAKES(JSON) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION);
 
@@ -14,6 +14,19 @@ static const struct {
 } OPTIONS[OPTION_COUNT] = {
     [OUTPUT] = {"output", "PATH", "where to write; - is standard output", 'o'},
     [DATA] = {"data", "FILE", "the inputs, (time, channel); - is standard input"},
+    [SPEC] = {"spec", "FILE", "settings, as YAML"},
+    [FUTURE] = {"future", "FILE", "the coming values of the inputs that the model does not predict"},
+    [INPUT] = {"input", "COLS", "names or numbers from 1, with commas between; * is a wildcard"},
+    [TARGET] = {"target", "COLS", "what to predict; by default the inputs"},
+    [STATES] = {"states", "COLS", "the measured states"},
+    [EXCLUDE] = {"exclude", "COLS", "columns to take out of --states"},
+    [GROUP] = {"group", "COL", "separates several series in one file"},
+    [LABEL] = {"label", "COL", "the class of each series, to train a classifier"},
+    [TIME] = {"time", "COL", "the time or date, or none; by default it is found"},
+    [TIME_FORMAT] = {"time-format", "TEXT", "how dates are written, such as %d/%m/%Y"},
+    [FILL] = {"fill", "HOW", "previous: a missing input repeats the one before it"},
+    [HORIZON] = {"horizon", "H", "output row t predicts the target at row t + H"},
+    [STEPS] = {"steps", "H", "how many rows to forecast"},
     [NETWORK] = {"network", "FILE", "write the links as an edge list"},
     [DEVICES] = {"devices", "FILE", "write each device's state at each step"},
     [FIGURES] = {"figures", "DIR", "draw the run as SVG files"},
@@ -32,7 +45,7 @@ void print_usage(FILE *stream, const command *commands, const command *only) {
     unsigned shown = EVERYWHERE;
     fputs("Usage:\n", stream);
     for (const command *c = commands; c->name; c++) {
-        if (only && only != c) continue;
+        if (only && strcmp(only->name, c->name) != 0) continue;
         fprintf(stream, "  ohmpond %s %s\n      %s\n", c->name, c->usage, c->purpose);
         shown |= c->options;
     }
@@ -40,9 +53,19 @@ void print_usage(FILE *stream, const command *commands, const command *only) {
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         if (!(shown & TAKES(i))) continue;
         char letter[] = {'-', OPTIONS[i].letter, ',', '\0'};
-        fprintf(stream, "  %-3s --%-9s%-5s %s\n", OPTIONS[i].letter ? letter : "", OPTIONS[i].name,
+        fprintf(stream, "  %-3s --%-12s%-5s %s\n", OPTIONS[i].letter ? letter : "", OPTIONS[i].name,
                 OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].help);
     }
+}
+
+/* Zero if the option is absent. */
+static ohp_status read_count(const arguments *given, option_id option, long most, long *count,
+                             ohp_error *error) {
+    char *end = NULL;
+    *count = given->values[option] ? strtol(given->values[option], &end, 10) : 0;
+    if (!end || (!*end && *count >= 1 && *count <= most)) return OHP_OK;
+    return refuse("--%s: '%s' is not a whole number from 1 to %ld", OPTIONS[option].name, given->values[option],
+                  most);
 }
 
 static ohp_status read_options(int count, char **words, arguments *given, ohp_error *error) {
@@ -56,11 +79,11 @@ static ohp_status read_options(int count, char **words, arguments *given, ohp_er
         for (size_t i = 0; i < OPTION_COUNT; i++)
             if (table[i].val == code) given->values[i] = optarg ? optarg : "";
     }
-    char *end = NULL;
-    long threads = given->values[THREADS] ? strtol(given->values[THREADS], &end, 10) : 0;
-    if (end && (*end || threads < 1 || threads > MOST_THREADS))
-        return refuse("--threads: '%s' is not a whole number from 1 to %d", given->values[THREADS],
-                      MOST_THREADS);
+    long threads = 0, steps = 0;
+    if (read_count(given, THREADS, MOST_THREADS, &threads, error) ||
+        read_count(given, STEPS, MOST_STEPS, &steps, error))
+        return error->status;
+    given->steps = (size_t)steps;
     given->options = (ohp_options){(int)threads, given->values[ENCODING]};
     given->style = given->values[JSON] ? OHP_AS_JSON : OHP_AS_TEXT;
     return OHP_OK;
@@ -94,9 +117,11 @@ ohp_status parse_arguments(int count, char **words, const command *commands, arg
     given->command = named;
     if (given->values[HELP]) return OHP_OK;
     word += c->object ? 2 : 1;
-    if (c->name && *word) given->operand = *word++;
-    if (!c->name || (c->needs_operand && !given->operand) || (*word && !c->reads_spec))
-        return refuse("usage: ohmpond %s %s", named->name, named->usage);
+    if (!c->name) return refuse("usage: ohmpond %s {spice SPEC.yaml | c MODEL.npz} -o FILE", named->name);
+    size_t taken = 0;
+    while (*word && (taken < c->operands || !taken)) given->operands[taken++] = *word++;
+    if (taken < c->operands || (*word && c->spec == NO_SPEC))
+        return refuse("usage: ohmpond %s %s", c->name, c->usage);
     given->overrides = word;
     given->override_count = (size_t)(words + count - word);
     return check_options(given, error);

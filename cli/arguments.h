@@ -7,7 +7,20 @@
 
 typedef enum {
     OUTPUT,
+    SPEC,
     DATA,
+    FUTURE,
+    INPUT,
+    TARGET,
+    STATES,
+    EXCLUDE,
+    GROUP,
+    LABEL,
+    TIME,
+    TIME_FORMAT,
+    FILL,
+    HORIZON,
+    STEPS,
     NETWORK,
     DEVICES,
     FIGURES,
@@ -23,21 +36,25 @@ typedef enum {
 
 typedef struct arguments arguments;
 
+/* Where the settings come from that KEY=VALUE overrides. */
+typedef enum { NO_SPEC, SPEC_OPERAND, SPEC_OPTION } spec_source;
+
 typedef struct {
     const char *name, *object; /* "export", "spice" */
     const char *usage, *purpose;
     unsigned options, required; /* besides the options that every command takes */
-    bool needs_operand, reads_spec;
+    size_t operands;            /* that it needs; it may always have one */
+    spec_source spec;
     /* Leaves what to print in *text, if anything. */
     ohp_status (*run)(const arguments *given, char **text, ohp_error *error);
 } command;
 
 struct arguments {
     const command *command; /* NULL if there is none */
-    const char *operand;
+    const char *operands[2];
     const char *values[OPTION_COUNT]; /* NULL if absent; "" for a flag */
     char **overrides;
-    size_t override_count;
+    size_t override_count, steps;
     ohp_options options;
     ohp_style style;
     ohp_spec *spec;

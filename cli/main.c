@@ -5,6 +5,7 @@
 
 #include "arguments.h"
 #include "cluster.h"
+#include "models.h"
 #include "progress.h"
 
 static ohp_status describe(ohp_status status, ohp_results *results, const arguments *given, char **text,
@@ -22,7 +23,7 @@ static ohp_status run(const arguments *given, char **text, ohp_error *error) {
 
 static ohp_status report(const arguments *given, char **text, ohp_error *error) {
     ohp_results *results = NULL;
-    ohp_status status = ohp_report(given->operand, &results, error);
+    ohp_status status = ohp_report(given->operands[0], &results, error);
     return describe(status, results, given, text, error);
 }
 
@@ -38,6 +39,13 @@ static ohp_status simulate(const arguments *given, char **text, ohp_error *error
     return status;
 }
 
+static ohp_status score(const arguments *given, char **text, ohp_error *error) {
+    const char *const *values = given->values;
+    ohp_recording recording = {given->operands[0], values[INPUT], values[STATES], values[EXCLUDE]};
+    return ohp_score_recording(given->spec, &recording, values[OUTPUT], &given->options, given->style, text,
+                               error);
+}
+
 static ohp_status export_spice(const arguments *given, char **text, ohp_error *error) {
     (void)text;
     return ohp_export_spice(given->spec, given->values[DATA], given->values[OUTPUT], &given->options, error);
@@ -45,36 +53,58 @@ static ohp_status export_spice(const arguments *given, char **text, ohp_error *e
 
 static ohp_status help(const arguments *given, char **text, ohp_error *error);
 
+#define TAKES_SERIES                                                                                           \
+    (TAKES(OUTPUT) | TAKES(INPUT) | TAKES(GROUP) | TAKES(TIME) | TAKES(TIME_FORMAT) | TAKES(FILL))
+
 static const command COMMANDS[] = {
     {"run", NULL, "STUDY.yaml [KEY=VALUE...] [-o DIR]",
-     "Train and score, once or over a sweep. Running it again resumes.", TAKES(OUTPUT), 0, true, true, run},
+     "Train and score, once or over a sweep. Running it again resumes.", TAKES(OUTPUT), 0, 1, SPEC_OPERAND,
+     run},
     {"simulate", NULL, "SPEC.yaml [KEY=VALUE...] [--data FILE] [-o FILE]",
      "Drive a reservoir, and write its sensed states.",
-     TAKES(OUTPUT) | TAKES(DATA) | TAKES(NETWORK) | TAKES(DEVICES) | TAKES(FIGURES), 0, true, true, simulate},
-    {"report", NULL, "DIR", "Redraw the tables and the report from stored trials.", 0, 0, true, false, report},
+     TAKES(OUTPUT) | TAKES(DATA) | TAKES(NETWORK) | TAKES(DEVICES) | TAKES(FIGURES), 0, 1, SPEC_OPERAND,
+     simulate},
+    {"report", NULL, "DIR", "Redraw the tables and the report from stored trials.", 0, 0, 1, NO_SPEC, report},
+    {"fit", NULL, "DATA [KEY=VALUE...] [--spec FILE] [--input COLS] [--target COLS] [--horizon H] -o MODEL.npz",
+     "Tune and train a model on your data. `help model` lists its keys.",
+     TAKES_SERIES | TAKES(SPEC) | TAKES(TARGET) | TAKES(LABEL) | TAKES(HORIZON) | TAKES(FIGURES), 0, 1,
+     SPEC_OPTION, fit},
+    {"predict", NULL, "MODEL.npz DATA [-o FILE]", "Write one output row per input row, starting from rest.",
+     TAKES_SERIES, 0, 2, NO_SPEC, predict},
+    {"forecast", NULL, "MODEL.npz --steps H [--data FILE] [--future FILE] [-o FILE]",
+     "Continue past the end of the training data, or of newer data.",
+     TAKES_SERIES | TAKES(STEPS) | TAKES(DATA) | TAKES(FUTURE) | TAKES(FIGURES), TAKES(STEPS), 1, NO_SPEC,
+     forecast},
+    {"score", NULL, "RECORDING [KEY=VALUE...] --input COL --states COLS [--exclude COLS] [-o DIR]",
+     "Measure what a recorded device can compute.",
+     TAKES(OUTPUT) | TAKES(SPEC) | TAKES(INPUT) | TAKES(STATES) | TAKES(EXCLUDE), TAKES(INPUT) | TAKES(STATES),
+     1, SPEC_OPTION, score},
     {"export", "spice", "spice SPEC.yaml [KEY=VALUE...] [--data FILE] -o FILE",
-     "Write a circuit and its drive as a netlist for ngspice.", TAKES(OUTPUT) | TAKES(DATA), TAKES(OUTPUT),
-     true, true, export_spice},
+     "Write a circuit and its drive as a netlist for ngspice.", TAKES(OUTPUT) | TAKES(DATA), TAKES(OUTPUT), 1,
+     SPEC_OPERAND, export_spice},
+    {"export", "c", "c MODEL.npz -o FILE", "Write a trained echo state network as one C file.", TAKES(OUTPUT),
+     TAKES(OUTPUT), 1, NO_SPEC, export_c},
     {"help", NULL, "[TOPIC]", "Describe a command, block, kind or key, or all of them.", .run = help},
     {0},
 };
 
 static ohp_status help(const arguments *given, char **text, ohp_error *error) {
-    for (const command *c = COMMANDS; given->operand && c->name; c++) {
-        if (strcmp(c->name, given->operand) != 0) continue;
+    for (const command *c = COMMANDS; given->operands[0] && c->name; c++) {
+        if (strcmp(c->name, given->operands[0]) != 0) continue;
         print_usage(stdout, COMMANDS, c);
         return OHP_OK;
     }
-    if (!given->operand && given->style == OHP_AS_TEXT) {
+    if (!given->operands[0] && given->style == OHP_AS_TEXT) {
         print_usage(stdout, COMMANDS, NULL);
         putchar('\n');
     }
-    return ohp_help(given->operand, given->style, text, error);
+    return ohp_help(given->operands[0], given->style, text, error);
 }
 
 static ohp_status execute(arguments *given, char **text, ohp_error *error) {
+    const char *path = given->command->spec == SPEC_OPERAND ? given->operands[0] : given->values[SPEC];
     ohp_status status =
-        given->command->reads_spec ? ohp_spec_read(given->operand, &given->spec, error) : OHP_OK;
+        path ? ohp_spec_read(path, &given->spec, error) : ohp_spec_parse("", &given->spec, error);
     for (size_t i = 0; i < given->override_count && status == OHP_OK; i++)
         status = ohp_spec_set(given->spec, given->overrides[i], error);
     progress shown;

@@ -103,6 +103,90 @@ ohp_status ohp_simulate(const ohp_spec *spec, const ohp_simulation *files, const
 ohp_status ohp_export_spice(const ohp_spec *spec, const char *data, const char *path,
                             const ohp_options *options, ohp_error *error);
 
+/* ---- Models: a reservoir and a readout, trained on your data ---- */
+
+typedef struct ohp_model ohp_model;
+
+/* Sequences, one after the other. Each starts from rest, and has its own washout. */
+typedef struct {
+    const double *inputs;
+    size_t input_count;
+    /* A row per row of the inputs, or with the key `pooling` per sequence. NaN is a missing value. NULL makes
+     * the inputs the targets. */
+    const double *targets;
+    size_t target_count;
+    const size_t *lengths;
+    size_t sequences;
+    const size_t *sources;    /* per target: the input that it is, or input_count for none; may be NULL */
+    const char *const *names; /* of the inputs, then of any targets; may be NULL */
+} ohp_samples;
+
+/* Chooses what the spec leaves open, and trains. `spec` may be NULL; see `ohmpond help model`. The model keeps
+ * nothing of its arguments, and is left as it stands after the last row. */
+ohp_status ohp_model_fit(const ohp_spec *spec, const ohp_samples *samples, const ohp_options *options,
+                         ohp_model **model, ohp_error *error);
+size_t ohp_model_inputs(const ohp_model *model);
+size_t ohp_model_targets(const ohp_model *model);
+/* The number of values in one row of states. */
+size_t ohp_model_features(const ohp_model *model);
+size_t ohp_model_horizon(const ohp_model *model);
+/* Its names, settings and held-out scores. The caller frees *text with free(). */
+ohp_status ohp_model_describe(const ohp_model *model, ohp_style style, char **text, ohp_error *error);
+void ohp_model_free(ohp_model *model);
+
+/* Puts the model at rest. The four calls after it continue from where the model stands, and take only the
+ * progress callback from their options. */
+void ohp_model_reset(ohp_model *model);
+/* Output row t predicts the target at row t + horizon. It allocates nothing, so one step at a time suits a
+ * control loop. */
+ohp_status ohp_model_predict(ohp_model *model, const double *inputs, size_t steps, double *outputs,
+                             const ohp_options *options, ohp_error *error);
+/* The same, but it gives the reservoir's states. */
+ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t steps, double *states,
+                               const ohp_options *options, ohp_error *error);
+/* Goes on learning, with an rls or lms readout. Row t of `targets` is the output wanted after row t of
+ * `inputs`, so it is already shifted by the horizon. */
+ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const double *targets, size_t steps,
+                                 const ohp_options *options, ohp_error *error);
+/* Predicts the next `steps` rows, and leaves the model where it stood. If some inputs are not targets, `future`
+ * gives them for the first steps - horizon of those rows; its other columns are ignored. `margins`, which may
+ * be NULL, gets half the width of each value's 95% interval. A forecast that diverges fails. */
+ohp_status ohp_model_forecast(ohp_model *model, size_t steps, const double *future, double *values,
+                              double *margins, const ohp_options *options, ohp_error *error);
+/* Runs each sequence from rest, and gives its last row of outputs. Train with `pooling` on targets that are 1
+ * for a sequence's class and 0 for the others; the largest score then names the class. */
+ohp_status ohp_model_classify(ohp_model *model, const double *inputs, const size_t *lengths, size_t sequences,
+                              double *scores, const ohp_options *options, ohp_error *error);
+
+/* A model file holds everything, with the present state, and needs no other file. */
+ohp_status ohp_model_save(const ohp_model *model, const char *path, ohp_error *error);
+ohp_status ohp_model_load(const char *path, const ohp_options *options, ohp_model **model, ohp_error *error);
+/* The same in memory. The caller frees *bytes with free(). */
+ohp_status ohp_model_to_bytes(const ohp_model *model, char **bytes, size_t *size, ohp_error *error);
+ohp_status ohp_model_from_bytes(const char *bytes, size_t size, const ohp_options *options, ohp_model **model,
+                                ohp_error *error);
+/* Writes a trained echo state network as one C file that never allocates. */
+ohp_status ohp_export_c(const ohp_model *model, const char *path, ohp_error *error);
+
+/* The files of `fit`, `predict` and `forecast`, and which of their columns are what. Any may be NULL. */
+typedef struct {
+    const char *data, *future, *output;
+    const char *figures;        /* a folder */
+    const char *input, *target; /* comma-separated names or numbers from 1, with * as a wildcard */
+    const char *group, *label;  /* one column each: it separates the series, or gives each its class */
+    const char *time;           /* one column, or "none"; by default it is found */
+    const char *time_format;    /* as for strptime */
+    const char *fill;           /* "previous" fills a missing input with the one before it */
+} ohp_files;
+
+/* These do what the commands do. The last two leave the model where it stood. */
+ohp_status ohp_fit_file(const ohp_spec *spec, const ohp_files *files, const ohp_options *options,
+                        ohp_model **model, ohp_error *error);
+ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_options *options,
+                            ohp_error *error);
+ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *files, const ohp_options *options,
+                             ohp_error *error);
+
 /* ---- Studies: train and score, once or over a sweep ---- */
 
 typedef struct ohp_results ohp_results;

@@ -5,6 +5,7 @@
 #include "api/call.h"
 #include "io/output.h"
 #include "io/text.h"
+#include "model/model.h"
 #include "study/study.h"
 
 enum { PAGE_WIDTH = 100 };
@@ -135,6 +136,7 @@ ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *
     json_auto_t *all = json_array(), *whole = NULL;
     *text = NULL;
     add_section(all, ohp_study_kind.name, NULL, ohp_study_kind.help, &ohp_study_kind);
+    add_section(all, ohp_model_kind.name, NULL, ohp_model_kind.help, &ohp_model_kind);
     add_families(all, &ohp_study_kind);
     whole = json_deep_copy(all); /* keeps the names that a suggestion points to */
     ohp_suggestion suggestion = {topic};

@@ -90,8 +90,13 @@ ohp_status ohp_make_folder(const char *path, ohp_error *error) {
 
 ohp_status ohp_print_to_string(ohp_printer *print, const void *subject, char **text, ohp_error *error) {
     size_t size = 0;
+    return ohp_print_to_bytes(print, subject, text, &size, error);
+}
+
+ohp_status ohp_print_to_bytes(ohp_printer *print, const void *subject, char **text, size_t *size,
+                              ohp_error *error) {
     *text = NULL;
-    FILE *stream = open_memstream(text, &size);
+    FILE *stream = open_memstream(text, size);
     if (!stream) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     ohp_status status = print(stream, subject, error);
     bool lost = ferror(stream);

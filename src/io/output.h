@@ -26,4 +26,6 @@ ohp_status ohp_make_folder(const char *path, ohp_error *error);
 /* Collects what `print` prints into a string that the caller frees with free(). */
 typedef ohp_status ohp_printer(FILE *stream, const void *subject, ohp_error *error);
 ohp_status ohp_print_to_string(ohp_printer *print, const void *subject, char **text, ohp_error *error);
+ohp_status ohp_print_to_bytes(ohp_printer *print, const void *subject, char **text, size_t *size,
+                              ohp_error *error);
 ohp_status ohp_print_to_file(ohp_printer *print, const void *subject, const char *path, ohp_error *error);

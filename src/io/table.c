@@ -127,7 +127,7 @@ static const char *fault_of(ohp_cell cell, bool first_row) {
                                               : "is not a number";
 }
 
-static ohp_status refuse_cell(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
+ohp_status ohp_table_refuse(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
     OHP_SCRATCH(scratch);
     bool array = !table->source || !table->source->text;
     const char *text = array ? ohp_format(&scratch, "%g", table->values[row * table->columns + column])
@@ -138,6 +138,19 @@ static ohp_status refuse_cell(const ohp_table *table, size_t row, size_t column,
     else
         ohp_error_set(error, OHP_BAD_INPUT, NULL, "the cell is empty, where a number is needed");
     return ohp_table_locate(table, row, column, error);
+}
+
+const char *ohp_table_text(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {
+    if (table->source && table->source->text) return ohp_table_cell(arena, table, row, column);
+    return ohp_format(arena, "%s", ohp_shortest(table->values[row * table->columns + column]).text);
+}
+
+bool ohp_table_is_missing(const ohp_table *table, size_t row, size_t column) {
+    OHP_SCRATCH(scratch);
+    double value = table->values[row * table->columns + column];
+    if (isfinite(value)) return false;
+    const char *text = ohp_table_text(&scratch, table, row, column);
+    return ohp_cell_read((ohp_cell){text, strlen(text)}, &value) <= OHP_CELL_MISSING;
 }
 
 ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns, size_t rows,
@@ -154,7 +167,7 @@ ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp
         for (size_t i = 0; i < count; i++) {
             size_t column = columns ? columns->index[i] : i;
             double value = table->values[row * table->columns + column];
-            if (!isfinite(value)) return refuse_cell(table, row, column, error);
+            if (!isfinite(value)) return ohp_table_refuse(table, row, column, error);
             if (picked) picked[row * count + i] = value;
         }
     *numbers = whole ? table->values : picked;

@@ -44,3 +44,10 @@ ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, o
 const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table);
 /* Splits a comma-separated list of column patterns. NULL gives an empty list. */
 ohp_list ohp_split_patterns(ohp_arena *arena, const char *text);
+
+/* A cell as it is written. */
+const char *ohp_table_text(ohp_arena *arena, const ohp_table *table, size_t row, size_t column);
+/* Whether a cell says that it has no value, as against holding a number or something mistyped. */
+bool ohp_table_is_missing(const ohp_table *table, size_t row, size_t column);
+/* Fails with the place of a cell that is not a finite number, and what is wrong with it. */
+ohp_status ohp_table_refuse(const ohp_table *table, size_t row, size_t column, ohp_error *error);

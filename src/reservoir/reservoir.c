@@ -4,7 +4,7 @@
 
 #include "base/denormals.h"
 
-extern const ohp_reservoir_kind ohp_esn, ohp_circuit_kind, ohp_composite, ohp_recorded;
+extern const ohp_reservoir_kind ohp_esn, ohp_circuit_kind, ohp_composite, ohp_nvar, ohp_recorded;
 
 static const ohp_param DELAY_PARAMS[] = {
     {OHP_KEY(ohp_delay_config, taps), OHP_INTEGER, "1",
@@ -52,8 +52,8 @@ static const ohp_param COMMON_PARAMS[] = {
 const ohp_family ohp_reservoirs = {
     "reservoir",
     "The system that is driven, and whose states the readout sees.",
-    (const ohp_kind *const[]){&ohp_esn.kind, &ohp_circuit_kind.kind, &ohp_composite.kind, &ohp_recorded.kind,
-                              NULL},
+    (const ohp_kind *const[]){&ohp_esn.kind, &ohp_circuit_kind.kind, &ohp_composite.kind, &ohp_nvar.kind,
+                              &ohp_recorded.kind, NULL},
     &(const ohp_kind){"reservoir", NULL, COMMON_PARAMS, sizeof(ohp_reservoir_config)},
 };
 

@@ -1,0 +1,46 @@
+#include "models.h"
+
+#include <string.h>
+
+static void drop(ohp_model **model) { ohp_model_free(*model); }
+#define MODEL(name) __attribute__((cleanup(drop))) ohp_model *name = NULL
+
+static ohp_files files_of(const arguments *given, const char *data) {
+    const char *const *v = given->values;
+    return (ohp_files){data,     v[FUTURE], v[OUTPUT], v[FIGURES],     v[INPUT], v[TARGET],
+                       v[GROUP], v[LABEL],  v[TIME],   v[TIME_FORMAT], v[FILL]};
+}
+
+ohp_status fit(const arguments *given, char **text, ohp_error *error) {
+    MODEL(model);
+    char horizon[64];
+    ohp_files files = files_of(given, given->operands[0]);
+    snprintf(horizon, sizeof horizon, "horizon=%s", given->values[HORIZON] ? given->values[HORIZON] : "");
+    if (given->values[HORIZON] && ohp_spec_set(given->spec, horizon, error)) return error->status;
+    if (ohp_fit_file(given->spec, &files, &given->options, &model, error)) return error->status;
+    bool piped = files.output && strcmp(files.output, "-") == 0;
+    return piped ? OHP_OK : ohp_model_describe(model, given->style, text, error);
+}
+
+ohp_status predict(const arguments *given, char **text, ohp_error *error) {
+    (void)text;
+    MODEL(model);
+    ohp_files files = files_of(given, given->operands[1]);
+    if (ohp_model_load(given->operands[0], &given->options, &model, error)) return error->status;
+    return ohp_predict_file(model, &files, &given->options, error);
+}
+
+ohp_status forecast(const arguments *given, char **text, ohp_error *error) {
+    (void)text;
+    MODEL(model);
+    ohp_files files = files_of(given, given->values[DATA]);
+    if (ohp_model_load(given->operands[0], &given->options, &model, error)) return error->status;
+    return ohp_forecast_file(model, given->steps, &files, &given->options, error);
+}
+
+ohp_status export_c(const arguments *given, char **text, ohp_error *error) {
+    (void)text;
+    MODEL(model);
+    if (ohp_model_load(given->operands[0], &given->options, &model, error)) return error->status;
+    return ohp_export_c(model, given->values[OUTPUT], error);
+}

@@ -1,0 +1,163 @@
+/* `fit`: from a file's columns to a model. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/call.h"
+#include "model/columns.h"
+#include "model/summary.h"
+#include "report/forecast.h"
+
+typedef struct {
+    ohp_arena arena;
+    ohp_feed feed;
+    long label;
+    ohp_columns inputs, targets;
+    size_t filled;
+    ohp_samples samples;
+    const char **names;
+} fitting;
+
+static void discard(fitting *f) { ohp_arena_free(&f->arena); }
+
+static size_t place_of(const ohp_columns *columns, size_t column) {
+    size_t i = 0;
+    while (i < columns->count && columns->index[i] != column) i++;
+    return i;
+}
+
+/* Without --input, the inputs are the signals that are not targets, if there are any. */
+static ohp_status choose_columns(fitting *f, const ohp_files *files, ohp_error *error) {
+    ohp_dataset *data = &f->feed.data;
+    ohp_list inputs = ohp_split_patterns(&f->arena, files->input),
+             targets = ohp_split_patterns(&f->arena, files->target);
+    OHP_TRY(ohp_dataset_reserve(data, &inputs, error));
+    OHP_TRY(ohp_dataset_reserve(data, &targets, error));
+    OHP_TRY(ohp_dataset_set_aside(data, files->label, &f->label, error));
+    OHP_TRY(ohp_dataset_arrange(&f->arena, data, files->group, files->time, files->time_format, error));
+    OHP_TRY(ohp_dataset_select(&f->arena, data, &inputs, &f->inputs, error));
+    OHP_TRY(ohp_dataset_select(&f->arena, data, targets.count ? &targets : &inputs, &f->targets, error));
+    size_t others = 0;
+    for (size_t i = 0; !inputs.count && i < f->inputs.count; i++)
+        if (place_of(&f->targets, f->inputs.index[i]) == f->targets.count)
+            f->inputs.index[others++] = f->inputs.index[i];
+    if (others) f->inputs.count = others;
+    return OHP_OK;
+}
+
+static ohp_status read_targets(fitting *f, ohp_error *error) {
+    size_t *sources = OHP_NEW(&f->arena, size_t, f->targets.count), masked = 0;
+    double *targets = NULL;
+    OHP_TRY(
+        ohp_dataset_values(&f->arena, &f->feed.data, &f->targets, OHP_MASK_MISSING, &targets, &masked, error));
+    for (size_t k = 0; k < f->targets.count; k++) {
+        sources[k] = place_of(&f->inputs, f->targets.index[k]);
+        f->names[f->inputs.count + k] =
+            f->feed.data.table->names ? ohp_column_pattern(&f->arena, f->feed.data.table, f->targets.index[k])
+                                      : "";
+    }
+    f->samples.targets = targets;
+    f->samples.target_count = f->targets.count;
+    f->samples.sources = sources;
+    return OHP_OK;
+}
+
+static ohp_status read_label(fitting *f, const ohp_run_of_rows *series, const char **label, ohp_error *error) {
+    const ohp_dataset *data = &f->feed.data;
+    *label = ohp_table_text(&f->arena, data->table, data->order[series->first], (size_t)f->label);
+    for (size_t i = series->first; i < series->first + series->rows; i++) {
+        OHP_SCRATCH(scratch);
+        const char *own = ohp_table_text(&scratch, data->table, data->order[i], (size_t)f->label);
+        if (*own && strcmp(own, *label) == 0) continue;
+        (void)ohp_fail(error, OHP_BAD_INPUT,
+                       "every row of series \"%.80s\" needs the same label, but this is \"%.80s\"",
+                       series->name, own);
+        return ohp_table_locate(data->table, data->order[i], (size_t)f->label, error);
+    }
+    return OHP_OK;
+}
+
+/* A target per class, in the order that they first appear. */
+static ohp_status read_classes(fitting *f, ohp_error *error) {
+    const ohp_dataset *data = &f->feed.data;
+    const char **classes = f->names + f->inputs.count;
+    size_t count = 0, *members = OHP_NEW(&f->arena, size_t, data->count);
+    OHP_TRY(ohp_arena_check(&f->arena, error));
+    for (size_t q = 0; q < data->count; q++) {
+        OHP_TRY(read_label(f, data->series + q, &classes[count], error));
+        while (strcmp(classes[members[q]], classes[count]) != 0) members[q]++;
+        count += members[q] == count;
+    }
+    if (count < 2 || count == data->count)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "%s: its %zu series have %zu different labels; a classifier needs at least two, "
+                        "and several series of each",
+                        data->table->path, data->count, count);
+    double *targets = OHP_NEW(&f->arena, double, data->count *count);
+    for (size_t q = 0; targets && q < data->count; q++) targets[q * count + members[q]] = 1;
+    f->samples.targets = targets;
+    f->samples.target_count = count;
+    return ohp_arena_check(&f->arena, error);
+}
+
+static ohp_status read_samples(fitting *f, const ohp_files *files, ohp_error *error) {
+    const ohp_dataset *data = &f->feed.data;
+    ohp_missing policy;
+    size_t *lengths = OHP_NEW(&f->arena, size_t, data->count);
+    f->names = OHP_NEW(&f->arena, const char *, f->inputs.count + f->targets.count + data->count);
+    OHP_TRY(ohp_missing_policy(files->fill, &policy, error));
+    OHP_TRY(ohp_dataset_values(&f->arena, data, &f->inputs, policy, &f->feed.inputs, &f->filled, error));
+    for (size_t q = 0; q < data->count; q++) lengths[q] = data->series[q].rows;
+    for (size_t i = 0; i < f->inputs.count; i++)
+        f->names[i] = data->table->names ? ohp_column_pattern(&f->arena, data->table, f->inputs.index[i]) : "";
+    f->samples =
+        (ohp_samples){f->feed.inputs, f->inputs.count, .lengths = lengths, data->count, .names = f->names};
+    return files->label ? read_classes(f, error) : read_targets(f, error);
+}
+
+static void note_times(const ohp_dataset *data, json_t *summary) {
+    OHP_SCRATCH(scratch);
+    json_int_t gaps = 0;
+    for (const ohp_run_of_rows *series = data->series; series < data->series + data->count; series++)
+        for (const double *time = data->times + series->first;
+             time + 1 < data->times + series->first + series->rows; time++)
+            if (ohp_clock_skips(&data->clock, time[0], time[1]) && !gaps++)
+                json_object_set_new(summary, "first_gap",
+                                    json_string(ohp_clock_stamp(&data->clock, *time).text));
+    json_object_set_new(summary, "time",
+                        json_string(ohp_column_pattern(&scratch, data->table, (size_t)data->time)));
+    json_object_set_new(summary, "gaps", json_integer(gaps));
+}
+
+static ohp_status finish(const fitting *f, const ohp_files *files, const ohp_example *example, ohp_model *model,
+                         ohp_error *error) {
+    json_t *summary = json_object_get(model->about, "summary");
+    if (f->feed.data.times) note_times(&f->feed.data, summary);
+    if (f->filled) json_object_set_new(summary, "filled", json_integer((json_int_t)f->filled));
+    OHP_TRY(ohp_remember_file(model, files, &f->feed, &f->inputs, error));
+    if (files->figures)
+        OHP_TRY(ohp_draw_fit(files->figures, ohp_model_name(model, f->inputs.count), example, error));
+    return files->output ? ohp_model_save(model, files->output, error) : OHP_OK;
+}
+
+ohp_status ohp_fit_file(const ohp_spec *spec, const ohp_files *files, const ohp_options *options,
+                        ohp_model **model, ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    OHP_MODEL(fitted);
+    __attribute__((cleanup(discard))) fitting f = {0};
+    ohp_example example;
+    *model = NULL;
+    if (!files->data) return ohp_fail(error, OHP_BAD_INPUT, "there is no data file to fit to");
+    if (files->label && (!files->group || files->target || files->figures))
+        return ohp_fail(
+            error, OHP_BAD_INPUT,
+            "--label needs --group COL, which separates the sequences, and takes no --target or --figures");
+    OHP_TRY(ohp_dataset_read(&f.arena, files->data, ohp_encoding(options), &f.feed.data, error));
+    OHP_TRY(choose_columns(&f, files, error));
+    OHP_TRY(read_samples(&f, files, error));
+    OHP_TRY(
+        ohp_fit(spec, &f.samples, files->label ? OHP_LABELLED : OHP_BY_ROW, options, &fitted, &example, error));
+    OHP_TRY(finish(&f, files, &example, fitted, error));
+    *model = fitted;
+    fitted = NULL;
+    return OHP_OK;
+}

@@ -1,0 +1,188 @@
+#include "model/columns.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/summary.h"
+
+enum { RECENT_ROWS = 300 }; /* enough to wash out a reservoir, and to draw */
+
+ohp_status ohp_missing_policy(const char *fill, ohp_missing *policy, ohp_error *error) {
+    *policy = fill && strcmp(fill, "previous") == 0 ? OHP_FILL_MISSING : OHP_REFUSE_MISSING;
+    if (!fill || *policy == OHP_FILL_MISSING || strcmp(fill, "none") == 0) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT, "--fill: '%.80s' is not one of: previous, none", fill);
+}
+
+static ohp_status remember_series(ohp_model *model, const ohp_feed *feed, json_t *list, ohp_error *error) {
+    const ohp_dataset *data = &feed->data;
+    size_t most = RECENT_ROWS + model->horizon + (size_t)model->config->lags, inputs = model->signals.inputs,
+           total = 0;
+    for (size_t q = 0; q < data->count; q++) total += ohp_min(most, data->series[q].rows);
+    model->recent = OHP_NEW(&model->arena, double, total *inputs);
+    OHP_TRY(ohp_arena_check(&model->arena, error));
+    for (const ohp_run_of_rows *series = data->series; series < data->series + data->count; series++) {
+        size_t rows = ohp_min(most, series->rows), end = series->first + series->rows;
+        memcpy(model->recent + model->recent_rows * inputs, feed->inputs + (end - rows) * inputs,
+               rows * inputs * sizeof(double));
+        model->recent_rows += rows;
+        if (json_array_append_new(list, json_pack("{ss sI so*}", "name", series->name, "rows", (json_int_t)rows,
+                                                  "end", data->times ? json_real(data->times[end - 1]) : NULL)))
+            return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    }
+    return OHP_OK;
+}
+
+static const char *pattern_of(ohp_arena *arena, const ohp_dataset *data, long column) {
+    return column == OHP_UNSET ? NULL : ohp_column_pattern(arena, data->table, (size_t)column);
+}
+
+ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp_feed *feed,
+                             const ohp_columns *inputs, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_dataset *data = &feed->data;
+    json_t *numbers = json_array();
+    for (size_t i = 0; i < inputs->count; i++)
+        json_array_append_new(numbers, json_integer((json_int_t)inputs->index[i] + 1));
+    json_t *file = json_pack("{sI so ss* ss* ss* ss* s[iif]}", "width", (json_int_t)data->table->columns,
+                             "inputs", numbers, "group", pattern_of(&scratch, data, data->group), "time",
+                             data->times ? pattern_of(&scratch, data, data->time) : files->time, "time_format",
+                             files->time_format, "fill", files->fill, "clock", data->clock.unit,
+                             data->clock.style, data->clock.step);
+    if (json_object_set_new(model->about, "file", file)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (model->config->pooling != OHP_UNSET) return OHP_OK;
+    json_object_set_new(model->about, "series", json_array());
+    return remember_series(model, feed, json_object_get(model->about, "series"), error);
+}
+
+static const json_t *recall(const ohp_model *model, const char *key) {
+    return json_object_get(json_object_get(model->about, "file"), key);
+}
+
+static const char *given_or_recalled(const char *given, const ohp_model *model, const char *key) {
+    return given ? given : json_string_value(recall(model, key));
+}
+
+static bool is_as_wide(const ohp_model *model, const ohp_table *table) {
+    return (size_t)json_integer_value(recall(model, "width")) == table->columns;
+}
+
+/* A column of the fitted file counts only if this one has it too. */
+static const char *role(const char *given, const ohp_model *model, const char *key, const ohp_table *table) {
+    const char *pattern = given_or_recalled(given, model, key);
+    if (given || !pattern || strcmp(pattern, "none") == 0) return pattern;
+    bool numbered = !pattern[strspn(pattern, "0123456789")];
+    return (numbered ? is_as_wide(model, table) : ohp_table_find(table, pattern) != OHP_UNSET) ? pattern : NULL;
+}
+
+/* By name if both files have names, or by place if they are as wide. Otherwise the list is empty, which picks
+ * every signal. */
+static ohp_list input_patterns(ohp_arena *arena, const ohp_model *model, const ohp_table *table,
+                               const ohp_columns *wanted) {
+    bool by_name = table->names && json_is_true(json_object_get(model->about, "named"));
+    const char **texts =
+        by_name || is_as_wide(model, table) ? OHP_NEW(arena, const char *, wanted->count) : NULL;
+    for (size_t i = 0; texts && i < wanted->count; i++)
+        texts[i] =
+            by_name ? ohp_model_name(model, wanted->index[i])
+                    : ohp_format(arena, "%lld",
+                                 json_integer_value(json_array_get(recall(model, "inputs"), wanted->index[i])));
+    return (ohp_list){texts ? wanted->count : 0, .texts = texts};
+}
+
+static ohp_clock recall_clock(const ohp_model *model) {
+    ohp_clock clock = {0};
+    json_unpack((json_t *)recall(model, "clock"), "[iiF]", &clock.unit, &clock.style, &clock.step);
+    bool sound =
+        clock.unit >= 0 && clock.unit < OHP_CLOCK_UNITS && clock.style >= 0 && clock.style < OHP_CLOCK_STYLES;
+    return sound ? clock : (ohp_clock){0};
+}
+
+static ohp_status spread_out(ohp_arena *arena, const ohp_columns *wanted, size_t inputs, ohp_feed *feed,
+                             ohp_error *error) {
+    const double *packed = feed->inputs;
+    size_t rows = feed->data.table->rows;
+    feed->inputs = OHP_NEW(arena, double, rows *inputs);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 0; i < rows * wanted->count; i++)
+        feed->inputs[i / wanted->count * inputs + wanted->index[i % wanted->count]] = packed[i];
+    return OHP_OK;
+}
+
+ohp_status ohp_read_feed(ohp_arena *arena, const ohp_model *model, const char *path, const ohp_files *files,
+                         const char *encoding, bool known_only, ohp_feed *feed, ohp_error *error) {
+    ohp_dataset *data = &feed->data;
+    ohp_columns wanted = {0, OHP_NEW(arena, size_t, model->signals.inputs)}, found;
+    ohp_missing policy;
+    size_t filled = 0;
+    OHP_TRY(ohp_missing_policy(given_or_recalled(files->fill, model, "fill"), &policy, error));
+    OHP_TRY(ohp_dataset_read(arena, path, encoding, data, error));
+    for (size_t i = 0; i < model->signals.inputs; i++)
+        if (!known_only || !ohp_signals_is_target(&model->signals, i)) wanted.index[wanted.count++] = i;
+    if (!wanted.count)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "the model predicts all of its inputs, so it has no use for --future");
+    ohp_list patterns = files->input && !known_only ? ohp_split_patterns(arena, files->input)
+                                                    : input_patterns(arena, model, data->table, &wanted);
+    OHP_TRY(ohp_dataset_reserve(data, &patterns, error));
+    OHP_TRY(ohp_dataset_arrange(arena, data, role(files->group, model, "group", data->table),
+                                role(files->time, model, "time", data->table),
+                                given_or_recalled(files->time_format, model, "time_format"), error));
+    OHP_TRY(ohp_dataset_select(arena, data, &patterns, &found, error));
+    if (found.count != wanted.count)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "%s: has %zu input columns, but the model takes %zu; pick them with --input",
+                        data->table->path, found.count, wanted.count);
+    ohp_clock fitted = recall_clock(model); /* the model's step is the one that it predicts */
+    if (fitted.step > 0 && (fitted.style == OHP_AS_NUMBER) == (data->clock.style == OHP_AS_NUMBER))
+        data->clock = (ohp_clock){
+            fitted.unit, fitted.style > data->clock.style ? fitted.style : data->clock.style, fitted.step};
+    OHP_TRY(ohp_dataset_values(arena, data, &found, policy, &feed->inputs, &filled, error));
+    return known_only ? spread_out(arena, &wanted, model->signals.inputs, feed, error) : OHP_OK;
+}
+
+static const char *heading(const char *pattern, const char *otherwise) {
+    return pattern && !pattern[strspn(pattern, "0123456789")] ? otherwise : pattern;
+}
+
+static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp_histories *h,
+                                   ohp_error *error) {
+    const json_t *list = json_object_get(model->about, "series");
+    *h = (ohp_histories){json_string_value(recall(model, "group")), json_string_value(recall(model, "time")),
+                         recall_clock(model), ohp_max(1, json_array_size(list))};
+    h->series = OHP_NEW(arena, ohp_history, h->count);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t q = 0, first = 0; q < h->count; first += h->series[q++].rows) {
+        ohp_history *series = &h->series[q];
+        json_int_t rows = 0;
+        *series = (ohp_history){"", .end = NAN};
+        json_unpack(json_array_get(list, q), "{ss sI s?F}", "name", &series->name, "rows", &rows, "end",
+                    &series->end);
+        series->rows = ohp_min((size_t)rows, model->recent_rows - first);
+        series->inputs = series->rows ? model->recent + first * model->signals.inputs : NULL;
+        if (isnan(series->end)) h->time = NULL;
+    }
+    return OHP_OK;
+}
+
+static ohp_status list_histories(ohp_arena *arena, const ohp_feed *feed, size_t inputs, ohp_histories *h,
+                                 ohp_error *error) {
+    const ohp_dataset *data = &feed->data;
+    *h = (ohp_histories){pattern_of(arena, data, data->group), pattern_of(arena, data, data->time), data->clock,
+                         data->count, OHP_NEW(arena, ohp_history, data->count)};
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t q = 0; q < h->count; q++) {
+        const ohp_run_of_rows *series = &data->series[q];
+        h->series[q] = (ohp_history){series->name, feed->inputs + series->first * inputs, series->rows,
+                                     data->times ? data->times[series->first + series->rows - 1] : NAN};
+    }
+    return OHP_OK;
+}
+
+ohp_status ohp_find_histories(ohp_arena *arena, const ohp_model *model, const ohp_feed *feed, ohp_histories *h,
+                              ohp_error *error) {
+    OHP_TRY(feed ? list_histories(arena, feed, model->signals.inputs, h, error)
+                 : recall_histories(arena, model, h, error));
+    h->group = heading(h->group, "group");
+    h->time = heading(h->time, "time");
+    return OHP_OK;
+}

@@ -1,0 +1,190 @@
+#include "model/file.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/npz.h"
+#include "io/output.h"
+#include "io/table.h"
+#include "model/settings.h"
+
+enum { FORMAT_VERSION = 1 };
+
+static ohp_status damaged(const char *how, ohp_error *error) {
+    return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: %s", how);
+}
+
+/* Loading finds the length of an array, and allocates it. */
+static ohp_status archive_sized(ohp_arena *arena, const ohp_archive *archive, const char *name, size_t *rows,
+                                size_t columns, double **values, ohp_error *error) {
+    const ohp_array *array = NULL;
+    if (archive->loading) OHP_TRY(ohp_archive_find(archive, name, columns, &array, error));
+    if (array) *values = OHP_NEW(arena, double, (*rows = array->rows) * columns);
+    OHP_TRY(ohp_arena_check(arena, error));
+    return ohp_archive_matrix(archive, name, *values, *rows, columns, columns, error);
+}
+
+static ohp_status archive_signals(const ohp_archive *archive, ohp_signals *s, ohp_error *error) {
+    OHP_TRY(ohp_archive_values(archive, "mean", s->mean, NULL, s->inputs + s->targets, error));
+    OHP_TRY(ohp_archive_values(archive, "deviation", s->deviation, NULL, s->inputs + s->targets, error));
+    OHP_TRY(ohp_archive_values(archive, "target_ranges", s->ranges, NULL, s->targets, error));
+    for (size_t i = 0; i < s->inputs + s->targets; i++)
+        if (!(s->deviation[i] > 0)) return damaged("a deviation is not positive", error);
+    return ohp_archive_indices(archive, "target_sources", s->sources, s->targets, s->inputs + 1, error);
+}
+
+static ohp_status archive_state(const ohp_archive *archive, ohp_model *m, ohp_error *error) {
+    ohp_archive state = ohp_archive_within(archive, "state"),
+                reservoir = ohp_archive_within(&state, "reservoir");
+    ohp_memory *memory = m->memory;
+    size_t targets = m->signals.targets;
+    OHP_TRY(ohp_archive_count(&state, "steps", &memory->steps, error));
+    OHP_TRY(ohp_archive_values(&state, "lags", memory->recent, NULL, m->seen, error));
+    OHP_TRY(ohp_archive_values(&state, "feedback", memory->fed, NULL, targets, error));
+    OHP_TRY(ohp_archive_matrix(&state, "pending", memory->pending, m->horizon, targets, targets, error));
+    OHP_TRY(ohp_archive_values(&state, "sums", memory->sums, NULL, memory->sums ? m->qr.features : 0, error));
+    if (m->config->feedback.noise > 0)
+        OHP_TRY(ohp_archive_random(&state, "teacher_noise", &m->teacher_noise, error));
+    return ohp_batch_archive(m->batch, &reservoir, error);
+}
+
+static ohp_status archive_learning(const ohp_archive *archive, ohp_model *m, ohp_error *error) {
+    ohp_archive readout = ohp_archive_within(archive, "readout");
+    OHP_TRY(ohp_archive_matrix(&readout, "weights", m->learner.weights, m->qr.features, m->qr.targets,
+                               ohp_padded_targets(&m->qr), error));
+    OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner.seen, error));
+    OHP_TRY(archive_sized(&m->arena, archive, "margins", &m->leads, m->qr.targets, &m->margins, error));
+    if (!m->leads) return damaged("it has no margins", error);
+    if (json_object_get(m->about, "series"))
+        OHP_TRY(archive_sized(&m->arena, archive, "recent_inputs", &m->recent_rows, m->signals.inputs,
+                              &m->recent, error));
+    if (!ohp_model_readout(m)->archive) return OHP_OK;
+    if (archive->loading) OHP_TRY(ohp_model_start_learning(m, &m->arena, error));
+    return ohp_model_readout(m)->archive(&m->learner, &readout, error);
+}
+
+/* The tables that the spec names travel as arrays "table.KEY", with their headers in the JSON. */
+typedef struct {
+    ohp_archive archive;
+    json_t *headers;
+} luggage;
+
+static const ohp_table *pack_table(void *context, const ohp_node *scalar, const char *path) {
+    const luggage *l = context;
+    const ohp_table *table = scalar->table;
+    double *values = table ? ohp_archive_add(&l->archive, path, table->rows, table->columns) : NULL;
+    if (!values) return NULL;
+    memcpy(values, table->values, table->rows * table->columns * sizeof *values);
+    json_t *names = json_array();
+    for (size_t i = 0; table->names && i < table->columns; i++)
+        json_array_append_new(names, json_string(table->names[i]));
+    json_object_set_new(l->headers, path, names);
+    return NULL;
+}
+
+static const ohp_table *unpack_table(void *context, const ohp_node *scalar, const char *path) {
+    const luggage *l = context;
+    ohp_arena *arena = l->archive.arena;
+    const char *name = ohp_format(arena, "table.%s", path);
+    const ohp_array *array = *l->archive.arrays;
+    while (array && strcmp(array->name, name) != 0) array = array->next;
+    if (!array || !array->rows || !array->columns) return NULL;
+    const json_t *header = json_object_get(l->headers, path);
+    const char **names = json_array_size(header) ? OHP_NEW(arena, const char *, array->columns) : NULL;
+    for (size_t i = 0; names && i < array->columns; i++) {
+        const char *text = json_string_value(json_array_get(header, i));
+        names[i] = text ? text : "";
+    }
+    return ohp_copy(arena, &(ohp_table){scalar->text, array->rows, array->columns, names, array->values}, 1,
+                    sizeof(ohp_table));
+}
+
+static ohp_status print_tree(FILE *stream, const void *tree, ohp_error *error) {
+    return ohp_yaml_print(stream, tree, false, error);
+}
+
+static void free_text(char **text) { free(*text); }
+
+ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    __attribute__((cleanup(free_text))) char *yaml = NULL, *json = NULL;
+    ohp_model *m = (ohp_model *)model; /* saving changes nothing */
+    ohp_array *arrays = NULL;
+    ohp_archive archive = {&scratch, &arrays};
+    json_auto_t *about = json_copy(m->about), *headers = json_object();
+    OHP_TRY(ohp_archive_count(&archive, "format_version", &(size_t){FORMAT_VERSION}, error));
+    OHP_TRY(archive_signals(&archive, &m->signals, error));
+    OHP_TRY(archive_learning(&archive, m, error));
+    OHP_TRY(archive_state(&archive, m, error));
+    ohp_settings_copy(&scratch, m->tree, pack_table,
+                      &(luggage){ohp_archive_within(&archive, "table"), headers});
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    ohp_array **end = &arrays;
+    while (*end) end = &(*end)->next;
+    *end = m->built;
+    OHP_TRY(ohp_print_to_string(print_tree, m->tree, &yaml, error));
+    if (!json_object_set(about, "headers", headers)) json = json_dumps(about, JSON_INDENT(1));
+    if (!json) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    return ohp_npz_print(stream, &(ohp_npz){arrays, &(ohp_note){"spec", yaml, &(ohp_note){"about", json}}},
+                         error);
+}
+
+static ohp_status check_version(const ohp_archive *archive, ohp_error *error) {
+    size_t version = 0;
+    if (ohp_archive_count(archive, "format_version", &version, error) || !version)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "this is not an Ohmpond model, or it is damaged: it has no format_version");
+    if (version <= FORMAT_VERSION) return OHP_OK;
+    return ohp_fail(
+        error, OHP_BAD_INPUT,
+        "the model has format version %zu, which is newer than the version %d that Ohmpond " OHP_VERSION
+        " reads; upgrade Ohmpond",
+        version, FORMAT_VERSION);
+}
+
+static ohp_status load_signals(const ohp_archive *archive, ohp_signals *signals, ohp_error *error) {
+    const ohp_array *all = NULL, *targets = NULL;
+    OHP_TRY(ohp_archive_find(archive, "mean", 1, &all, error));
+    OHP_TRY(ohp_archive_find(archive, "target_sources", 1, &targets, error));
+    if (!targets->rows || all->rows <= targets->rows) return damaged("it has no inputs or no targets", error);
+    OHP_TRY(ohp_signals_start(archive->arena, all->rows - targets->rows, targets->rows, signals, error));
+    return archive_signals(archive, signals, error);
+}
+
+/* So that the model can be saved again once the file's arrays are gone. */
+static ohp_status keep_structure(ohp_model *m, const ohp_array *arrays, ohp_error *error) {
+    m->built = NULL;
+    for (const ohp_array *a = arrays; a; a = a->next) {
+        if (strncmp(a->name, OHP_STRUCTURE_PREFIX, strlen(OHP_STRUCTURE_PREFIX)) != 0) continue;
+        double *values = ohp_archive_add(&(ohp_archive){&m->arena, &m->built}, a->name, a->rows, a->columns);
+        if (values) memcpy(values, a->values, a->rows * a->columns * sizeof *values);
+    }
+    return ohp_arena_check(&m->arena, error);
+}
+
+ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *options, ohp_model **model,
+                           ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    ohp_npz npz;
+    ohp_signals signals;
+    ohp_archive archive = {&scratch, &npz.arrays, true};
+    OHP_TRY(ohp_npz_parse(&scratch, bytes, size, &npz, error));
+    OHP_TRY(check_version(&archive, error));
+    OHP_TRY(load_signals(&archive, &signals, error));
+    const char *yaml = ohp_npz_note(&npz, "spec"), *json = ohp_npz_note(&npz, "about");
+    json_auto_t *about = json ? json_loads(json, 0, NULL) : NULL;
+    if (!yaml || !json_is_object(json_object_get(about, "summary")))
+        return damaged("its spec or its summary is missing", error);
+    ohp_blueprint blueprint = {.signals = &signals, {.options = options}, .saved = npz.arrays};
+    OHP_TRY(ohp_yaml_parse(&scratch, yaml, "its spec", NULL, true, &blueprint.tree, error));
+    blueprint.tree = ohp_settings_copy(&scratch, blueprint.tree, unpack_table,
+                                       &(luggage){archive, json_object_get(about, "headers")});
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    OHP_TRY(ohp_model_create(&blueprint, model, error));
+    (*model)->about = json_incref(about);
+    (*model)->watch = (ohp_watch){0};
+    OHP_TRY(keep_structure(*model, npz.arrays, error));
+    OHP_TRY(archive_learning(&archive, *model, error));
+    return archive_state(&archive, *model, error);
+}

@@ -1,0 +1,11 @@
+/* Model files. docs/models.md lists their arrays. */
+#pragma once
+
+#include "model/model.h"
+
+/* A printer of a model. */
+ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error);
+/* It reads no other file. The caller frees the model even after a failure, and puts a name in front of the
+ * message. */
+ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *options, ohp_model **model,
+                           ohp_error *error);

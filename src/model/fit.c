@@ -1,0 +1,114 @@
+#include "model/fit.h"
+
+#include <math.h>
+
+#include "base/denormals.h"
+#include "model/settings.h"
+#include "model/summary.h"
+#include "model/tune.h"
+
+/* A free run's error is noisy, so a larger ridge must halve it. One that is already small is left alone. */
+static const double CLEARLY = 0.5, ON_COURSE = 0.01, STIFFEST = 100;
+enum { MOST_RETRAININGS = 6 };
+
+static const struct ohp_table *table_read_by(void *binder, const ohp_node *scalar, const char *path) {
+    (void)path;
+    return ohp_binder_table(binder, scalar);
+}
+
+/* A study's file can serve as a spec: what it says of tasks and sweeps is left out. */
+static const ohp_node *tree_of(ohp_arena *arena, const ohp_spec *spec, bool classify) {
+    static const ohp_origin nowhere = {"the spec"};
+    static const ohp_node empty = {OHP_MAPPING, .origin = &nowhere};
+    const ohp_node *tree = spec ? spec->file : &empty;
+    for (const char *const *key = OHP_WORDS("title", "repeats", "task", "source", "cases", "sweep", "analysis");
+         *key; key++)
+        tree = ohp_node_without(arena, tree, *key);
+    if (spec) tree = ohp_node_overlay(arena, tree, spec->overrides);
+    const ohp_node *readout = ohp_setting(tree, "readout");
+    if ((!readout || readout->shape != OHP_SEQUENCE) && !ohp_setting(readout, "include_input"))
+        tree = ohp_with_text(arena, tree, "readout.include_input", "true");
+    return classify && !ohp_setting(tree, "pooling") ? ohp_with_text(arena, tree, "pooling", "mean") : tree;
+}
+
+typedef struct {
+    ohp_model *model;
+    ohp_exam exam;
+} pupil;
+
+static void dismiss(pupil *p) { ohp_model_free(p->model); }
+
+static ohp_status train(ohp_tuning *t, pupil *p, ohp_error *error) {
+    OHP_TRY(ohp_arena_check(t->arena, error));
+    OHP_TRY(ohp_model_create(&t->blueprint, &p->model, error));
+    return ohp_model_train(t->arena, p->model, t->course, &p->exam, error);
+}
+
+static double closed_loop_nmse(const pupil *p) {
+    return isnan(p->exam.free_nmse) ? p->exam.nmse : p->exam.free_nmse;
+}
+
+/* The weights that predict one step best can run away once their output is fed back, so larger ridges are tried
+ * in closed loop. Unless that loop is what the model is for, only those that cost next to nothing one step
+ * ahead are. */
+static ohp_status stiffen(ohp_tuning *t, pupil *best, ohp_error *error) {
+    bool purpose = t->given->free_run != OHP_UNSET || ohp_model_feeds_back(best->model);
+    if (t->is_linear || (!purpose && !(best->exam.free_nmse > ON_COURSE))) return OHP_OK;
+    int decades = (int)lround(log10((purpose ? STIFFEST : t->verdict.stiffest) / t->verdict.ridge));
+    for (int step = (decades - 1) / MOST_RETRAININGS + 1, shift = step; step > 0 && shift <= decades;
+         shift += step) {
+        __attribute__((cleanup(dismiss))) pupil other = {0};
+        t->blueprint.tree = ohp_with_number(t->arena, t->blueprint.tree, "readout.ridge",
+                                            ohp_shift_ridge(t->verdict.ridge, shift));
+        OHP_TRY(train(t, &other, error));
+        if (!(closed_loop_nmse(&other) < CLEARLY * closed_loop_nmse(best))) continue;
+        pupil worse = *best;
+        *best = other;
+        other = worse;
+    }
+    return OHP_OK;
+}
+
+static void keep_example(const ohp_course *course, const ohp_exam *exam, ohp_example *example) {
+    const ohp_signals *s = course->signals;
+    example->points = ohp_min(OHP_EXAMPLE_POINTS, course->rows - exam->first);
+    for (size_t i = 0, row = course->rows - example->points; i < example->points; i++, row++) {
+        example->predicted[i] =
+            s->mean[s->inputs] + s->deviation[s->inputs] * exam->predicted[(row - exam->first) * s->targets];
+        example->wanted[i] = s->mean[s->inputs] + s->deviation[s->inputs] * course->wanted[row * s->targets];
+    }
+}
+
+ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeting targeting,
+                   const ohp_options *options, ohp_model **model, ohp_example *example, ohp_error *error) {
+    OHP_FLUSH_DENORMALS;
+    OHP_SCRATCH(arena);
+    __attribute__((cleanup(dismiss))) pupil best = {0};
+    const ohp_node *tree = tree_of(&arena, spec, targeting == OHP_LABELLED);
+    ohp_binder *binder = ohp_binder_create(&arena, options ? options->encoding : NULL);
+    ohp_binding binding;
+    ohp_course course;
+    *model = NULL;
+    OHP_TRY(ohp_arena_check(&arena, error));
+    OHP_TRY(ohp_bind(binder, tree, "", &ohp_model_kind, &binding, error));
+    OHP_TRY(ohp_binder_finish(binder, error));
+    if (targeting == OHP_BY_ROW && ohp_setting(tree, "pooling"))
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "`pooling` needs a class for each sequence: give --label COL and --group COL");
+    if (ohp_course_plan(&arena, binding.config, samples, &course, error))
+        return ohp_binding_locate(&binding, error);
+    ohp_tuning t = {
+        &arena,
+        {ohp_settings_copy(&arena, tree, table_read_by, binder), course.signals, {.options = options}},
+        binding.config,
+        &course};
+    OHP_TRY(ohp_arena_check(&arena, error));
+    if (ohp_tune(&t, error) || train(&t, &best, error)) return ohp_binding_locate(&binding, error);
+    if (ohp_readout_is_automatic(&t.given->readout)) OHP_TRY(stiffen(&t, &best, error));
+    OHP_TRY(ohp_summarise(best.model, samples, &course, &best.exam, t.is_linear, error));
+    if (example) keep_example(&course, &best.exam, example);
+    best.model->watch = (ohp_watch){0};
+    *model = best.model;
+    best.model = NULL;
+    return OHP_OK;
+}

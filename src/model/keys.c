@@ -1,0 +1,65 @@
+/* The keys of a model. */
+#include <math.h>
+
+#include "model/model.h"
+
+typedef ohp_model_config config;
+
+static const ohp_param FEEDBACK_PARAMS[] = {
+    {OHP_KEY(ohp_feedback_config, scaling), OHP_REAL, "0",
+     "Multiplies the last output, which drives the reservoir as further inputs. Zero is no feedback."},
+    {OHP_KEY(ohp_feedback_config, noise), OHP_REAL, "0",
+     "The standard deviation of the noise on the scaled targets that stand in for the outputs in training.", 0,
+     INFINITY},
+    {0},
+};
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, seed), OHP_INTEGER, "1", "It decides every random draw.", 0, INFINITY},
+    {OHP_KEY(config, reservoir), OHP_KIND, "esn", "What is driven.", .family = &ohp_reservoirs},
+    {OHP_KEY(config, readout), OHP_KIND, "ridge", "How it is trained.", .family = &ohp_readouts},
+    {OHP_KEY(config, horizon), OHP_INTEGER, NULL,
+     "Output row t predicts the target at row t + horizon. By default 1 if a target is among the inputs, and "
+     "otherwise 0.",
+     0, 1e6, .unit = "samples"},
+    {OHP_KEY(config, washout), OHP_INTEGER, NULL,
+     "Rows at the start of each sequence that only settle the reservoir. By default a twentieth of a sequence, "
+     "up to 100, "
+     "and enough to fill the lags.",
+     0, INFINITY, .unit = "samples"},
+    {OHP_KEY(config, lags), OHP_INTEGER, "0",
+     "How many of the latest samples of each input the readout sees. Tuning chooses it if a target is among "
+     "the inputs.",
+     0, 1e5},
+    {OHP_KEY(config, lag_ridge), OHP_REAL, NULL,
+     "The penalty on those samples in place of the readout's. It grows with the lag, and spares the newest.", 0,
+     1e100, OHP_ABOVE_MIN},
+    {OHP_KEY(config, scale), OHP_FLAG, "true", "Gives each input and target a mean of 0 and a deviation of 1."},
+    {OHP_KEY(config, tune), OHP_WORD, NULL,
+     "Searches for the settings that are not given. By default it does, unless both the reservoir's size and "
+     "the ridge are "
+     "given, or the readout is not ridge.",
+     .words = OHP_WORDS("false", "true")},
+    {OHP_KEY(config, free_run), OHP_INTEGER, NULL,
+     "Chooses the ridge by forecasts of this many steps, whatever it costs one step ahead.", 1, 1e6,
+     .unit = "samples"},
+    {OHP_KEY(config, pooling), OHP_WORD, NULL,
+     "Makes one output of a whole sequence, from its mean state or its last. A classifier's default is mean.",
+     .words = OHP_WORDS("mean", "last")},
+    {OHP_KEY(config, feedback), OHP_BLOCK, NULL, "Output feedback, trained by teacher forcing.",
+     .block = &(const ohp_kind){"feedback", NULL, FEEDBACK_PARAMS, sizeof(ohp_feedback_config)}},
+    {0},
+};
+
+static ohp_status check(const void *values, ohp_error *error) {
+    const config *c = values;
+    if (c->feedback.noise > 0 && c->feedback.scaling == 0)
+        return ohp_blame(error, &c->feedback.noise, "there is no feedback to add it to; set feedback.scaling");
+    if (c->pooling == OHP_UNSET) return OHP_OK;
+    if (c->feedback.scaling != 0)
+        return ohp_blame(error, &c->feedback.scaling, "a pooled output cannot be fed back");
+    if (c->horizon > 0) return ohp_blame(error, &c->horizon, "a pooled output belongs to a whole sequence");
+    return c->washout > 0 ? ohp_blame(error, &c->washout, "pooling takes in every row of a sequence") : OHP_OK;
+}
+
+const ohp_kind ohp_model_kind = {"model", "The top-level keys of `fit`.", PARAMS, sizeof(config), check};

@@ -1,0 +1,48 @@
+#include "model/settings.h"
+
+#include <string.h>
+
+#include "io/table.h"
+#include "io/text.h"
+
+const ohp_node *ohp_setting(const ohp_node *tree, const char *path) {
+    char key[64];
+    size_t length = strcspn(path, ".");
+    snprintf(key, sizeof key, "%.*s", (int)length, path);
+    const ohp_node *node = ohp_node_get(tree, key);
+    return ohp_node_is_null(node) ? NULL : path[length] ? ohp_setting(node, path + length + 1) : node;
+}
+
+const ohp_node *ohp_with_text(ohp_arena *arena, const ohp_node *tree, const char *path, const char *text) {
+    static const ohp_origin chosen = {"chosen by fit"};
+    ohp_node value = {.text = ohp_format(arena, "%s", text), .origin = &chosen};
+    return ohp_node_overlay(arena, tree, ohp_node_at_path(arena, path, &value));
+}
+
+const ohp_node *ohp_with_number(ohp_arena *arena, const ohp_node *tree, const char *path, double value) {
+    return ohp_with_text(arena, tree, path, ohp_shortest(value).text);
+}
+
+static const ohp_node *copy(ohp_arena *arena, const ohp_node *node, const char *path, ohp_table_finder *find,
+                            void *context) {
+    OHP_SCRATCH(scratch);
+    const ohp_table *table = find && node->text ? find(context, node, path) : node->table;
+    ohp_origin origin = {ohp_format(arena, "%s", node->origin->place)};
+    ohp_node own = {node->shape,
+                    node->key ? ohp_format(arena, "%s", node->key) : NULL,
+                    node->text ? ohp_format(arena, "%s", node->text) : NULL,
+                    node->count,
+                    OHP_NEW(arena, const ohp_node *, node->count),
+                    ohp_copy(arena, &origin, 1, sizeof origin),
+                    table ? ohp_table_copy(arena, table) : NULL};
+    for (size_t i = 0; own.children && i < node->count; i++) {
+        const char *key = node->shape == OHP_MAPPING ? node->children[i]->key : ohp_format(&scratch, "%zu", i);
+        own.children[i] = copy(arena, node->children[i], ohp_path_join(&scratch, path, key), find, context);
+    }
+    return ohp_copy(arena, &own, 1, sizeof own);
+}
+
+const ohp_node *ohp_settings_copy(ohp_arena *arena, const ohp_node *tree, ohp_table_finder *find,
+                                  void *context) {
+    return tree ? copy(arena, tree, "", find, context) : NULL;
+}

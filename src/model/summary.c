@@ -1,0 +1,200 @@
+#include "model/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/output.h"
+#include "io/text.h"
+
+enum { BASELINE_LAGS = 12, MOST_BASELINE_VALUES = 240 };
+
+/* In the order shown. */
+static const ohp_metric LINES[] = {
+    {"inputs", "Inputs"},
+    {"targets", "Targets"},
+    {"time", "Time column"},
+    {"gaps", "Gaps in time, passed over"},
+    {"first_gap", "  the first is after"},
+    {"filled", "Missing inputs filled"},
+    {"horizon", "Horizon"},
+    {"rows", "Rows"},
+    {"sequences", "Sequences"},
+    {"examples", "Examples learnt from"},
+    {"accuracy", "Accuracy on the last fifth, held out"},
+    {"accuracy_majority", "  naming the commonest class"},
+    {"nmse", "NMSE on the last fifth, held out"},
+    {"nmse_last_value", "  repeating the last value"},
+    {"nmse_linear", "  linear regression on past inputs"},
+    {"linear_lags", "  its lags"},
+    {"backtest_steps", "Steps that the back-test reached"},
+    {"settings", "Settings"},
+    {"note", "Note"},
+};
+
+static void put_real(json_t *object, const char *name, double value) {
+    if (isfinite(value)) json_object_set_new(object, name, json_real(value));
+}
+
+static void put_count(json_t *object, const char *name, size_t value) {
+    json_object_set_new(object, name, json_integer((json_int_t)value));
+}
+
+static ohp_status score_last_value(const ohp_model *model, const ohp_course *course, size_t first,
+                                   json_t *summary, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    size_t targets = course->signals->targets, back = ohp_max(1, model->horizon);
+    double *predicted = OHP_NEW(&scratch, double, (course->rows - first) * targets);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t i = first * targets; i < course->rows * targets; i++)
+        predicted[i - first * targets] =
+            course->ages[i / targets] < back ? NAN : course->wanted[i - back * targets];
+    put_real(summary, "nmse_last_value", ohp_course_nmse(course, first, predicted));
+    return OHP_OK;
+}
+
+/* Least squares on the same examples. */
+static ohp_status score_linear(const ohp_model *model, const ohp_course *course, json_t *summary,
+                               ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    OHP_MODEL(linear);
+    size_t room = ohp_min(MOST_BASELINE_VALUES, ohp_course_examples(course) / 3) / course->signals->inputs;
+    size_t lags = ohp_max(1, ohp_min(BASELINE_LAGS, room));
+    ohp_blueprint blueprint = {.signals = course->signals, .linear = true};
+    ohp_exam exam;
+    const char *yaml =
+        ohp_format(&scratch, "{readout: pinv, lags: %zu, horizon: %zu, free_run: 1}", lags, model->horizon);
+    OHP_TRY(ohp_yaml_parse(&scratch, yaml, "the baseline", NULL, false, &blueprint.tree, error));
+    OHP_TRY(ohp_model_create(&blueprint, &linear, error));
+    OHP_TRY(ohp_model_train(&scratch, linear, course, &exam, error));
+    put_real(summary, "nmse_linear", exam.nmse);
+    put_count(summary, "linear_lags", lags);
+    return OHP_OK;
+}
+
+static ohp_status score_classes(const ohp_course *course, const ohp_exam *exam, json_t *summary,
+                                ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    size_t classes = course->signals->targets;
+    double *votes = OHP_NEW(&scratch, double, classes), count = 0, right = 0, common = 0;
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t row = 0; row < course->rows; row++) {
+        if (!ohp_course_is_example(course, row)) continue;
+        size_t truth = ohp_largest(course->wanted + row * classes, classes);
+        votes[truth] += row < exam->first;
+        if (row < exam->first) continue;
+        count++;
+        right += truth == ohp_largest(exam->predicted + (row - exam->first) * classes, classes);
+        common += truth == ohp_largest(votes, classes);
+    }
+    put_real(summary, "accuracy", right / count);
+    put_real(summary, "accuracy_majority", common / count);
+    return OHP_OK;
+}
+
+static ohp_status print_value(FILE *stream, const void *node, ohp_error *error) {
+    return ohp_yaml_print(stream, node, true, error);
+}
+
+/* By dotted keys, as they would be given on the command line. */
+static ohp_status list_settings(json_t *settings, const ohp_node *node, const char *path, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    for (size_t i = 0; node->shape == OHP_MAPPING && i < node->count; i++)
+        OHP_TRY(list_settings(settings, node->children[i],
+                              ohp_path_join(&scratch, path, node->children[i]->key), error));
+    if (node->shape == OHP_MAPPING || ohp_node_is_null(node)) return OHP_OK;
+    double number = 0;
+    char *text = NULL;
+    if (!node->text) OHP_TRY(ohp_print_to_string(print_value, node, &text, error));
+    if (text)
+        json_object_set_new(settings, path, json_stringn(text, strcspn(text, "\n")));
+    else if (!ohp_parse_number(node->text, &number))
+        json_object_set_new(settings, path, json_string(node->text));
+    else
+        json_object_set_new(settings, path,
+                            number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
+                                                                           : json_real(number));
+    free(text);
+    return OHP_OK;
+}
+
+static json_t *list_names(const char *const *names, size_t count, char letter) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *name = names && *names[i] ? json_string(names[i]) : NULL;
+        json_array_append_new(list, name ? name : json_sprintf("%c%zu", letter, i + 1));
+    }
+    return list;
+}
+
+ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
+                         const ohp_exam *exam, bool is_linear, ohp_error *error) {
+    const ohp_signals *s = &model->signals;
+    const char *const *names = samples->names;
+    json_t *summary = json_pack(
+        "{so so s{}}", "inputs", list_names(names, s->inputs, 'u'), "targets",
+        list_names(names && samples->targets ? names + s->inputs : names, s->targets, 'y'), "settings");
+    model->about = json_pack("{so sb}", "summary", summary, "named", names && *names[0]);
+    if (!model->about) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    OHP_TRY(list_settings(json_object_get(summary, "settings"), model->tree, "", error));
+    put_count(summary, "rows", course->rows);
+    put_count(summary, "sequences", samples->sequences);
+    put_count(summary, "examples", ohp_course_examples(course));
+    if (model->config->pooling != OHP_UNSET && s->targets > 1)
+        return score_classes(course, exam, summary, error);
+    put_real(summary, "nmse", exam->nmse);
+    if (model->config->pooling != OHP_UNSET) return OHP_OK;
+    put_count(summary, "horizon", model->horizon);
+    if (ohp_signals_loop(s)) put_count(summary, "backtest_steps", model->leads);
+    if (is_linear)
+        json_object_set_new(
+            summary, "note",
+            json_string("the reservoir did not clearly beat the lags alone, so its weights are held at zero"));
+    OHP_TRY(score_last_value(model, course, exam->first, summary, error));
+    return score_linear(model, course, summary, error);
+}
+
+const char *ohp_model_name(const ohp_model *model, size_t signal) {
+    size_t inputs = model->signals.inputs;
+    const json_t *names =
+        json_object_get(json_object_get(model->about, "summary"), signal < inputs ? "inputs" : "targets");
+    const char *name = json_string_value(json_array_get(names, signal < inputs ? signal : signal - inputs));
+    return name ? name : "";
+}
+
+static void print_item(FILE *stream, json_t *value, int digits) {
+    const char *key = NULL;
+    json_t *item = NULL;
+    if (json_is_string(value)) fputs(json_string_value(value), stream);
+    if (json_is_number(value))
+        fprintf(stream, "%.*g", json_is_integer(value) ? 15 : digits, json_number_value(value));
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        fputs(i ? ", " : "", stream);
+        print_item(stream, json_array_get(value, i), digits);
+    }
+    size_t count = 0;
+    json_object_foreach(value, key, item) {
+        fprintf(stream, "%s%s=", count++ ? " " : "", key);
+        print_item(stream, item, 15);
+    }
+}
+
+ohp_status ohp_print_summary_text(FILE *stream, const void *model, ohp_error *error) {
+    (void)error;
+    const json_t *summary = json_object_get(((const ohp_model *)model)->about, "summary");
+    for (const ohp_metric *line = LINES; line < LINES + OHP_COUNT(LINES); line++) {
+        json_t *value = json_object_get(summary, line->name);
+        if (!value) continue;
+        fprintf(stream, "%-38s ", line->label);
+        print_item(stream, value, 4);
+        fputc('\n', stream);
+    }
+    return OHP_OK;
+}
+
+ohp_status ohp_print_summary_json(FILE *stream, const void *model, ohp_error *error) {
+    if (json_dumpf(json_object_get(((const ohp_model *)model)->about, "summary"), stream, JSON_INDENT(1)))
+        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    fputc('\n', stream);
+    return OHP_OK;
+}

@@ -1,0 +1,117 @@
+/* The next-generation reservoir of Gauthier et al. (2021): no network, only delayed inputs and their products.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "reservoir/reservoir.h"
+
+typedef struct {
+    long delays, stride, degree;
+} config;
+
+/* Feature f is an earlier feature times a tap. Taps never fall within a product, so that each comes once. */
+typedef struct {
+    uint32_t earlier, tap;
+} product;
+
+typedef struct {
+    const config *config;
+    size_t taps, span; /* values that are multiplied, and steps of history that they reach over */
+    product *products;
+} plan;
+
+typedef struct {
+    double *history, *values; /* the newest step first */
+} run;
+
+static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
+    const config *c = values;
+    size_t taps = structure->inputs * (size_t)c->delays;
+    double count = 1;
+    for (long d = 1; d <= c->degree; d++) count = count * (double)(taps + (size_t)d) / (double)d;
+    size_t features = (size_t)fmin(round(count) - 1, 1e15);
+    OHP_TRY(ohp_blame_on(&c->degree, ohp_structure_admit(structure, features, error), error));
+    plan p = {c, taps, (size_t)((c->delays - 1) * c->stride + 1), OHP_NEW(arena, product, features)};
+    structure->own = ohp_copy(arena, &p, 1, sizeof p);
+    structure->features = features;
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (uint32_t tap = 0; tap < taps; tap++) p.products[tap].tap = tap;
+    for (size_t earlier = 0, f = taps; f < features; earlier++)
+        for (uint32_t tap = p.products[earlier].tap; tap < taps; tap++)
+            p.products[f++] = (product){(uint32_t)earlier, tap};
+    return OHP_OK;
+}
+
+static size_t history_size(const ohp_structure *structure) {
+    return ((const plan *)structure->own)->span * structure->inputs;
+}
+
+static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
+    run r = {OHP_NEW(arena, double, history_size(batch->structure) * batch->width),
+             OHP_NEW(arena, double, ohp_round_up(batch->structure->features, OHP_STRIP) * batch->width)};
+    batch->own = ohp_copy(arena, &r, 1, sizeof r);
+    return ohp_arena_check(arena, error);
+}
+
+static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
+    (void)phase, (void)error;
+    const plan *p = batch->structure->own;
+    const run *r = batch->own;
+    size_t width = batch->width, sample = batch->structure->inputs * width;
+    memmove(r->history + sample, r->history, (p->span - 1) * sample * sizeof(double));
+    memcpy(r->history, batch->input, sample * sizeof(double));
+    for (long d = 0; d < p->config->delays; d++)
+        memcpy(r->values + d * sample, r->history + d * p->config->stride * sample, sample * sizeof(double));
+    for (size_t f = p->taps; f < batch->structure->features; f++)
+        for (size_t m = 0; m < width; m++)
+            r->values[f * width + m] =
+                r->values[p->products[f].earlier * width + m] * r->values[p->products[f].tap * width + m];
+    *values = r->values;
+    return OHP_OK;
+}
+
+static ohp_variables variables(ohp_batch *batch, size_t member) {
+    return (ohp_variables){((run *)batch->own)->history + member, NULL, history_size(batch->structure), 2};
+}
+
+/* Such as u0(t)*u1(t-2). */
+static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
+    const plan *p = structure->own;
+    product own = p->products[feature];
+    size_t delay = own.tap / structure->inputs * (size_t)p->config->stride;
+    return ohp_format(arena, "%s%su%zu(t%s)",
+                      feature < p->taps ? "" : name_feature(arena, structure, own.earlier),
+                      feature < p->taps ? "" : "*", own.tap % structure->inputs,
+                      delay ? ohp_format(arena, "-%zu", delay) : "");
+}
+
+static void print_links(FILE *stream, const ohp_batch *batch) {
+    (void)batch;
+    fputs("from,to,weight\n", stream);
+}
+
+static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *error) {
+    return ohp_archive_values(to, "samples", ((run *)batch->own)->history, NULL, history_size(batch->structure),
+                              error);
+}
+
+static const ohp_param PARAMS[] = {
+    {OHP_KEY(config, delays), OHP_INTEGER, "2",
+     "How many samples of each input are used, the present one first.", 1, 1000},
+    {OHP_KEY(config, stride), OHP_INTEGER, "1", "The distance between them.", 1, 10000, .unit = "samples"},
+    {OHP_KEY(config, degree), OHP_INTEGER, "2",
+     "The states are all products of up to this many of those values.", 1, 10},
+    {0},
+};
+
+const ohp_reservoir_kind ohp_nvar = {
+    {"nvar", "A next-generation reservoir: delayed inputs and their products.", PARAMS, sizeof(config)},
+    build,
+    start,
+    step,
+    variables,
+    name_feature,
+    print_links,
+    NULL,
+    archive,
+    .is_filtered = true};
