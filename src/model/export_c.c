@@ -158,7 +158,24 @@ static void close_array(sheet *s) { fputs(s->column == SIZE_MAX / 2 ? "0};\n" : 
         close_array(&s);                                                                                       \
     } while (0)
 
-static void print_arrays(FILE *stream, const ohp_model *m, const double *initial) {
+/* The kernels add a node's links in the order of their own numbers for the sources. */
+static size_t *order_links(ohp_arena *arena, const ohp_net *net) {
+    const ohp_sparse *matrix = &net->matrix;
+    size_t *order = OHP_NEW(arena, size_t, ohp_sparse_links(matrix));
+    for (size_t row = 0; order && row < matrix->nodes; row++) {
+        for (size_t k = matrix->start[row]; k < matrix->start[row + 1]; k++) {
+            size_t place = k;
+            for (; place > matrix->start[row] &&
+                   net->position[matrix->sources[order[place - 1]]] > net->position[matrix->sources[k]];
+                 place--)
+                order[place] = order[place - 1];
+            order[place] = k;
+        }
+    }
+    return order;
+}
+
+static void print_arrays(FILE *stream, const ohp_model *m, const size_t *order, const double *initial) {
     const ohp_net *net = m->structure.own;
     const ohp_sparse *matrix = &net->matrix;
     size_t units = matrix->nodes, signals = m->signals.inputs + m->signals.targets, features = m->qr.features;
@@ -167,8 +184,8 @@ static void print_arrays(FILE *stream, const ohp_model *m, const double *initial
     PRINT_ARRAY("double", "mean", signals, m->signals.mean[i]);
     PRINT_ARRAY("double", "deviation", signals, m->signals.deviation[i]);
     PRINT_ARRAY("uint32_t", "first_link", units + 1, matrix->start[i]);
-    PRINT_ARRAY(index, "sources", ohp_sparse_links(matrix), matrix->sources[i]);
-    PRINT_ARRAY("double", "links", ohp_sparse_links(matrix), matrix->weights[i]);
+    PRINT_ARRAY(index, "sources", ohp_sparse_links(matrix), matrix->sources[order[i]]);
+    PRINT_ARRAY("double", "links", ohp_sparse_links(matrix), matrix->weights[order[i]]);
     PRINT_ARRAY("double", "input_weights", units * m->channels,
                 net->input_weights[i % m->channels * net->padded + net->position[i / m->channels]]);
     PRINT_ARRAY("double", "bias", units, net->bias[net->position[i]]);
@@ -198,6 +215,8 @@ ohp_status ohp_print_c(FILE *stream, const void *model, ohp_error *error) {
     ohp_batch rest;
     OHP_TRY(check_exportable(m, error));
     OHP_TRY(ohp_batch_start(&scratch, &m->structure, reservoir, 1, &rest, error));
+    const size_t *order = order_links(&scratch, net);
+    OHP_TRY(ohp_arena_check(&scratch, error));
     fputs("/* An echo state network, trained and exported by Ohmpond " OHP_VERSION ".\n", stream);
     print_names(stream, m, "Inputs", 0, m->signals.inputs);
     print_names(stream, m, "Outputs", m->signals.inputs, m->signals.targets);
@@ -214,7 +233,7 @@ ohp_status ohp_print_c(FILE *stream, const void *model, ohp_error *error) {
             "leak = %.17g, feedback = %.17g;\n",
             ohp_esn_gain(c, net), c->input_scaling, ohp_esn_bias_gain(c),
             ((const ohp_reservoir_config *)reservoir->common)->leak_rate, m->config->feedback.scaling);
-    print_arrays(stream, m, ohp_esn_variables(&rest, 0).values);
+    print_arrays(stream, m, order, ohp_esn_variables(&rest, 0).values);
     fprintf(stream, "%s\nstatic double activate(double x) {\n%s}\n%s",
             c->activation == OHP_LINEAR ? "" : EXPONENTIAL, ACTIVATIONS[c->activation], FUNCTIONS);
     return OHP_OK;

@@ -8,7 +8,9 @@
 static const double WORTHWHILE = 0.01;
 /* An error is nearly as good if it is larger by this factor, or by this share of the variance. */
 static const double NEARLY = 1.1, NEGLIGIBLE = 1e-5;
-static const double STANDARD_ERRORS = 2, CLEAR_GAIN = 0.02;
+/* The best of many tries gains about LUCK / examples by chance, and a few small folds can agree by chance too.
+ */
+static const double STANDARD_ERRORS = 2, CLEAR_GAIN = 0.02, LUCK = 20;
 static const double ROUNDING = 1e-26;
 
 typedef struct {
@@ -70,6 +72,7 @@ static ohp_status climb(ladder *l, const ohp_course *course, ohp_error *error) {
             double error_sum = v->losses[v->folds],
                    squared = isnan(error_sum) ? INFINITY : error_sum / (double)l->model->qr.targets;
             v->losses[v->folds++] = log(squared / (double)count + ROUNDING);
+            v->examples += count;
             v->loss += squared / (double)held;
         }
     }
@@ -108,5 +111,6 @@ bool ohp_clearly_beats(const ohp_verdict *challenger, const ohp_verdict *holder)
     for (size_t f = 0; f < holder->folds; f++) gain += (holder->losses[f] - challenger->losses[f]) / folds;
     for (size_t f = 0; f < holder->folds; f++)
         squares += pow(holder->losses[f] - challenger->losses[f] - gain, 2);
-    return gain - STANDARD_ERRORS * sqrt(squares / (folds * (folds - 1))) > CLEAR_GAIN;
+    return gain - STANDARD_ERRORS * sqrt(squares / (folds * (folds - 1))) >
+           CLEAR_GAIN + LUCK / (double)holder->examples;
 }

@@ -9,7 +9,7 @@ enum { OHP_FOLDS = 5, OHP_MOST_RUNGS = 22 };
 typedef struct {
     double ridge;
     double loss; /* the logarithm of the mean squared error */
-    size_t folds;
+    size_t folds, examples;
     double losses[OHP_FOLDS]; /* the same for each fold */
     double stiffest;          /* the largest ridge that is nearly as good */
 } ohp_verdict;
