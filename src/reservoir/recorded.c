@@ -135,8 +135,7 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, exclude), OHP_TEXT, NULL, "Columns to take out of the states.", .flags = OHP_LIST},
     {OHP_KEY(config, replay), OHP_WORD, "measured",
      "The readings as they are; each channel shuffled in time, which scores the chance level; or the input in "
-     "their "
-     "place, as a plain wire would give.",
+     "their place, as a plain wire would give.",
      .words = OHP_WORDS("measured", "shuffled", "wire")},
     {0},
 };

@@ -1,5 +1,4 @@
-/* What a recorded device can compute: every measure that its drive supports, beside what no device would score.
- */
+/* What a recorded device can compute: each measure that its drive supports, beside its baselines. */
 #pragma once
 
 #include "reservoir/recorded.h"

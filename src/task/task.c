@@ -25,8 +25,7 @@ static const ohp_param COMMON_PARAMS[] = {
      1e12, OHP_ABOVE_MIN},
     {OHP_KEY(ohp_task_config, validation), OHP_REAL, "0",
      "Scores on this many of the last training samples, or this fraction of them, and trains on the others. "
-     "The test "
-     "stretch is then never read.",
+     "The test stretch is then never read.",
      0, 1e12},
     {OHP_KEY(ohp_task_config, controls), OHP_FLAG, "true",
      "Whether a circuit's score comes with those of a linear and a quadratic fit on its delayed inputs, and of "

@@ -1,5 +1,4 @@
-/* Jaeger's memory capacity: the sum over delays d of the squared correlation between u(t - d) and its readout.
- */
+/* Jaeger's memory capacity: the sum over delays d of the squared correlation of u(t - d) and its readout. */
 #include <math.h>
 
 #include "task/input.h"
