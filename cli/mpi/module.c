@@ -11,8 +11,9 @@
 
 static void *allocate(size_t size) {
     void *memory = malloc(size);
-    if (!memory) MPI_Abort(MPI_COMM_WORLD, 1);
-    return memory;
+    if (memory) return memory;
+    MPI_Abort(MPI_COMM_WORLD, 1);
+    abort();
 }
 
 static bool is_complete(pthread_mutex_t *turn, MPI_Request *request) {

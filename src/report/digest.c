@@ -349,8 +349,8 @@ static void winner(writer *w, const ohp_candidate *last) {
     const ohp_candidate *best = ohp_candidate_leader(last);
     const char *place = ohp_grid_label(w->arena, &w->results->layout, OHP_ALL_AXES, last->cell, false);
     const char *note = ohp_format(
-        w->arena, "Candidate %zu of %zu, with %s %s on validation data. Other scores are on test data.",
-        best->number + 1, last->number + 1, best->metric, rounded(w, best->score));
+        w->arena, "The best of %zu candidates, with %s %s on validation data. Other scores are on test data.",
+        last->number + 1, best->metric, rounded(w, best->score));
     size_t count = 0, row = 0;
     for (const ohp_choice_made *choice = best->choices; choice; choice = choice->next) count++;
     size_t rows = begin(w, ohp_format(w->arena, "Chosen by the search%s%s", *place ? ": " : "", place),

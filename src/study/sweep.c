@@ -124,7 +124,7 @@ ohp_status ohp_sweep_read(ohp_arena *arena, const ohp_node *tree, ohp_sweep *swe
                          cases && (cases->count || cases->text),
                          ohp_copy(arena, &(ohp_node){OHP_MAPPING, .origin = tree->origin}, 1, sizeof *tree)};
     OHP_TRY(ohp_arena_check(arena, error));
-    if (sweep->has_cases) OHP_TRY(read_cases(arena, cases, sweep, error));
+    if (cases && sweep->has_cases) OHP_TRY(read_cases(arena, cases, sweep, error));
     reader r = {arena, .axes = sweep->has_cases};
     OHP_TRY(find_keys(&r, "", ohp_node_get(tree, "sweep"), SIZE_MAX, error));
     sweep->layout.axis_count = r.axes;

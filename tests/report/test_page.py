@@ -32,6 +32,10 @@ STUDIES = {
         "sweep": {UNITS: [10, 20, 40], LEAK: [0.5, 1]},
         "analysis": {"compare": {"between": "case"}, "anova": {"by": LEAK}},
     },
+    "searched": {
+        "reservoir": {"kind": "circuit", "units": 15, "substeps": 1},
+        "search": {"budget": 40, "reservoir.drive.gain": {"from": 0.1, "to": 10, "scale": "log"}},
+    },
     "odd": {
         "title": ODD,
         "cases": {ODD: {}, "=" + "long " * 30: {"task": MEMORY}},
@@ -111,6 +115,7 @@ def browse(ohmpond, name, width=1280):
         ("maps", 1280, "nmse-ratio-map-cycle-sigma-0.05.svg", "Differences in summed ln ratio"),
         ("tests", 1280, "nmse-by-units-leak_rate-0.5.svg", "random vs cycle"),
         ("tests", 500, "nmse-trials-units-40-leak_rate-1.svg", "ANOVA"),
+        ("searched", 1280, "controls.svg", "Progress of the search"),
         ("wide", 1280, "nmse-map-", "Only 12 of 16 panels are drawn"),
     ],
 )

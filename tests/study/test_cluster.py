@@ -60,9 +60,11 @@ def outcome(launch):
     return job.returncode, output, messages
 
 
-def ranks_of(job):
-    children = Path(f"/proc/{job.pid}/task").glob("*/children")
-    return sorted(int(child) for listing in children for child in listing.read_text().split())
+def ranks_of(process):
+    """The descendants that have no children: MPICH puts a proxy in between."""
+    listings = Path(f"/proc/{process}/task").glob("*/children")
+    children = sorted(int(child) for listing in listings for child in listing.read_text().split())
+    return [rank for child in children for rank in ranks_of(child)] or [process]
 
 
 def test_results_are_the_same_on_any_number_of_ranks_and_one_prints(ohmpond, mpirun):
@@ -86,7 +88,7 @@ def test_a_killed_rank_loses_no_finished_trial(ohmpond, mpirun):
         before = stored(out) if out.exists() else {}
         with mpirun(*command) as job:
             wait_for_trials(out, more_than=len(before))
-            processes = ranks_of(job)
+            processes = ranks_of(job.pid)
             os.kill(processes[victim], signal.SIGKILL)
             assert job.wait(60) != 0
         wait_for(lambda processes=processes: not any(is_alive(process) for process in processes))

@@ -4,7 +4,7 @@ import pytest
 
 TASK = {"kind": "narma", "washout": 10, "train": 70, "test": 30}
 FREE = {"kind": "mackey_glass", "mode": "free_run", "washout": 10, "train": 120, "test": 20}
-ESN, CIRCUIT = {"kind": "esn", "units": 21}, {"kind": "circuit", "units": 20}
+ESN, CIRCUIT = {"kind": "esn", "units": 21}, {"kind": "circuit", "units": 14}
 SWITCH = {"kind": "switch", "field_threshold": 0.5, "current_threshold": 0.05, "p_off": 0.3}
 NOISES = {
     "weight_noise.sigma": [0, 0.01, 0, 0, 0.02],
@@ -50,6 +50,21 @@ STUDIES = {
     ),
     "current limit": (CIRCUIT, {"drive.compliance": [1e-3, 10, 0.02, 1e3, 0.05]}),
     "voltage limit": (CIRCUIT | {"drive": {"mode": "current"}}, {"drive.compliance": [0.1, 100, 1, 0.5, 3]}),
+    "sensing and faults": (
+        ESN | {"input_delay": {"taps": 3}, "faults": {"at": 40, "dead_nodes": 2, "cut_links": 3}},
+        SCALES | {"sensing.noise": [0, 0.01, 0, 0.1, 0], "sensing.bits": [4, 8, 12, 30, 52]},
+    ),
+    "capacitors": (
+        CIRCUIT | {"substeps": 2},
+        {"capacitance.node": [0, 0.1, 0, 1, 0.01], "capacitance.edge": [0, 0, 0.1, 1, 0]},
+    ),
+    "contacts": (CIRCUIT | {"substeps": 2}, {"contact_resistance": [1e-6, 0.1, 1, 3, 10]}),
+    "drift": (CIRCUIT | {"units": 10, "device": "biolek"}, {"drive.gain": GAINS}),
+    "metastable": (CIRCUIT | {"device": "metastable"}, {"drive.gain": GAINS}),
+    "composite": (
+        {"kind": "composite", "arrangement": "series", "parts": {"a": ESN, "b": CIRCUIT | {"substeps": 1}}},
+        {"gain": GAINS, "parts.a.spectral_radius": SCALES["spectral_radius"]},
+    ),
     "circuit free run": (CIRCUIT | {"substeps": 1}, {"drive.gain": GAINS}, {"task": FREE}),
 }
 
