@@ -51,6 +51,11 @@ static ohp_status export_spice(const arguments *given, char **text, ohp_error *e
     return ohp_export_spice(given->spec, given->values[DATA], given->values[OUTPUT], &given->options, error);
 }
 
+static ohp_status maze(const arguments *given, char **text, ohp_error *error) {
+    return ohp_solve_maze(given->operands[0], given->values[OUTPUT], &given->options, given->style, text,
+                          error);
+}
+
 static ohp_status help(const arguments *given, char **text, ohp_error *error);
 
 #define TAKES_SERIES                                                                                           \
@@ -84,6 +89,8 @@ static const command COMMANDS[] = {
      SPEC_OPERAND, export_spice},
     {"export", "c", "c MODEL.npz -o FILE", "Write a trained echo state network as one C file.", TAKES(OUTPUT),
      TAKES(OUTPUT), 1, NO_SPEC, export_c},
+    {"maze", NULL, "MAZE.txt [-o FIGURE.svg]", "Find a shortest path from S to E with a grid of memristors.",
+     TAKES(OUTPUT), 0, 1, NO_SPEC, maze},
     {"help", NULL, "[TOPIC]", "Describe a command, block, kind or key, or all of them.", .run = help},
     {0},
 };

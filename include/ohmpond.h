@@ -73,6 +73,26 @@ ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *val
                               size_t columns, const char *const *names, ohp_error *error);
 void ohp_spec_free(ohp_spec *spec);
 
+/* A device of your own: a conductance that depends on one state x. Its functions fill arrays of `count`
+ * devices, where keys[k][i] is key k of device i. They may be called from several threads at once. */
+typedef struct {
+    const char *name;
+    double value, min, max; /* the default and the range; both ends zero for any number */
+} ohp_device_key;
+
+typedef struct {
+    const char *name; /* stored trials know the law only by this, so change it when the law changes */
+    const ohp_device_key *keys;
+    size_t key_count;          /* at most 16 */
+    double low, high, initial; /* of the state */
+    void (*conductance)(size_t count, const double *const *keys, const double *x, double *siemens);
+    void (*rate)(size_t count, const double *const *keys, const double *x, const double *volts, double *dx_dt);
+} ohp_device;
+
+/* Makes it the kind of a device block, such as "reservoir.device", for studies and simulations; a model file
+ * cannot hold it. The device and the spec must outlive all that is built from them. */
+ohp_status ohp_spec_set_device(ohp_spec *spec, const char *key, const ohp_device *device, ohp_error *error);
+
 /* ---- Reservoirs: inputs in, sensed states out ---- */
 
 typedef struct ohp_reservoir ohp_reservoir;
@@ -102,6 +122,11 @@ ohp_status ohp_simulate(const ohp_spec *spec, const ohp_simulation *files, const
 /* Writes the spec's circuit and its drive as a netlist for ngspice. `data` is as in ohp_simulation. */
 ohp_status ohp_export_spice(const ohp_spec *spec, const char *data, const char *path,
                             const ohp_options *options, ohp_error *error);
+
+/* Solves a text maze with a grid of memristors. `figure` is an SVG file to draw, or NULL. The caller frees
+ * *text. */
+ohp_status ohp_solve_maze(const char *path, const char *figure, const ohp_options *options, ohp_style style,
+                          char **text, ohp_error *error);
 
 /* ---- Models: a reservoir and a readout, trained on your data ---- */
 

@@ -125,27 +125,17 @@ static ohp_node_set node_set(ohp_arena *arena, const uint32_t *nodes, size_t cou
     return (ohp_node_set){count, copy};
 }
 
-static ohp_status draw_network(FILE *stream, const void *subject, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const ohp_portrait *p = subject;
-    const ohp_circuit *circuit = p->solver->circuit;
+/* Adds a circuit's nodes, edges and terminals to a chart, and draws it. */
+static ohp_status draw_circuit(FILE *stream, ohp_arena *scratch, const ohp_circuit *circuit,
+                               ohp_network_chart chart, ohp_error *error) {
     const ohp_network *network = &circuit->network;
-    size_t nodes = network->nodes, edges = network->edge_count, *ends = OHP_NEW(&scratch, size_t, 2 * edges);
-    double *places = OHP_NEW(&scratch, double, 2 * nodes);
-    bool some_sensed = circuit->probed && p->features + circuit->terminal_count < nodes;
-    ohp_network_chart chart = {
-        ohp_format(&scratch, "The network at step %zu, when it draws most current", p->peak + 1),
-        .nodes = nodes,
-        .node_values = p->node_volts,
-        .colours = {{"Voltage (V)"}},
-        .edges = edges,
-        .edge_values = p->edge_amps,
-        .edge_label = "Current (A)",
-        .inputs = node_set(&scratch, circuit->terminals, circuit->inputs),
-        .grounds =
-            node_set(&scratch, circuit->terminals + circuit->inputs, circuit->terminal_count - circuit->inputs),
-        .sensed = node_set(&scratch, circuit->probed, some_sensed ? p->features : 0)};
-    OHP_TRY(ohp_arena_check(&scratch, error));
+    size_t nodes = chart.nodes = network->nodes, edges = chart.edges = network->edge_count,
+           *ends = OHP_NEW(scratch, size_t, 2 * edges);
+    double *places = OHP_NEW(scratch, double, 2 * nodes);
+    chart.inputs = node_set(scratch, circuit->terminals, circuit->inputs);
+    chart.grounds =
+        node_set(scratch, circuit->terminals + circuit->inputs, circuit->terminal_count - circuit->inputs);
+    OHP_TRY(ohp_arena_check(scratch, error));
     for (size_t e = 0; e < edges; e++) {
         ends[e] = network->edges[e].from;
         ends[edges + e] = network->edges[e].to;
@@ -160,6 +150,44 @@ static ohp_status draw_network(FILE *stream, const void *subject, ohp_error *err
     chart.y = places + nodes;
     ohp_draw_network(stream, &chart);
     return OHP_OK;
+}
+
+static ohp_status draw_network(FILE *stream, const void *subject, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_portrait *p = subject;
+    const ohp_circuit *circuit = p->solver->circuit;
+    bool some_sensed = circuit->probed && p->features + circuit->terminal_count < circuit->network.nodes;
+    ohp_network_chart chart = {
+        ohp_format(&scratch, "The network at step %zu, when it draws most current", p->peak + 1),
+        .node_values = p->node_volts,
+        .colours = {{"Voltage (V)"}},
+        .edge_values = p->edge_amps,
+        .edge_label = "Current (A)",
+        .sensed = node_set(&scratch, circuit->probed, some_sensed ? p->features : 0)};
+    return draw_circuit(stream, &scratch, circuit, chart, error);
+}
+
+typedef struct {
+    const ohp_solver *solver;
+    const ohp_route *route;
+} routed;
+
+static ohp_status draw_route(FILE *stream, const void *subject, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const routed *r = subject;
+    size_t nodes = r->solver->circuit->network.nodes;
+    double *steps = OHP_NEW(&scratch, double, nodes);
+    for (size_t node = 0; steps && node < nodes; node++) steps[node] = NAN;
+    for (size_t i = 0; steps && i <= r->route->length; i++) steps[r->route->nodes[i]] = (double)i;
+    ohp_network_chart chart = {ohp_format(&scratch, "A shortest path, of %zu steps", r->route->length),
+                               .node_values = steps, .colours = {{"Step of the path"}},
+                               .edge_values = r->solver->bank.g, .edge_label = "Conductance (S)"};
+    return draw_circuit(stream, &scratch, r->solver->circuit, chart, error);
+}
+
+ohp_status ohp_portrait_route(const ohp_batch *batch, const ohp_route *route, const char *path,
+                              ohp_error *error) {
+    return ohp_print_to_file(draw_route, &(routed){ohp_circuit_solver(batch), route}, path, error);
 }
 
 ohp_status ohp_portrait_draw(const ohp_portrait *portrait, const char *folder, ohp_error *error) {

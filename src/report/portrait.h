@@ -1,7 +1,7 @@
 /* Figures of one simulated run. */
 #pragma once
 
-#include "reservoir/reservoir.h"
+#include "reservoir/circuit/route.h"
 
 typedef struct ohp_portrait ohp_portrait;
 
@@ -12,3 +12,6 @@ ohp_status ohp_portrait_start(ohp_arena *arena, const ohp_batch *batch, const do
 void ohp_portrait_record(ohp_portrait *portrait, size_t step, const double *states);
 /* Writes states.svg and response.svg, and for a circuit iv.svg, conductance.svg and network.svg. */
 ohp_status ohp_portrait_draw(const ohp_portrait *portrait, const char *folder, ohp_error *error);
+/* Draws a lone circuit's conductances as they stand, with a route through it. */
+ohp_status ohp_portrait_route(const ohp_batch *batch, const ohp_route *route, const char *path,
+                              ohp_error *error);

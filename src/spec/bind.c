@@ -84,6 +84,8 @@ static ohp_status bind_choice(job *j, block *b, const ohp_param *param, const ch
     enum { MOST_KINDS = 64 };
     const char *names[MOST_KINDS + 1] = {0};
     for (size_t i = 0; i < MOST_KINDS && param->family->kinds[i]; i++) names[i] = param->family->kinds[i]->name;
+    bool own = name && name->family == param->family;
+    if (own) names[0] = name->text;
     ohp_param row = {key, 0, OHP_WORD, param->fallback, .words = names};
     int index = OHP_UNSET;
     if (ohp_value_read(&j->binder->shelf, &row, name, &index, j->error)) return at_key(j, b, name, key);
@@ -92,8 +94,8 @@ static ohp_status bind_choice(job *j, block *b, const ohp_param *param, const ch
                        param->family->name);
         return at_key(j, b, NULL, key);
     }
-    choice->kind = param->family->kinds[index];
-    if (!param->fallback || strcmp(param->fallback, choice->kind->name) != 0) record(j, b, &row, &index);
+    choice->kind = own ? name->kind : param->family->kinds[index];
+    if (own || !param->fallback || strcmp(param->fallback, choice->kind->name) != 0) record(j, b, &row, &index);
     if (param->family->common) OHP_TRY(bind_new(j, b, param->family->common, &choice->common));
     return bind_new(j, b, choice->kind, &choice->config);
 }
@@ -122,6 +124,8 @@ static ohp_status check_leftover(job *j, const block *b, const ohp_param *param,
     const char *path = ohp_path_join(j->scratch, b->path, child->key);
     if (param->type == OHP_KIND) {
         ohp_suggest(&suggestion, "kind");
+        const ohp_node *named = ohp_node_get(b->node, "kind");
+        offer_keys(named ? named->kind : NULL, &suggestion, &owner);
         offer_family(param->family, &suggestion, &owner);
     } else {
         offer_keys(param->block, &suggestion, &owner);

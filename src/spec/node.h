@@ -21,6 +21,8 @@ typedef struct ohp_node {
     const struct ohp_node **children;
     const ohp_origin *origin;
     const struct ohp_table *table; /* of a scalar that carries its file's contents with it */
+    const struct ohp_kind *kind;   /* of a scalar that names a user's own kind, */
+    const void *family;            /* and the ohp_family that it joins */
 } ohp_node;
 
 /* NULL if `mapping` is NULL, is no mapping, or lacks the key. */

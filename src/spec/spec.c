@@ -53,7 +53,7 @@ ohp_status ohp_spec_read(const char *path, ohp_spec **spec, ohp_error *error) {
     return create(yaml, path, spec, error);
 }
 
-static ohp_status override(ohp_spec *spec, const char *path, const ohp_node *value, ohp_error *error) {
+ohp_status ohp_spec_override(ohp_spec *spec, const char *path, const ohp_node *value, ohp_error *error) {
     ohp_arena *arena = &spec->arena;
     const ohp_node *overrides = ohp_node_overlay(arena, spec->overrides, ohp_node_at_path(arena, path, value));
     OHP_TRY(ohp_arena_check(arena, error));
@@ -70,7 +70,7 @@ ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error
     const ohp_node *value = NULL;
     const char *name = ohp_format(arena, "argument %.200s", assignment);
     OHP_TRY(ohp_yaml_parse(arena, assignment + length + 1, name, "", false, &value, error));
-    return override(spec, ohp_format(arena, "%.*s", (int)length, assignment), value, error);
+    return ohp_spec_override(spec, ohp_format(arena, "%.*s", (int)length, assignment), value, error);
 }
 
 ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *values, size_t rows,
@@ -82,7 +82,7 @@ ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *val
     ohp_arena *arena = &spec->arena;
     ohp_table given = {ohp_format(arena, "the array for %s", key), rows, columns, (const char **)names, values};
     ohp_node value = {.text = given.path, .origin = &in_memory, ohp_table_copy(arena, &given)};
-    return override(spec, key, &value, error);
+    return ohp_spec_override(spec, key, &value, error);
 }
 
 const ohp_node *ohp_spec_tree(ohp_arena *arena, const ohp_spec *spec) {

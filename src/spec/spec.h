@@ -12,3 +12,4 @@ struct ohp_spec {
 
 /* The file with the overrides laid on it. NULL if the arena refuses. */
 const ohp_node *ohp_spec_tree(ohp_arena *arena, const ohp_spec *spec);
+ohp_status ohp_spec_override(ohp_spec *spec, const char *path, const ohp_node *value, ohp_error *error);

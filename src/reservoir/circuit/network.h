@@ -46,3 +46,6 @@ static inline size_t ohp_most_nodes(size_t edges) { return ohp_max(1000000, 10 *
 
 /* The columns of an edge list that place its nodes. */
 #define OHP_PLACE_COLUMNS OHP_WORDS("from_x", "from_y", "to_x", "to_y")
+
+/* Whether a character of a maze's layout is a node. */
+bool ohp_maze_is_open(char cell);

@@ -14,17 +14,19 @@ typedef struct {
     size_t ports[2];
 } reader;
 
+bool ohp_maze_is_open(char cell) { return strchr("SEG .0", toupper((unsigned char)cell)); }
+
 static ohp_status read_cell(const config *c, reader *r, char cell, size_t row, size_t column,
                             ohp_error *error) {
     ohp_network *network = r->network;
     int mark = toupper((unsigned char)cell);
-    if (!strchr("#X1+-|SEG .0", mark))
+    if (!strchr("#X1+-|", mark) && !ohp_maze_is_open(cell))
         return ohp_blame(
             error, &c->layout,
             "row %zu, column %zu is not a wall (#), an open cell (a space or .), the start (S) or the end (E)",
             row + 1, column + 1);
     uint32_t upper = r->above[column], node = (uint32_t)network->nodes;
-    r->above[column] = strchr("SEG .0", mark) ? node + 1 : 0;
+    r->above[column] = ohp_maze_is_open(cell) ? node + 1 : 0;
     if (!r->above[column]) return OHP_OK;
     network->points[network->nodes++] = (ohp_point){(double)column, -(double)row};
     if (upper) network->edges[network->edge_count++] = (ohp_edge){upper - 1, node};
