@@ -44,8 +44,15 @@ def test_numpy_opens_it_and_may_compress_it(ohmpond):
 
 def test_it_needs_none_of_the_files_that_made_it(ohmpond):
     edges = ohmpond.write("chip.csv", "from,to,r_initial\n0,1,3\n1,2,5\n2,3,7\n0,2,4\n1,3,6\n")
-    circuit = f"{{kind: circuit, network: {{kind: edges, file: {edges}}}, inputs: [0], grounds: [3], device: {{kind: threshold, r_min: 1, r_max: 10}}}}"
-    fit(ohmpond, waves(100), f"reservoir={circuit}", "readout.ridge=1e-3")
+    device = {"kind": "threshold", "r_min": 1, "r_max": 10}
+    circuit = {
+        "kind": "circuit",
+        "network": {"kind": "edges", "file": edges},
+        "inputs": 0,
+        "grounds": 3,
+        "device": device,
+    }
+    fit(ohmpond, waves(100), f"reservoir={json.dumps(circuit)}", "readout.ridge=1e-3")
     before = predict(ohmpond, waves(50))
     assert "contents of chip.csv are missing" in refusal(
         ohmpond, rewrite(ohmpond, **{"table.reservoir.network.file": None})
