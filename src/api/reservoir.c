@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/call.h"
+#include "model/course.h"
 
 ohp_status ohp_reservoir_bind(const ohp_spec *spec, const ohp_options *options, ohp_reservoir **reservoir,
                               ohp_error *error) {
@@ -47,11 +48,8 @@ static size_t first_not_finite(const double *values, size_t count) {
 
 ohp_status ohp_reservoir_advance(ohp_reservoir *r, const double *inputs, size_t steps, double *states,
                                  ohp_error *error) {
-    size_t features = r->structure.features, channels = r->structure.site.inputs,
-           bad = first_not_finite(inputs, steps * channels);
-    if (bad < steps * channels)
-        return ohp_fail(error, OHP_BAD_INPUT, "input row %zu, column %zu is not a finite number",
-                        bad / channels + 1, bad % channels + 1);
+    size_t features = r->structure.features;
+    OHP_TRY(ohp_check_inputs(inputs, steps, r->structure.site.inputs, error));
     ohp_pool_notice_fork(r->pool);
     OHP_TRY(
         ohp_batch_advance(&r->batch, &(ohp_stretch){steps, OHP_ALWAYS, {inputs}, {states}, features}, error));

@@ -51,6 +51,7 @@ TEST(a_reloaded_model_continues_with_the_same_bits_one_step_at_a_time) {
         "{reservoir: {kind: circuit, units: 20, device: switch}, tune: false}",
         "{reservoir: {kind: composite, parts: {a: {kind: esn, units: 10}, b: {kind: circuit, units: 20}}}, "
         "tune: false}",
+        "{reservoir: {kind: composite, parts: {a: {kind: composite, parts: {b: nvar}}}}, tune: false}",
     };
     ohp_error error;
     double series[ROWS + LATER + 1], whole[LATER], stepped[LATER];

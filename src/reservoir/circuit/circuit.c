@@ -72,6 +72,7 @@ static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *er
     ohp_branches *b = &r->solver.branches;
     const ohp_circuit *circuit = b->circuit;
     size_t edges = circuit->network.edge_count;
+    ohp_mirror_close(&r->mirror, batch, list_memory); /* or the next step would undo a load */
     double control[] = {r->stepper.first_step.lane[0], r->stepper.volts.lane[0]};
     OHP_TRY(ohp_archive_values(to, "step_control", control, NULL, OHP_COUNT(control), error));
     ohp_lanes_set(&r->stepper.first_step, 1, 0, fmax(control[0], 1e-12 * r->stepper.dt));

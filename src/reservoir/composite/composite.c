@@ -132,6 +132,7 @@ static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) 
 static ohp_status archive(ohp_batch *batch, const ohp_archive *whole, ohp_error *error) {
     const graph *g = batch->structure->own;
     run *r = batch->own;
+    ohp_mirror_close(&r->mirror, batch, list_memory); /* or the next step would undo a load */
     for (size_t i = 0; i < g->count && whole->arena; i++) {
         ohp_archive own = ohp_archive_within(whole, ohp_format(whole->arena, "part%zu", i));
         OHP_TRY(ohp_batch_archive(&r->batches[i], &own, error));
