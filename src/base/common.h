@@ -9,8 +9,9 @@
 #define OHP_PRINTF(position) __attribute__((format(printf, (position), (position) + 1)))
 
 /* Compiles a plain element-wise loop once per instruction set. Nothing is fused or reordered, so every copy
- * gives the same bits. The thread sanitizer cannot run the resolvers that pick a copy. */
-#if defined(__x86_64__) && defined(__linux__) && !defined(__SANITIZE_THREAD__)
+ * gives the same bits. The thread sanitizer cannot run the resolvers that pick a copy, and Clang cannot link
+ * them across files. */
+#if defined(__x86_64__) && defined(__linux__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 #define OHP_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define OHP_VECTORISED

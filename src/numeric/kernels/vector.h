@@ -6,7 +6,8 @@
 #include "numeric/kernels.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#ifdef __SANITIZE_ADDRESS__ /* instrumented code compiles for minutes when unrolled */
+#if defined(__SANITIZE_ADDRESS__) ||                                                                           \
+    defined(__clang__) /* instrumented code compiles for minutes when unrolled; Clang needs no hint */
 #define UNROLL
 #else
 #define UNROLL _Pragma("GCC unroll 32")
