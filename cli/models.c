@@ -3,6 +3,7 @@
 #include <string.h>
 
 static void drop(ohp_model **model) { ohp_model_free(*model); }
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name`
 #define MODEL(name) __attribute__((cleanup(drop))) ohp_model *name = NULL
 
 static ohp_files files_of(const arguments *given, const char *data) {

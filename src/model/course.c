@@ -54,7 +54,7 @@ static ohp_status find_signals(const ohp_model_config *c, const ohp_samples *giv
     for (size_t i = 0; i < s->inputs + s->targets; i++) {
         size_t k = i - s->inputs;
         spread found = i < s->inputs || !given->targets
-                           ? measure(given->inputs + i % s->inputs, rows, s->inputs)
+                           ? measure(given->inputs + (i < s->inputs ? i : k), rows, s->inputs)
                            : measure(given->targets + k, pooled ? given->sequences : rows, s->targets);
         if (!(fabs(found.mean) + found.range < LARGEST))
             return ohp_fail(error, OHP_BAD_INPUT, "the data reach beyond %g; scale them down", LARGEST);

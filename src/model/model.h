@@ -95,6 +95,7 @@ typedef struct {
 ohp_status ohp_model_create(const ohp_blueprint *blueprint, ohp_model **model, ohp_error *error);
 static inline void ohp_model_drop(ohp_model **model) { ohp_model_free(*model); }
 /* Declares a model that is freed when its scope ends. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name`
 #define OHP_MODEL(name) __attribute__((cleanup(ohp_model_drop))) ohp_model *name = NULL
 
 /* The horizon that the keys and the signals imply. */

@@ -8,10 +8,10 @@
 static void remember(ohp_model *m, const double *scaled, double *seen) {
     size_t inputs = m->signals.inputs;
     double *recent = m->memory->recent;
-    for (size_t i = m->seen; i-- > 0;)
-        seen[i] = recent[i] = i < inputs         ? scaled[i]
-                              : m->memory->steps ? recent[i - inputs]
-                                                 : scaled[i % inputs];
+    size_t kept = m->memory->steps && m->seen ? m->seen - inputs : 0;
+    memmove(recent + m->seen - kept, recent, kept * sizeof *recent);
+    for (size_t i = 0; i < m->seen - kept; i += inputs) memcpy(recent + i, scaled, inputs * sizeof *recent);
+    memcpy(seen, recent, m->seen * sizeof *seen);
 }
 
 /* A missing target leaves the last one standing. */
