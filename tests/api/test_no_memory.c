@@ -1,0 +1,109 @@
+/* Fails each of the library's allocations in turn. Every call must then fail with a message or succeed, and
+ * under the address sanitizer leak nothing. Arenas take all their memory from calloc, which is wrapped here. */
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "check.h"
+
+static _Atomic long countdown = -1;
+extern const char __executable_start, etext;
+void *__libc_calloc(size_t count, size_t size);
+void *__interceptor_calloc(size_t count, size_t size) __attribute__((weak));
+
+__attribute__((visibility("default"), noinline, no_sanitize("address", "thread"))) void *calloc(size_t count,
+                                                                                                size_t size) {
+    const char *caller = __builtin_return_address(0);
+    if (caller >= &__executable_start && caller < &etext && countdown >= 0 && countdown-- == 0) return NULL;
+    return __interceptor_calloc ? __interceptor_calloc(count, size) : __libc_calloc(count, size);
+}
+
+static char folder[] = "/tmp/ohmpond-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place) {
+    (void)file, (void)type;
+    return place->level ? remove(path) : 0;
+}
+
+typedef ohp_status job(const ohp_spec *spec, ohp_error *error);
+
+static void fail_each_allocation(const char *yaml, job *work) {
+    for (long failing = 0;; failing++) {
+        ohp_error error = {0};
+        ohp_spec *spec = NULL;
+        countdown = failing;
+        ohp_status status = ohp_spec_parse(yaml, &spec, &error);
+        if (status == OHP_OK) status = work(spec, &error);
+        bool reached = countdown < 0;
+        countdown = -1;
+        ohp_spec_free(spec);
+        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        if (status != OHP_OK && (!reached || !*error.message))
+            fail_msg("allocation %ld: %s", failing, error.message);
+        if (reached) continue;
+        assert_true(failing > 50);
+        return;
+    }
+}
+
+static ohp_status simulate(const ohp_spec *spec, ohp_error *error) {
+    char *summary = NULL;
+    ohp_status status = ohp_simulate(spec, &(ohp_simulation){.figures = folder}, &(ohp_options){1}, OHP_AS_TEXT,
+                                     &summary, error);
+    free(summary);
+    return status;
+}
+
+static ohp_status run(const ohp_spec *spec, ohp_error *error) {
+    ohp_results *results = NULL;
+    ohp_status status = ohp_run(spec, folder, &(ohp_options){1}, &results, error);
+    ohp_results_free(results);
+    return status;
+}
+
+static ohp_status fit_and_reload(const ohp_spec *spec, ohp_error *error) {
+    enum { ROWS = 60 };
+    double series[ROWS], next[3];
+    for (size_t t = 0; t < ROWS; t++) series[t] = sin((double)t);
+    ohp_model *model = NULL, *loaded = NULL;
+    char *bytes = NULL;
+    size_t size = 0;
+    ohp_status status = ohp_model_fit(spec, &(ohp_samples){series, 1, .lengths = &(size_t){ROWS}, 1},
+                                      &(ohp_options){1}, &model, error);
+    if (status == OHP_OK) status = ohp_model_to_bytes(model, &bytes, &size, error);
+    if (status == OHP_OK) status = ohp_model_from_bytes(bytes, size, &(ohp_options){1}, &loaded, error);
+    if (status == OHP_OK) status = ohp_model_forecast(loaded, 3, NULL, next, NULL, NULL, error);
+    free(bytes);
+    ohp_model_free(model);
+    ohp_model_free(loaded);
+    return status;
+}
+
+#define PARTS                                                                                                  \
+    "reservoir: {kind: composite, arrangement: recurrent, faults.dead_sensors: 1, parts: {"                    \
+    "a: {units: 9, wobble: threshold, plasticity.rate: 0.01, weight_noise.sigma: 0.1, faults.drift: 0.01},"    \
+    "b: {kind: circuit, units: 9, capacitance.edge: 1, echo.fraction: 0.5, substeps: 1, input_delay.taps: "    \
+    "2}}}\n"
+
+TEST(in_a_simulation) {
+    fail_each_allocation(PARTS "source: {kind: sine, steps: 3}", simulate);
+    fail_each_allocation("reservoir: {kind: circuit, network: nanowire, units: 60, device: switch, sense: "
+                         "grid}\nsource: {kind: ramp, steps: 3}",
+                         simulate);
+}
+
+TEST(in_a_study) {
+    fail_each_allocation("{reservoir: {kind: circuit, units: 5, substeps: 1}, task: {kind: mackey_glass, mode: "
+                         "free_run, washout: 0, train: 20, test: 5},"
+                         " sweep: {reservoir.drive.gain: {from: 1, to: 3, step: 1}}}",
+                         run);
+}
+
+TEST(in_a_model) { fail_each_allocation(PARTS "readout.ridge: 1e-3\ntune: false", fit_and_reload); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_simulation), cmocka_unit_test(in_a_study),
+                                       cmocka_unit_test(in_a_model)};
+    int failed = !mkdtemp(folder) || cmocka_run_group_tests(tests, NULL, NULL);
+    return remove(folder) || failed;
+}
