@@ -18,7 +18,8 @@ __attribute__((visibility("default"), noinline, no_sanitize("address", "thread")
     return __interceptor_calloc ? __interceptor_calloc(count, size) : __libc_calloc(count, size);
 }
 
-static char folder[] = "/tmp/ohmpond-test-XXXXXX";
+/* In memory, as thousands of runs would wait on a disk. */
+static char folder[] = "/dev/shm/ohmpond-test-XXXXXX";
 
 static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place) {
     (void)file, (void)type;
