@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from measure import BUILD, CORES, output, row, table
 from peers import Inputs
-from run import BUILD, CORES, output, row, table
 
 SAMPLES, LINKS, RIDGE = 10_000, 10, 1e-3
 

@@ -4,53 +4,14 @@ Usage: run.py BUILD [SECTION...]
 """
 
 import json
-import os
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
-HERE = Path(__file__).resolve().parent
-BUILD = Path(sys.argv[1]).resolve()
-CORES = len(os.sched_getaffinity(0))
-
-
-def output(*command: object, threads: int = 1) -> str:
-    """Every program gets the kernels that its own BLAS would choose, whatever this shell has pinned."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-    if Path(str(command[0])).parent == BUILD:  # but those that share the system's BLAS share its settings
-        env = dict(os.environ)
-    env |= {"OPENBLAS_NUM_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
-    return subprocess.run(
-        [str(word) for word in command], env=env, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
-
-
-def step(
-    reservoir: dict[str, object], steps: int, width: str = "lone", threads: int = 1, drive: str = "random"
-) -> float:
-    return float(
-        output(BUILD / "bench_step", json.dumps({"reservoir": reservoir}), threads, width, drive, steps)
-    )
-
-
-def table(*headings: str) -> None:
-    print("\n| " + " | ".join(headings) + " |\n" + "|---" * len(headings) + "|")
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def micro(seconds: float) -> str:
-    return f"{seconds * 1e6:,.0f}" if seconds >= 1e-4 else f"{seconds * 1e6:.3g}"
-
-
-def against(theirs: float, ours: float) -> str:
-    return f"{micro(ours)} (**{theirs / ours:.1f}x**)"
+import circuits
+from measure import BUILD, CORES, HERE, against, micro, output, row, step, table, timed
 
 
 def esn() -> None:
@@ -71,61 +32,51 @@ def esn() -> None:
         row(f"{units:,}", f"{links:,}", *map(micro, theirs), *(against(min(theirs), time) for time in ours))
 
 
-def cholmod(nodes: int, steps: int) -> float:
-    """Its factorisation and solve on the network that Ohmpond generates, the best of three."""
+def study(name: str, threads: int, *overrides: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
-        spec, edges = Path(folder, "spec.yaml"), Path(folder, "edges.csv")
-        spec.write_text(json.dumps({"reservoir": {"kind": "circuit", "units": nodes, "device": "resistor"}}))
-        output(BUILD / "ohmpond", "simulate", spec, "source={kind: constant, steps: 1}", "--network", edges)
-        return min(float(output(BUILD / "bench_cholmod", edges, nodes, steps)) for _ in range(3))
-
-
-def circuit() -> None:
-    table("Nodes", "CHOLMOD", "Ohmpond", "Per member of a sweep")
-    for nodes in [100, 500, 2000, 20000]:
-        steps = max(10, 1_000_000 // nodes)
-        reservoir: dict[str, object] = {"kind": "circuit", "units": nodes, "substeps": 1}
-        theirs = cholmod(nodes, steps)
-        row(
-            f"{nodes:,}",
-            micro(theirs),
-            *(against(theirs, step(reservoir, steps, width)) for width in ["lone", "batch"]),
-        )
-
-
-def switches() -> None:
-    """Switches that flip at every tick force a factorisation in every step."""
-    table("2,000 switches' nodes", "b = 10", "b = 100", "Ratio")
-    busy = {"kind": "switch", "field_threshold": 0, "current_threshold": 0, "p_on": 0.001, "p_off": 0.5}
-    times = [step({"kind": "circuit", "units": 2000, "device": busy | {"b": b}}, 300) for b in (10, 100)]
-    row("Some flip in every step", *map(micro, times), f"{times[1] / times[0]:.2f}")
-
-
-def study(name: str, threads: int, *overrides: str) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
         path = HERE.parent / "studies" / f"{name}.yaml"
-        output(BUILD / "ohmpond", "run", path, *overrides, "-o", folder, "--threads", threads, "--quiet")
-        return time.perf_counter() - began
+        return timed(BUILD / "ohmpond", "run", path, *overrides, "-o", folder, "--threads", threads, "--quiet")
 
 
 def noise() -> None:
     """The whole command is timed, with its store and report. Numba's compilation is not."""
-    ours = {n: sum(study(f"goudarzi2014-figure{figure}", n) for figure in (4, 5)) for n in (1, CORES)}
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3
+    runs = {n: [study(f"goudarzi2014-figure{figure}", n) for figure in (4, 5)] for n in (1, CORES)}
+    ours = {n: sum(seconds for seconds, _ in runs[n]) for n in runs}
     theirs = sum(
         json.loads(output(sys.executable, HERE / "noise_study.py", task, topology, 60))["seconds"]
         for task in ["memory_capacity", "narma"]
         for topology in ["cycle", "random"]
     )
-    table("38,880 trials", "Numba, 1 thread", "Ohmpond, 1 thread", f"{CORES} threads", "Peak memory")
+    table("38,880 trials", "Numba, 1 thread", "Ohmpond, 1 thread", f"{CORES} threads", "Peak MB")
     scaling = f"{ours[CORES]:.1f} ({ours[1] / ours[CORES]:.2f}x one)"
-    row("Seconds", f"{theirs:.0f}", f"{ours[1]:.1f} (**{theirs / ours[1]:.1f}x**)", scaling, f"{peak:.0f} MB")
+    peak = max(megabytes for _, megabytes in runs[CORES])
+    row("Seconds", f"{theirs:.0f}", f"{ours[1]:.1f} (**{theirs / ours[1]:.1f}x**)", scaling, f"{peak:.0f}")
 
 
-SECTIONS: dict[str, Callable[[], None]] = {"noise": noise, "esn": esn, "circuit": circuit, "switches": switches}
+def commands() -> None:
+    table("Command", "Seconds")
+    row("`help`", f"{min(timed(BUILD / 'ohmpond', 'help')[0] for _ in range(20)):.3f}")
+    seconds, _ = study("stockdill2017", CORES, "sweep.reservoir.leak_rate=[0.5]")
+    row(f"`run studies/stockdill2017.yaml`, one leak rate, {CORES} threads", f"{seconds:.0f}")
+
+
+def script(name: str) -> None:
+    subprocess.run([sys.executable, HERE / f"{name}.py", BUILD], check=True)
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    "esn": esn,
+    "circuit": circuits.steps,
+    "switches": circuits.switches,
+    "nanowires": circuits.nanowires,
+    "ngspice": circuits.ngspice,
+    "sizes": circuits.sizes,
+    "commands": commands,
+    "noise": noise,
+    **{name: partial(script, name) for name in ["fit", "binding", "coordinator"]},
+}
 
 if __name__ == "__main__":
-    print("Steps are in microseconds.")
+    print("Steps are in microseconds.", flush=True)
     for section in sys.argv[2:] or SECTIONS:
         SECTIONS[section]()

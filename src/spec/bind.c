@@ -33,6 +33,7 @@ ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
 }
 
 static const ohp_node *take(job *j, block *b, const char *key) {
+    if (!b->node) return NULL;
     const ohp_node *child = ohp_node_get(b->node, key);
     for (size_t i = 0; child && i < b->node->count; i++) b->taken[i] |= b->node->children[i] == child;
     if (child && child->shape != OHP_MAPPING) ohp_usage_mark(&j->binder->usage, child);

@@ -5,10 +5,9 @@ import json
 import numpy as np
 import pytest
 import scipy.sparse
+from networks import circuit, delaunay, exact_solution, laplacian, voltages
 from scipy.integrate import solve_ivp
 from scipy.spatial import Delaunay
-
-from networks import circuit, delaunay, exact_solution, laplacian, voltages
 
 ALL = {"sense": {"kind": "voltages", "nodes": "all"}}
 CURRENTS, TERMINALS = {"sense": "currents"}, {"sense": "terminals"}
@@ -231,7 +230,7 @@ def test_sources_give_what_is_asked_up_to_their_compliance(ohmpond, mode, source
 
 
 def test_switches_flip_at_their_rates_on_their_own_clock(ohmpond):
-    """4,000 switches in parallel. The field is 2 across half of them, and under the threshold across the rest."""
+    """4,000 switches in parallel. The field is over the threshold across half of them."""
     gap = np.tile([0.5, 2.0], 2000)
     device = {"kind": "switch", "p_on": 0.1, "p_off": 0.3, "clock": 0.25}
     chip = circuit(ohmpond, np.tile([0, 1], (4000, 1)), [0], [1], device, gap=gap) | TERMINALS

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
+from networks import circuit
 from scipy import constants
 from scipy.integrate import solve_ivp
 from scipy.special import expit
-
-from networks import circuit
 
 
 def drift(window, tau=np.inf):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from networks import circuit, delaunay, voltages
 
 INPUTS = np.random.default_rng(0).normal(size=12)

@@ -4,9 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from scipy.linalg import expm
-
 from networks import circuit, delaunay, laplacian, voltages
+from scipy.linalg import expm
 
 ALL = {"sense": {"kind": "voltages", "nodes": "all"}}
 
@@ -100,7 +99,7 @@ def test_sensing_adds_noise_and_rounds_without_touching_the_state(ohmpond):
 
 
 def test_nanowires_cross_as_often_as_geometry_says(ohmpond):
-    """Two sticks of length L in an area A cross with probability 2 L^2 / (pi A), less what the edges of the board lose."""
+    """Sticks of length L in an area A cross with probability 2 L^2 / (pi A), but for losses at the edges."""
     board = {
         "kind": "circuit",
         "network": {"kind": "nanowire", "length_deviation": 0, "side": 2000},

@@ -16,7 +16,7 @@ double ohp_terminal_current(const ohp_outside *outside, const double *volts, siz
 
 static inline double ohp_drive_asks(const ohp_drive_config *drive, size_t source, double input) {
     return drive->gain * input +
-           drive->offset.numbers[source < drive->offset.count ? source : source % drive->offset.count];
+           drive->offset.numbers[drive->offset.count > 1 ? source % drive->offset.count : 0];
 }
 
 static inline bool ohp_drive_is_plain(const ohp_drive_config *drive) {

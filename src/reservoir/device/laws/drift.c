@@ -49,7 +49,7 @@ typedef void move(const ohp_span *span, const double *v, const double *h, const 
 /* 1 - s^2 = 4 x (1 - x): logistic growth. */
 OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *v, const double *h,
                                          const double *at, double share, double *x) {
-    double s[OHP_SPAN] = {0}, growth[OHP_SPAN];
+    double s[OHP_SPAN] = {0}, growth[OHP_SPAN] = {0};
     for (size_t i = 0; i < span->count; i++) s[i] = 2 * at[i] - 1;
     find_push(span, v, h, at, s, growth);
     for (size_t i = 0; i < span->count; i++) growth[i] *= 4 * share;
@@ -63,7 +63,7 @@ OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *v, 
 /* With s = x for a positive current and 1 - x otherwise, 1 - s^2 = (1 - s)(1 + s): 1 - s decays. */
 OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, const double *h, const double *at,
                                        double share, double *x) {
-    double s[OHP_SPAN] = {0}, left[OHP_SPAN];
+    double s[OHP_SPAN] = {0}, left[OHP_SPAN] = {0};
     for (size_t i = 0; i < span->count; i++) s[i] = v[i] > 0 ? at[i] : 1 - at[i];
     find_push(span, v, h, at, s, left);
     for (size_t i = 0; i < span->count; i++) left[i] = -fabs(left[i]) * (1 + s[i]) * share;
@@ -75,7 +75,7 @@ OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, co
 OHP_VECTORISED static void flow_by(move *window, const ohp_span *span, const double *v, const double *h,
                                    double *x) {
     const double *tau = OHP_VALUES(span, config, tau);
-    double decay[OHP_SPAN], middle[OHP_SPAN];
+    double decay[OHP_SPAN], middle[OHP_SPAN] = {0};
     for (size_t i = 0; i < span->count; i++) decay[i] = tau[i] > 0 ? -h[i] / (2 * tau[i]) : 0;
     span->exp(decay, span->count);
     for (size_t i = 0; i < span->count; i++) middle[i] = x[i] *= decay[i];
