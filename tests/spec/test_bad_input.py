@@ -29,6 +29,7 @@ CASES = {
     "NaN in data": ("", {"u.csv": "u\n1\nnan\n3\n"}, ["u.csv:3", "nan"]),
     "not square": (GIVEN, {"w.csv": "0.1,0.2,0.3\n0.4,0.5,0.6\n"}, ["s.yaml:2", "w.csv is 2 x 3"]),
     "wrong units": (GIVEN + "  units: 3", {"w.csv": "0.1,0.2\n0.3,0.4\n"}, ["s.yaml:3", "2 x 2"]),
+    "wired twice": (GIVEN + "  connectivity: 0.1", {"w.csv": "0.5\n"}, ["no topology or connectivity"]),
     "wrong inputs": ("reservoir: {input_weights: w.csv}", {"w.csv": "0.1,0.2\n0.3,0.4\n"}, ["must be 2 x 1"]),
     "repeated link": (GIVEN, {"w.csv": "from,to,weight\n0,1,1\n1,0,1\n0,1,2\n"}, ["w.csv:4", "twice"]),
     "no radius": ("reservoir: {topology: delay_line, spectral_radius: 1}", {}, ["no cycle", "weight_scale"]),

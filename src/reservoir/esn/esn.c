@@ -66,8 +66,10 @@ static const ohp_param PARAMS[] = {
 };
 
 static ohp_status check_topology(const config *c, const ohp_topology *topology, ohp_error *error) {
-    if (&topology->kind != ohp_topologies.kinds[0] && c->weights.table)
-        return ohp_blame(error, &c->topology, "given weights already say which nodes are linked");
+    if (c->weights.table && ohp_topology_is_given(&c->topology))
+        return ohp_blame(
+            error, &c->topology,
+            "given weights already say which nodes are linked, so they take no topology or connectivity");
     if (topology->is_cycle && !c->cycles)
         return ohp_blame(error, &c->cycles, "a `%s` cannot be without cycles", topology->kind.name);
     if (topology->feeds_forward && c->cycles == 1)

@@ -34,3 +34,6 @@ static inline void ohp_wire_chain(ohp_wiring *wiring, bool closed) {
     for (size_t node = 0; node + !closed < wiring->units; node++)
         ohp_wire(wiring, node, (node + 1) % wiring->units);
 }
+
+/* Whether the spec says anything about the topology. */
+bool ohp_topology_is_given(const ohp_choice *topology);

@@ -33,3 +33,8 @@ const ohp_topology ohp_feedforward = {
     most_links,
     wire,
     .feeds_forward = true};
+
+bool ohp_topology_is_given(const ohp_choice *topology) {
+    return topology->kind != &ohp_random_topology.kind ||
+           !isnan(((const config *)topology->config)->connectivity);
+}
