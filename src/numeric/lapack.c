@@ -3,28 +3,26 @@
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
+#include "base/lock.h"
+
 /* OpenBLAS's thread count belongs to the process, so the record of who changed it must too. */
-static struct {
-    pthread_mutex_t mutex;
-    int holders, threads;
-} blas = {PTHREAD_MUTEX_INITIALIZER};
+static struct { int holders, threads; } blas;
 
 void ohp_blas_hold(void) {
-    pthread_mutex_lock(&blas.mutex);
+    ohp_lock(OHP_BLAS_LOCK);
     if (blas.holders++ == 0) {
         blas.threads = openblas_get_num_threads();
         openblas_set_num_threads(1);
     }
-    pthread_mutex_unlock(&blas.mutex);
+    ohp_unlock(OHP_BLAS_LOCK);
 }
 
 void ohp_blas_release(void) {
-    pthread_mutex_lock(&blas.mutex);
+    ohp_lock(OHP_BLAS_LOCK);
     if (--blas.holders == 0) openblas_set_num_threads(blas.threads);
-    pthread_mutex_unlock(&blas.mutex);
+    ohp_unlock(OHP_BLAS_LOCK);
 }
 
 static ohp_status check(lapack_int info, const char *what, ohp_error *error) {

@@ -3,7 +3,8 @@
 #include <amd.h>
 #include <limits.h>
 #include <metis.h>
-#include <pthread.h>
+
+#include "base/lock.h"
 
 /* Nested dissection takes longer to find than minimum degree, and repays that only on larger graphs. */
 enum { DISSECT_FROM = 800 };
@@ -76,13 +77,12 @@ static bool minimum_degree(const ohp_adjacency *graph, int *order, int *inverse)
 }
 
 static bool nested_dissection(const ohp_adjacency *graph, int *order, int *inverse) {
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* METIS seeds and uses the global rand() */
     idx_t options[METIS_NOPTIONS], nodes = (idx_t)graph->nodes;
     METIS_SetDefaultOptions(options);
     options[METIS_OPTION_SEED] = 1;
-    pthread_mutex_lock(&mutex);
+    ohp_lock(OHP_METIS_LOCK); /* METIS seeds and uses the global rand() */
     int status = METIS_NodeND(&nodes, graph->start, graph->neighbours, NULL, options, order, inverse);
-    pthread_mutex_unlock(&mutex);
+    ohp_unlock(OHP_METIS_LOCK);
     return status == METIS_OK;
 }
 

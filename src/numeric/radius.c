@@ -2,9 +2,9 @@
  * whose zero eigenvalues rounding would scatter, out of the eigenvalue solvers. */
 #include <arpack/arpack.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
+#include "base/lock.h"
 #include "base/random.h"
 #include "numeric/lapack.h"
 #include "numeric/sparse.h"
@@ -89,7 +89,6 @@ static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const tool
 
 /* Leaves *radius NaN unless the largest Ritz value has converged. */
 static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps its state in globals */
     OHP_SCRATCH(scratch);
     a_int n = (a_int)matrix->nodes, space = 3 * BASIS * BASIS + 6 * BASIS, request = 0, info = 1;
     a_int settings[11] = {[0] = 1, [2] = MOST_RESTARTS, [6] = 1}, at[14] = {0};
@@ -98,7 +97,7 @@ static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, doubl
     const double tolerance = 1e-13;
     power p;
     OHP_TRY(prepare(&scratch, matrix, t, &p, residual));
-    pthread_mutex_lock(&mutex);
+    ohp_lock(OHP_ARPACK_LOCK); /* ARPACK keeps its state in globals */
     ohp_status status = OHP_OK;
     while ((status = ohp_watch_check(t->watch, t->error)) == OHP_OK) {
         dnaupd_c(&request, "I", n, "LM", WANTED, tolerance, residual, BASIS, basis, n, settings, at, vectors,
@@ -106,7 +105,7 @@ static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, doubl
         if (request != 1 && request != -1) break;
         apply(&p, t, vectors + at[0] - 1, vectors + at[1] - 1);
     }
-    pthread_mutex_unlock(&mutex);
+    ohp_unlock(OHP_ARPACK_LOCK);
     *radius = NAN;
     if (status != OHP_OK || info != 0) return status;
     const double *real = work + at[5] - 1, *imaginary = work + at[6] - 1;
