@@ -60,10 +60,22 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
-add_executable(command ${CLI_SOURCES})
+file(GLOB STUDIES CONFIGURE_DEPENDS studies/*.yaml)
+add_custom_command(OUTPUT generated/studies.inc DEPENDS ${STUDIES} cmake/studies.cmake
+                   COMMAND ${CMAKE_COMMAND} -DSTUDIES=${PROJECT_SOURCE_DIR}/studies -DOUTPUT=generated/studies.inc
+                           -P ${PROJECT_SOURCE_DIR}/cmake/studies.cmake)
+add_executable(command ${CLI_SOURCES} generated/studies.inc)
+target_include_directories(command PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_target_properties(command PROPERTIES OUTPUT_NAME ohmpond)
 target_link_libraries(command PRIVATE ohmpond)
 include(cmake/mpi.cmake)
+
+if(NOT OHP_SANITIZE) # only a program that was built with the sanitizers could load their library
+  include(GNUInstallDirs)
+  include(cmake/shared.cmake)
+  include(cmake/python.cmake)
+  include(cmake/install.cmake)
+endif()
 
 if(OHP_TESTS)
   enable_testing()
@@ -81,6 +93,8 @@ endif()
 if(OHP_BENCH)
   add_executable(bench_step bench/step.c)
   target_link_libraries(bench_step PRIVATE ohmpond internals)
+  add_executable(bench_binding bench/binding.c)
+  target_link_libraries(bench_binding PRIVATE ohmpond)
   add_executable(bench_cholmod bench/cholmod_step.c)
   target_include_directories(bench_cholmod SYSTEM PRIVATE ${AMD_INCLUDE})
   target_link_libraries(bench_cholmod PRIVATE cholmod)

@@ -6,11 +6,11 @@ VENV ?= .venv
 BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libopenblas-dev liblapacke-dev libarpack2-dev \
 	libsuitesparse-dev libmetis-dev libqhull-dev librandom123-dev libyaml-dev libjansson-dev libcsv-dev \
 	libsqlite3-dev libzip-dev
-TEST_PACKAGES = libcmocka-dev python3-venv ngspice chromium fonts-dejavu-core libopenmpi-dev openmpi-bin
+TEST_PACKAGES = libcmocka-dev python3-venv ngspice chromium fonts-dejavu-core libopenmpi-dev openmpi-bin git
 LINT_PACKAGES = clang-format clang-tidy
-C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
+C_FILES = $(shell find include src cli tests bench examples -name '*.[ch]')
 
-.PHONY: all demo test test-tools lint format bench clean
+.PHONY: all demo test test-tools lint format bench wheel clean
 
 all:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -53,6 +53,14 @@ format: test-tools
 bench: test-tools $(VENV)/bench.installed
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DOHP_BENCH=ON"
 	$(VENV)/bin/python bench/run.py $(BUILD) $(ONLY)
+
+# MPI is left out, as it must be the cluster's own.
+wheel: test-tools
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@rm -rf $(BUILD)/wheel
+	$(VENV)/bin/python -m build --outdir $(BUILD)/wheel -Ccmake.define.OHP_MPI=OFF
+	PATH="$(abspath $(VENV))/bin:$$PATH" scripts/repair-wheel $(BUILD)/wheel/*.whl dist
+	@cp $(BUILD)/wheel/*.tar.gz dist
 
 clean:
 	rm -rf $(BUILD)

@@ -5,13 +5,8 @@
 #include <string.h>
 
 enum { MOST_THREADS = 4096, MOST_STEPS = 1000000000, FIRST_CODE = 256 };
-static const unsigned EVERYWHERE =
-    TAKES(THREADS) | TAKES(ENCODING) | TAKES(JSON) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION);
 
-static const struct {
-    const char *name, *value, *help;
-    char letter;
-} OPTIONS[OPTION_COUNT] = {
+const option_row OPTIONS[OPTION_COUNT] = {
     [OUTPUT] = {"output", "PATH", "where to write; - is standard output", 'o'},
     [DATA] = {"data", "FILE", "the inputs, (time, channel); - is standard input"},
     [SPEC] = {"spec", "FILE", "settings, as YAML"},
@@ -37,9 +32,6 @@ static const struct {
     [HELP] = {"help", NULL, "show this", 'h'},
     [VERSION] = {"version", NULL, "show the version"},
 };
-
-#define refuse(...)                                                                                            \
-    (snprintf(error->message, sizeof error->message, __VA_ARGS__), error->status = OHP_BAD_INPUT)
 
 void print_usage(FILE *stream, const command *commands, const command *only) {
     unsigned shown = EVERYWHERE;

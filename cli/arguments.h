@@ -34,6 +34,20 @@ typedef enum {
 } option_id;
 #define TAKES(option) (1U << (option))
 
+enum {
+    EVERYWHERE = TAKES(THREADS) | TAKES(ENCODING) | TAKES(JSON) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION)
+};
+
+typedef struct {
+    const char *name, *value, *help;
+    char letter;
+} option_row;
+extern const option_row OPTIONS[OPTION_COUNT];
+
+/* Describes bad usage in the `error` that is in scope, and gives its status. */
+#define refuse(...)                                                                                            \
+    (snprintf(error->message, sizeof error->message, __VA_ARGS__), error->status = OHP_BAD_INPUT)
+
 typedef struct arguments arguments;
 
 /* Where the settings come from that KEY=VALUE overrides. */

@@ -5,8 +5,10 @@
 
 #include "arguments.h"
 #include "cluster.h"
+#include "manual.h"
 #include "models.h"
 #include "progress.h"
+#include "studies.h"
 
 static ohp_status describe(ohp_status status, ohp_results *results, const arguments *given, char **text,
                            ohp_error *error) {
@@ -91,13 +93,21 @@ static const command COMMANDS[] = {
      TAKES(OUTPUT), 1, NO_SPEC, export_c},
     {"maze", NULL, "MAZE.txt [-o FIGURE.svg]", "Find a shortest path from S to E with a grid of memristors.",
      TAKES(OUTPUT), 0, 1, NO_SPEC, maze},
-    {"help", NULL, "[TOPIC]", "Describe a command, block, kind or key, or all of them.", .run = help},
+    {"studies", NULL, "[NAME] [-o DIR]",
+     "List the shipped studies, print one, or copy one or all into a folder.", TAKES(OUTPUT), .run = studies},
+    {"help", NULL, "[TOPIC | manual | completion]",
+     "Describe a command, block, kind or key, or all of them; or print the manual page, or completion for "
+     "bash.",
+     .run = help},
     {0},
 };
 
 static ohp_status help(const arguments *given, char **text, ohp_error *error) {
-    for (const command *c = COMMANDS; given->operands[0] && c->name; c++) {
-        if (strcmp(c->name, given->operands[0]) != 0) continue;
+    const char *topic = given->operands[0] ? given->operands[0] : "";
+    if (strcmp(topic, "manual") == 0) return print_manual(COMMANDS, error);
+    if (strcmp(topic, "completion") == 0) return print_completion(COMMANDS), OHP_OK;
+    for (const command *c = COMMANDS; c->name; c++) {
+        if (strcmp(c->name, topic) != 0) continue;
         print_usage(stdout, COMMANDS, c);
         return OHP_OK;
     }

@@ -178,6 +178,11 @@ ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const d
  * be NULL, gets half the width of each value's 95% interval. A forecast that diverges fails. */
 ohp_status ohp_model_forecast(ohp_model *model, size_t steps, const double *future, double *values,
                               double *margins, const ohp_options *options, ohp_error *error);
+/* Makes a pass, ohp_model_predict or ohp_model_transform, from rest, and leaves the model where it stood. */
+typedef ohp_status ohp_model_pass(ohp_model *model, const double *inputs, size_t steps, double *rows,
+                                  const ohp_options *options, ohp_error *error);
+ohp_status ohp_model_from_rest(ohp_model *model, ohp_model_pass *pass, const double *inputs, size_t steps,
+                               double *rows, const ohp_options *options, ohp_error *error);
 /* Runs each sequence from rest, and gives its last row of outputs. Train with `pooling` on targets that are 1
  * for a sequence's class and 0 for the others; the largest score then names the class. */
 ohp_status ohp_model_classify(ohp_model *model, const double *inputs, const size_t *lengths, size_t sequences,
@@ -211,6 +216,20 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
                             ohp_error *error);
 ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *files, const ohp_options *options,
                              ohp_error *error);
+
+/* ---- Signals ---- */
+
+typedef struct {
+    size_t rows, input_count, target_count;
+    /* Target row t is wanted after input row t, and is NaN until the task's longest delay has passed. The
+     * caller frees both with free(). */
+    double *inputs, *targets;
+} ohp_generated;
+
+/* The washout, training and test rows of the spec's task, as that repeat of its first cell gets them. Without a
+ * task, the spec's source. */
+ohp_status ohp_generate(const ohp_spec *spec, size_t repeat, const ohp_options *options,
+                        ohp_generated *generated, ohp_error *error);
 
 /* ---- Studies: train and score, once or over a sweep ---- */
 

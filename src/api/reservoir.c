@@ -46,13 +46,32 @@ static size_t first_not_finite(const double *values, size_t count) {
     return i;
 }
 
+/* A long call shows its progress, unless it is part of a simulation that shows its own. */
+static ohp_status advance_in_blocks(ohp_reservoir *r, const double *inputs, size_t steps, double *states,
+                                    ohp_error *error) {
+    enum { BLOCK = 256 };
+    size_t features = r->structure.features, channels = r->structure.site.inputs;
+    bool counted = steps > BLOCK && !r->watch.total;
+    ohp_status status = OHP_OK;
+    for (size_t t = 0; t < steps && status == OHP_OK; t += BLOCK) {
+        if (counted) r->watch.done = t, r->watch.total = steps;
+        ohp_stretch block = {ohp_min(BLOCK, steps - t),
+                             OHP_ALWAYS,
+                             {inputs + t * channels},
+                             {states ? states + t * features : NULL},
+                             features};
+        status = ohp_batch_advance(&r->batch, &block, error);
+    }
+    if (counted) r->watch.done = r->watch.total = 0;
+    return status;
+}
+
 ohp_status ohp_reservoir_advance(ohp_reservoir *r, const double *inputs, size_t steps, double *states,
                                  ohp_error *error) {
     size_t features = r->structure.features;
     OHP_TRY(ohp_check_inputs(inputs, steps, r->structure.site.inputs, error));
     ohp_pool_notice_fork(r->pool);
-    OHP_TRY(
-        ohp_batch_advance(&r->batch, &(ohp_stretch){steps, OHP_ALWAYS, {inputs}, {states}, features}, error));
+    OHP_TRY(advance_in_blocks(r, inputs, steps, states, error));
     /* A state that has overflowed never comes back, so the last row tells. */
     if (!steps || !states || first_not_finite(states + (steps - 1) * features, features) == features)
         return OHP_OK;

@@ -1,0 +1,10 @@
+# Run as a script: writes the files STUDIES/*.yaml into OUTPUT, as rows of a C table.
+file(GLOB files ${STUDIES}/*.yaml)
+set(rows "")
+foreach(file ${files})
+  get_filename_component(name ${file} NAME_WLE)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${rows}")

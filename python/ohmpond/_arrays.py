@@ -1,0 +1,73 @@
+"""Whatever the user has, as the row-major doubles that the library reads."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._library import InputError, ffi
+
+Array = NDArray[np.float64]
+
+
+def is_sparse(value: Any) -> bool:
+    return hasattr(value, "tocoo")
+
+
+def is_graph(value: Any) -> bool:
+    return hasattr(value, "is_directed")
+
+
+def is_pandas(value: Any) -> bool:
+    return hasattr(value, "iloc")
+
+
+def as_doubles(values: Any, what: str) -> Array:
+    """Copies only if the type or the layout is not already right."""
+    try:
+        given = np.asarray(values.toarray() if is_sparse(values) else values)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"its type is {given.dtype}")
+        if isinstance(values, np.ma.MaskedArray):
+            given = np.where(np.ma.getmaskarray(values), np.nan, given)
+        elif is_pandas(values) and given.dtype == object:
+            given = np.where(values.isna(), np.nan, given)
+        return np.require(given, np.float64, ["C", "A"])
+    except (TypeError, ValueError) as cause:
+        raise InputError(f"{what} must be an array of real numbers: {cause}") from None
+
+
+def as_table(values: Any, what: str, columns: int | None = None) -> Array:
+    array = as_doubles(values, what)
+    if array.ndim not in (1, 2):
+        raise InputError(f"{what} must be (time, channel) or (time,), but its shape is {array.shape}")
+    table = array[:, None] if array.ndim == 1 else array
+    if columns is not None and table.shape[1] != columns:
+        raise InputError(f"{what} must be (time, {columns}), but its shape is {array.shape}")
+    return table
+
+
+def as_sequences(values: Any) -> list[Any]:
+    """A 3-D array, or a list of arrays, is several sequences. A list of plain lists is the rows of one."""
+    listed = isinstance(values, list | tuple) and values and getattr(values[0], "ndim", 0) > 0
+    return list(values) if listed or getattr(values, "ndim", 0) == 3 else [values]
+
+
+def joined(sequences: list[Any], what: str, columns: int | None = None) -> tuple[Array, list[int]]:
+    """One table of all the sequences, and their lengths."""
+    if not sequences:
+        raise InputError(f"{what} has no sequences")
+    tables = [as_table(sequences[0], what, columns)]
+    tables += [as_table(sequence, what, tables[0].shape[1]) for sequence in sequences[1:]]
+    return np.concatenate(tables) if len(tables) > 1 else tables[0], [len(table) for table in tables]
+
+
+def column_names(values: Any) -> list[str] | None:
+    if not is_pandas(values):
+        return None
+    names = list(values.columns) if values.ndim == 2 else [values.name]
+    return names if all(isinstance(name, str) for name in names) else None
+
+
+def pointer(array: Array | None) -> Any:
+    return ffi.NULL if array is None else ffi.from_buffer("double[]", array)

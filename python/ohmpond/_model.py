@@ -1,0 +1,228 @@
+"""A reservoir and a readout, trained on the user's data."""
+
+import json
+import os
+import zipfile
+from inspect import cleandoc
+from typing import Any, ClassVar, Literal, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _keys
+from ._arrays import Array, as_sequences, as_table, joined, pointer
+from ._library import InputError, StrPath, c_string, call, ffi, lib
+from ._reservoir import Reservoir
+from ._spec import make_spec
+from ._trained import Trained, train
+from ._watch import Progress, Watch
+
+_Self = TypeVar("_Self", bound="Model")
+_FLAT = b"1-D target"  # the comment of a model file whose outputs are 1-D in Python
+
+
+def _first(keyword: str) -> str:
+    return keyword.replace("__", ".").partition(".")[0]
+
+
+class Model:
+    """Keywords are the keys of the reservoir, the readout and the model, side by side.
+
+    A block is a dict, or its keys are joined with two underscores: device__alpha=2. `fit` tunes what is not
+    given. Arrays are (time, channel) or (time,).
+    """
+
+    kind: ClassVar[str | None] = None
+
+    def __init__(self, *, threads: int | None = None, progress: Progress = None, **keywords: Any) -> None:
+        self.keywords = {key: value for key, value in keywords.items() if value is not None}
+        self.threads, self.progress = threads, progress
+        self._trained: Trained | None = None
+        self._loaded = False
+
+    def __init_subclass__(cls, kind: str | None = None) -> None:
+        if kind:
+            names = _keys.reservoir_keys(kind) + _keys.READOUT_KEYS + _keys.MODEL_KEYS
+            cls.kind = kind
+            cls.__signature__ = _keys.signature([*names, "threads", "progress"])  # type: ignore[attr-defined]
+            topics = map(_keys.help, [kind, "model", "readout"])
+            cls.__doc__ = "\n\n".join([cls.__doc__ or "", cleandoc(Model.__doc__ or ""), *topics])
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self.keywords.items())})"
+
+    def reservoir_block(self) -> dict[str, Any]:
+        """The reservoir's keys, as in a spec. A model may itself stand in a spec, or among `parts`."""
+        if self._loaded:
+            raise InputError("a loaded model cannot be built afresh; its `summary` lists the settings to give")
+        others = _keys.MODEL_KEYS + _keys.READOUT_KEYS
+        return {"kind": self.kind} | {k: v for k, v in self.keywords.items() if _first(k) not in others}
+
+    def _train(self, x: Any, y: Any, find_sources: bool, **defaults: Any) -> Trained:
+        given = defaults | self.keywords
+        spec = {k: v for k, v in given.items() if _first(k) in _keys.MODEL_KEYS} | {"reservoir": self}
+        readout = {f"readout.{k}": v for k, v in given.items() if k in _keys.READOUT_KEYS}
+        return train(make_spec(spec, readout), x, y, "pooling" in given, find_sources, self._watch())
+
+    def _watch(self) -> Watch:
+        return Watch(self.threads, self.progress)
+
+    def _fitted(self) -> Trained:
+        if self._trained is None:
+            raise InputError("this model is not trained yet; call fit first")
+        return self._trained
+
+    def _call(self, trained: Trained, function: Any, *arguments: Any) -> None:
+        watch = self._watch()
+        with trained.lock:
+            watch.call(function, trained.address, *arguments, watch.options)
+
+    def fit(self: _Self, x: Any, y: Any = None, *, find_sources: bool = True) -> _Self:
+        """Trains output row t to predict y[t + horizon], and leaves the model after the last row.
+
+        Without y, the target is x. `horizon` is by default 1 if a target is among the inputs, and otherwise 0.
+        `find_sources` takes a column of y that equals one of x for that input. NaN in y is a missing value.
+        A list of arrays, or a 3-D array, is several sequences; with `pooling`, y has a row for each.
+        """
+        self._trained = self._train(x, y, find_sources)
+        return self
+
+    def partial_fit(self: _Self, x: ArrayLike, y: ArrayLike) -> _Self:
+        """Goes on learning with an rls or lms readout. y[t] is the output wanted after x[t].
+
+        On an untrained model it is `fit`, by default with rls, and this first batch sets the scaling.
+        """
+        if self._trained is None:
+            if self.keywords.get("horizon"):
+                raise InputError(
+                    "partial_fit takes targets that are already shifted; with a horizon, fit first"
+                )
+            first = self._train(x, y, False, readout=None if "readout__kind" in self.keywords else "rls")
+            if self._trained is None:  # or another thread got there first, and this batch follows its own
+                self._trained = first
+                return self
+        trained = self._fitted()
+        inputs, targets = trained.table(x), as_table(y, "y", trained.outputs)
+        if len(inputs) != len(targets):
+            raise InputError(f"x has {len(inputs)} rows, but y has {len(targets)}")
+        self._call(trained, lib.ohp_model_partial_fit, pointer(inputs), pointer(targets), len(inputs))
+        return self
+
+    def _run(self, trained: Trained, function: Any, x: Any, columns: int, resume: bool) -> Array:
+        inputs = trained.table(x)
+        rows = np.empty((len(inputs), columns))
+        arguments = pointer(inputs), len(inputs), pointer(rows)
+        if resume:
+            self._call(trained, function, *arguments)
+        else:
+            self._call(trained, lib.ohp_model_from_rest, function, *arguments)
+        return rows
+
+    def predict(self, x: ArrayLike, *, resume: bool = False) -> Array:
+        """One output row per row of x, starting from rest. The model stays where it stood.
+
+        With `resume` it continues from where it stands instead, and moves on.
+        """
+        trained = self._fitted()
+        return trained.shaped(self._run(trained, lib.ohp_model_predict, x, trained.outputs, resume))
+
+    def transform(self, x: ArrayLike, *, resume: bool = False) -> Array:
+        """As `predict`, but it gives the states. Before `fit`, they are those of `ohmpond simulate`."""
+        if self._trained is None and not resume:
+            inputs = as_table(x, "x")
+            return Reservoir(self, inputs.shape[1]).advance(inputs)
+        trained = self._fitted()
+        return self._run(trained, lib.ohp_model_transform, x, lib.ohp_model_features(trained.address), resume)
+
+    def step(self, sample: ArrayLike) -> Array:
+        """Continues for one sample, and gives one value per target."""
+        return (self._trained or self._fitted()).step(sample)
+
+    def reset(self: _Self) -> _Self:
+        """Puts the model at rest."""
+        trained = self._fitted()
+        with trained.lock:
+            lib.ohp_model_reset(trained.address)
+        return self
+
+    @overload
+    def forecast(self, steps: int, future: Any = None, *, margins: Literal[False] = False) -> Array: ...
+    @overload
+    def forecast(self, steps: int, future: Any = None, *, margins: Literal[True]) -> tuple[Array, Array]: ...
+    def forecast(self, steps: int, future: Any = None, *, margins: bool = False) -> Any:
+        """The next rows after the data that the model has seen. It stays where it stood.
+
+        `future` has the coming rows of x, if some inputs are not targets; its other columns are ignored.
+        `margins` also gives half the width of each value's 95% interval.
+        """
+        trained = self._fitted()
+        if steps < 0:
+            raise InputError(f"steps: {steps} is negative")
+        known = None if future is None else trained.table(future, "future")
+        if known is not None and len(known) < (needed := steps - lib.ohp_model_horizon(trained.address)):
+            raise InputError(f"future needs {needed} rows, but has {len(known)}")
+        values, widths = np.empty((2, steps, trained.outputs))
+        self._call(trained, lib.ohp_model_forecast, steps, pointer(known), pointer(values), pointer(widths))
+        return (trained.shaped(values), trained.shaped(widths)) if margins else trained.shaped(values)
+
+    def classify(self, sequences: Any) -> Array:
+        """One row of outputs per sequence, from a model that was trained with `pooling`."""
+        trained = self._fitted()
+        inputs, lengths = joined(list(map(trained.arranged, as_sequences(sequences))), "x", trained.inputs)
+        scores = np.empty((len(lengths), trained.outputs))
+        self._call(trained, lib.ohp_model_classify, pointer(inputs), lengths, len(lengths), pointer(scores))
+        return trained.shaped(scores)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The names, settings and held-out scores, as `ohmpond fit --json` prints them."""
+        return dict(json.loads(self._fitted().describe(lib.OHP_AS_JSON)))
+
+    def _write(self, function: Any, path: StrPath) -> None:
+        trained = self._fitted()
+        with trained.lock:
+            call(function, trained.address, c_string(path))
+
+    def save(self, path: StrPath) -> None:
+        """Writes the .npz file that `load` and the command read."""
+        self._write(lib.ohp_model_save, path)
+        if self._fitted().flat and os.path.isfile(path):
+            with zipfile.ZipFile(path, "a") as archive:
+                archive.comment = _FLAT
+
+    def export_c(self, path: StrPath) -> None:
+        """Writes a trained echo state network as one C file."""
+        self._write(lib.ohp_export_c, path)
+
+    @classmethod
+    def load(
+        cls: type[_Self], path: StrPath, *, threads: int | None = None, progress: Progress = None
+    ) -> _Self:
+        """Reads a model file. The model stands where it stood when it was saved."""
+        model, made = cls(threads=threads, progress=progress), ffi.new("ohp_model **")
+        watch = model._watch()
+        watch.call(lib.ohp_model_load, c_string(path), watch.options, made)
+        model._trained, model._loaded = Trained(made, False, threads), True
+        if os.path.isfile(path):
+            with zipfile.ZipFile(path) as archive:
+                model._trained.flat = archive.comment == _FLAT
+        return model
+
+
+load = Model.load
+
+
+class ESN(Model, kind="esn"):
+    """An echo state network. `weights` may be an array W[to][from], a sparse matrix or a NetworkX graph."""
+
+
+class Circuit(Model, kind="circuit"):
+    """A network of devices. `network` may be a NetworkX graph, or a data frame that is an edge list."""
+
+
+class NVAR(Model, kind="nvar"):
+    """A next-generation reservoir: delayed inputs and their products."""
+
+
+class Composite(Model, kind="composite"):
+    """Reservoirs joined together: Composite(parts={"a": Circuit(), "b": ESN()}, arrangement="series")."""

@@ -1,0 +1,130 @@
+"""The commands that take a spec or a recording."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ._arrays import as_table, column_names
+from ._library import StrPath, c_string, c_strings, call, call_for_text, ffi, lib, take_text
+from ._results import Results
+from ._spec import Spec, make_spec
+from ._watch import Progress, Watch
+
+Columns = str | int | Sequence[str | int]
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="ohmpond-") as folder:
+        yield Path(folder)
+
+
+def _as_file(data: Any, scratch: Path) -> StrPath | None:
+    if data is None or isinstance(data, str) or hasattr(data, "__fspath__"):
+        return data  # type: ignore[no-any-return]
+    if column_names(data):
+        data.to_csv(scratch / "data.txt", index=False)
+        return scratch / "data.txt"
+    np.save(scratch / "data.npy", as_table(data, "the data"))
+    return scratch / "data.npy"
+
+
+def _listed(columns: Columns) -> str:
+    return str(columns) if isinstance(columns, str | int) else ",".join(map(str, columns))
+
+
+def _results(made: Any) -> Results:
+    results = ffi.gc(made[0], lib.ohp_results_free)
+    return Results(call_for_text(lib.ohp_results_describe, results, lib.OHP_AS_JSON))
+
+
+def run(
+    spec: Spec,
+    folder: StrPath | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress = None,
+    encoding: str | None = None,
+    **overrides: Any,
+) -> Results:
+    """Runs a study from a YAML file or a dict. Running it again into the same folder resumes.
+
+    Without a folder, a file's results go where the command puts them, and a dict's stay in memory.
+    Overrides are dotted keys with two underscores for each dot: reservoir__units=500.
+    """
+    made, watch = ffi.new("ohp_results **"), Watch(threads, progress, encoding)
+    with _scratch() as scratch:
+        where = scratch if folder is None and isinstance(spec, Mapping) else folder
+        watch.call(lib.ohp_run, make_spec(spec, overrides), c_string(where), watch.options, made)
+        return _results(made)
+
+
+def report(folder: StrPath) -> Results:
+    """Redraws the tables and the report of a folder from its stored trials."""
+    made = ffi.new("ohp_results **")
+    call(lib.ohp_report, c_string(folder), made)
+    return _results(made)
+
+
+def score(
+    recording: Any,
+    input: Columns,
+    states: Columns,
+    exclude: Columns = (),
+    folder: StrPath | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress = None,
+    encoding: str | None = None,
+    **overrides: Any,
+) -> Results:
+    """Measures what a recorded device can compute, from a file, a data frame or an array.
+
+    Columns are names, with * as a wildcard, or numbers from 1.
+    """
+    text, watch = ffi.new("char **"), Watch(threads, progress, encoding)
+    with _scratch() as scratch:
+        where = Path(folder or scratch / "report")
+        fields = {"path": _as_file(recording, scratch), "input": _listed(input), "states": _listed(states)}
+        kept = {
+            name: c_string(value) for name, value in (fields | {"exclude": _listed(exclude) or None}).items()
+        }
+        arguments = make_spec({}, overrides), ffi.new("ohp_recording *", kept), c_string(where)
+        watch.call(lib.ohp_score_recording, *arguments, watch.options, lib.OHP_AS_JSON, text)
+        return Results(take_text(text), where)
+
+
+def simulate(
+    spec: Spec,
+    data: Any = None,
+    *,
+    devices: bool = False,
+    threads: int | None = None,
+    progress: Progress = None,
+    **overrides: Any,
+) -> Results:
+    """Drives a spec's reservoir with `data` or the spec's `source`, and draws the run.
+
+    The tables are states, network and, if asked for, devices. For the states alone, `transform` is faster.
+    """
+    text, watch = ffi.new("char **"), Watch(threads, progress)
+    with _scratch() as scratch:
+        kept = {
+            name: c_string(scratch / f"{name}.csv") for name in ["states", "network"] + ["devices"] * devices
+        }
+        kept |= {"data": c_string(_as_file(data, scratch)), "figures": c_string(scratch / "figures")}
+        files = ffi.new("ohp_simulation *", kept)
+        watch.call(lib.ohp_simulate, make_spec(spec, overrides), files, watch.options, lib.OHP_AS_JSON, text)
+        return Results(take_text(text), scratch)
+
+
+def export_spice(spec: Spec, path: StrPath, data: Any = None, **overrides: Any) -> None:
+    """Writes a spec's circuit and its drive as a netlist for ngspice."""
+    watch = Watch(None, False)
+    with _scratch() as scratch:
+        paths = c_strings([_as_file(data, scratch), path])
+        watch.call(lib.ohp_export_spice, make_spec(spec, overrides), *paths, watch.options)

@@ -1,0 +1,52 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from ohmpond.sklearn import ROW_ORDER_CHECKS, ReservoirClassifier, ReservoirRegressor, ReservoirTransformer
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, TimeSeriesSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize(
+    ("estimator", "failing"),
+    [
+        (ReservoirRegressor(units=20, ridge=1e-3), ROW_ORDER_CHECKS),
+        (ReservoirTransformer(units=20), ROW_ORDER_CHECKS),
+        (ReservoirClassifier(units=20, ridge=1e-3), {}),
+    ],
+    ids=["regressor", "transformer", "classifier"],
+)
+def test_only_the_listed_estimator_checks_fail(estimator, failing):
+    checks = check_estimator(estimator, on_fail=None)
+    assert len(checks) > 40
+    assert {check["check_name"] for check in checks if check["status"] == "failed"} == set(failing)
+
+
+def test_a_search_in_other_processes(xy):
+    search = GridSearchCV(ReservoirRegressor(ridge=1e-3), {"units": [1, 30]}, cv=TimeSeriesSplit(2), n_jobs=2)
+    assert search.fit(xy[0], np.roll(xy[0][:, 0], 2)).best_params_ == {"units": 30}
+
+
+def test_a_circuit_in_a_pipeline(xy):
+    x, y = xy[0][:, :1], np.roll(xy[0][:, 0], 1)
+    pipeline = make_pipeline(ReservoirTransformer(kind="circuit", units=20, leak_rate=0.5), Ridge(1e-9))
+    assert pipeline.set_output(transform="pandas").fit(x, y).score(x, y) > Ridge().fit(x, y).score(x, y) + 0.1
+
+
+def test_sequences_of_any_length_are_classified():
+    rng = np.random.default_rng(0)
+    labels = np.array(["slow", "fast", "middling"] * 30)
+    rates = {"slow": 0.2, "middling": 0.8, "fast": 2}
+    waves = [np.sin(rates[label] * np.arange(rng.integers(40, 60)) + rng.uniform(0, 6)) for label in labels]
+    for given in waves, np.array([wave[:40, None] for wave in waves]):
+        classifier = ReservoirClassifier(units=40, ridge=1e-4).fit(given[:60], labels[:60])
+        assert classifier.score(given[60:], labels[60:]) > 0.9
+
+
+def test_the_package_alone_imports_no_optional_dependency(python_env):
+    code = "import sys, ohmpond; assert not {'sklearn', 'pandas', 'scipy', 'networkx'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], env=python_env, check=True)
