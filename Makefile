@@ -54,11 +54,10 @@ bench: test-tools $(VENV)/bench.installed
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DOHP_BENCH=ON"
 	$(VENV)/bin/python bench/run.py $(BUILD) $(ONLY)
 
-# MPI is left out, as it must be the cluster's own.
 wheel: test-tools
 	@scripts/install-packages $(BUILD_PACKAGES)
 	@rm -rf $(BUILD)/wheel
-	$(VENV)/bin/python -m build --outdir $(BUILD)/wheel -Ccmake.define.OHP_MPI=OFF
+	$(VENV)/bin/python -m build --outdir $(BUILD)/wheel
 	PATH="$(abspath $(VENV))/bin:$$PATH" scripts/repair-wheel $(BUILD)/wheel/*.whl dist
 	@cp $(BUILD)/wheel/*.tar.gz dist
 

@@ -34,13 +34,19 @@ def _as_json(value: Any) -> str:
 def _split(block: Mapping[str, Any], prefix: str, tables: _Tables) -> dict[str, Any]:
     """Returns the plain values, and moves the arrays to `tables` under their dotted paths."""
     plain: dict[str, Any] = {}
-    for given, value in block.items():
-        key = str(given).replace("__", ".")
+    block = {str(key).replace("__", "."): value for key, value in block.items()}
+    for key, value in block.items():
         path, name = prefix + key, key.rpartition(".")[2]
         if hasattr(value, "reservoir_block"):
             value = value.reservoir_block()
         elif name == "network" and (is_graph(value) or is_pandas(value)):
             value = {"kind": "edges", "file": value}
+        elif (
+            isinstance(value, str)
+            and not prefix.startswith("sweep.")
+            and any(k.startswith(key + ".") for k in block)
+        ):
+            value = {"kind": value}  # a kind's name cannot stand beside its keys
         if value is None:
             continue
         if isinstance(value, Mapping) and name not in FILE_KEYS:

@@ -71,5 +71,5 @@ def test_pip_installs_from_git_and_from_a_self_contained_wheel(ohmpond, tmp_path
         for name, place in re.findall(r"(\S+) => (\S+)", run(home, "ldd", binary)):
             assert place.startswith(str(home)) or re.fullmatch(SYSTEM, name), name
     bundled = [library.name for library in (packages / "ohmpond.libs").iterdir()]
-    assert not [name for name in bundled if re.match("lib(cholmod|umfpack|spqr|gsl|readline)", name)]
+    assert not [name for name in bundled if re.match("lib(cholmod|umfpack|spqr|gsl|readline|mpi)", name)]
     assert list(packages.glob("ohmpond-*/licenses/libopenblas*"))

@@ -124,6 +124,12 @@ def test_a_graph_or_a_frame_as_a_circuit():
         assert_allclose(divider.transform([1, 2]), [[0.5], [1]])
 
 
+def test_a_kind_and_its_keys_as_keywords(xy):
+    nested = ohp.Circuit(units=12, device={"kind": "threshold", "beta": 2}).transform(xy[0])
+    assert_array_equal(ohp.Circuit(units=12, device="threshold", device__beta=2).transform(xy[0]), nested)
+    assert ohp.ESN(readout__ridge=0.5).partial_fit(*xy).summary["settings"]["readout.ridge"] == 0.5
+
+
 def test_arrays_in_a_study():
     series = np.sin(np.arange(500) / 3)
     cases = {"given": {"reservoir.weights": np.eye(4) / 2}, "drawn": {"reservoir": ohp.ESN(units=9)}}
