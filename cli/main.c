@@ -7,6 +7,7 @@
 #include "cluster.h"
 #include "manual.h"
 #include "models.h"
+#include "overwrite.h"
 #include "progress.h"
 #include "studies.h"
 
@@ -119,6 +120,7 @@ static ohp_status help(const arguments *given, char **text, ohp_error *error) {
 }
 
 static ohp_status execute(arguments *given, char **text, ohp_error *error) {
+    if (refuse_overwriting(given, error)) return error->status;
     const char *path = given->command->spec == SPEC_OPERAND ? given->operands[0] : given->values[SPEC];
     ohp_status status =
         path ? ohp_spec_read(path, &given->spec, error) : ohp_spec_parse("", &given->spec, error);

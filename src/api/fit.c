@@ -33,6 +33,8 @@ static ohp_status choose_columns(fitting *f, const ohp_files *files, ohp_error *
     OHP_TRY(ohp_dataset_reserve(data, &inputs, error));
     OHP_TRY(ohp_dataset_reserve(data, &targets, error));
     OHP_TRY(ohp_dataset_set_aside(data, files->label, &f->label, error));
+    if (targets.count && !inputs.count)
+        OHP_TRY(ohp_table_select(&f->arena, data->table, &targets, &data->targets, error));
     OHP_TRY(ohp_dataset_arrange(&f->arena, data, files->group, files->time, files->time_format, error));
     OHP_TRY(ohp_dataset_select(&f->arena, data, &inputs, &f->inputs, error));
     OHP_TRY(ohp_dataset_select(&f->arena, data, targets.count ? &targets : &inputs, &f->targets, error));
@@ -128,10 +130,30 @@ static void note_times(const ohp_dataset *data, json_t *summary) {
     json_object_set_new(summary, "gaps", json_integer(gaps));
 }
 
+/* Accounts for every column that the summary does not otherwise name. */
+static void note_columns(const fitting *f, json_t *summary) {
+    OHP_SCRATCH(scratch);
+    const ohp_dataset *data = &f->feed.data;
+    for (size_t column = 0; column < data->table->columns; column++) {
+        bool timing = data->times && data->timing[column];
+        bool signal =
+            place_of(&f->inputs, column) < f->inputs.count || place_of(&f->targets, column) < f->targets.count;
+        if ((signal && !timing) || (long)column == data->time || (long)column == data->group ||
+            (long)column == f->label)
+            continue;
+        const char *key = timing ? "time_parts" : "ignored",
+                   *name = ohp_column_name(&scratch, data->table, column);
+        if (!json_object_get(summary, key)) json_object_set_new(summary, key, json_array());
+        json_array_append_new(json_object_get(summary, key),
+                              *name ? json_string(name) : json_sprintf("column %zu", column + 1));
+    }
+}
+
 static ohp_status finish(const fitting *f, const ohp_files *files, const ohp_example *example, ohp_model *model,
                          ohp_error *error) {
     json_t *summary = json_object_get(model->about, "summary");
     if (f->feed.data.times) note_times(&f->feed.data, summary);
+    note_columns(f, summary);
     if (f->filled) json_object_set_new(summary, "filled", json_integer((json_int_t)f->filled));
     OHP_TRY(ohp_remember_file(model, files, &f->feed, &f->inputs, error));
     if (files->figures)

@@ -5,6 +5,7 @@
 #include "api/call.h"
 #include "io/text.h"
 #include "io/writer.h"
+#include "model/backtest.h"
 #include "model/columns.h"
 #include "model/summary.h"
 #include "report/forecast.h"
@@ -98,7 +99,7 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
     double *outputs = OHP_NEW(&j.arena, double, rows *targets);
     size_t *places = OHP_NEW(&j.arena, size_t, rows),
            *owners = OHP_NEW(&j.arena, size_t, rows); /* per row of the file */
-    OHP_TRY(open_table(&j, rows, j.histories.time, 1, error));
+    OHP_TRY(ohp_arena_check(&j.arena, error));
     for (size_t q = 0; q < data->count; q++) {
         size_t first = data->series[q].first, length = data->series[q].rows;
         ohp_model_reset(model);
@@ -106,6 +107,7 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
                                   options, error));
         for (size_t i = first; i < first + length; i++) places[data->order[i]] = i, owners[data->order[i]] = q;
     }
+    OHP_TRY(open_table(&j, rows, j.histories.time, 1, error));
     for (size_t row = 0; row < rows; row++) {
         double time =
             data->times ? predicted_time(data, data->series + owners[row], places[row], model->horizon) : NAN;
@@ -161,22 +163,37 @@ static ohp_status draw(job *j, const ohp_history *series, size_t steps, const do
     return OHP_OK;
 }
 
-static ohp_status forecast_series(job *j, const ohp_history *series, size_t steps, ohp_error *error) {
+/* Series of different sizes have different errors, so each scales the model's intervals to its own. */
+static void scale_margins(const ohp_model *model, const ohp_history *series, const double *outputs,
+                          size_t steps, double *margins) {
+    size_t targets = model->signals.targets;
+    for (size_t k = 0; k < targets; k++) {
+        double scale =
+            ohp_series_margin(model, series->inputs, outputs, series->rows, k) / ohp_model_margin(model, 0, k);
+        for (size_t t = 0; isfinite(scale) && t < steps; t++) margins[t * targets + k] *= scale;
+    }
+}
+
+static ohp_status forecast_series(job *j, const ohp_history *series, size_t steps, double *table,
+                                  ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_model *model = j->model;
     size_t targets = model->signals.targets;
     double *values = ohp_alloc(&scratch, steps, targets * sizeof(double)),
            *margins = ohp_alloc(&scratch, steps, targets * sizeof(double));
-    double *table = ohp_alloc(&scratch, steps, INTERVAL_COLUMNS * targets * sizeof(double));
+    bool is_one_of_several =
+        j->histories.count > 1 || json_array_size(json_object_get(model->about, "series")) > 1;
+    double *outputs = is_one_of_several ? OHP_NEW(&scratch, double, series->rows *targets) : NULL;
     const double *future = NULL;
     OHP_TRY(ohp_arena_check(&scratch, error));
     if (j->files->future)
         OHP_TRY(find_future(j, series, steps - ohp_min(steps, model->horizon), &future, error));
     if (j->files->data || j->histories.count > 1) {
         ohp_model_reset(model);
-        OHP_TRY(ohp_model_predict(model, series->inputs, series->rows, NULL, j->options, error));
+        OHP_TRY(ohp_model_predict(model, series->inputs, series->rows, outputs, j->options, error));
     }
     OHP_TRY(ohp_model_forecast(model, steps, future, values, margins, j->options, error));
+    if (outputs) scale_margins(model, series, outputs, steps, margins);
     for (size_t t = 0; t < steps; t++) {
         double *row = table + t * INTERVAL_COLUMNS * targets;
         for (size_t k = 0, i = t * targets; k < targets; k++, i++) {
@@ -184,9 +201,6 @@ static ohp_status forecast_series(job *j, const ohp_history *series, size_t step
             row[targets + k] = values[i] - margins[i];
             row[2 * targets + k] = values[i] + margins[i];
         }
-        OHP_TRY(write_row(j, series,
-                          j->histories.time ? ohp_clock_advance(&j->histories.clock, series->end, t + 1) : NAN,
-                          row, error));
     }
     return draw(j, series, steps, table, error);
 }
@@ -201,11 +215,20 @@ ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *fi
                               error));
     bool is_array =
         files->output && ohp_has_extension(files->output, ".npy"); /* which has no names to tell bounds by */
-    OHP_TRY(
-        open_table(&j, j.histories.count * steps, j.histories.time, is_array ? 1 : INTERVAL_COLUMNS, error));
-    for (const ohp_history *series = j.histories.series; series < j.histories.series + j.histories.count;
-         series++)
-        if (forecast_series(&j, series, steps, error))
-            return *series->name ? ohp_error_prefix(error, "series %.80s: ", series->name) : error->status;
+    /* Every series is forecast before any is written, so that a failure prints nothing. */
+    const ohp_histories *h = &j.histories;
+    size_t width = INTERVAL_COLUMNS * model->signals.targets;
+    double *table = ohp_alloc(&j.arena, steps, h->count * width * sizeof(double));
+    OHP_TRY(ohp_arena_check(&j.arena, error));
+    for (size_t q = 0; q < h->count; q++)
+        if (forecast_series(&j, h->series + q, steps, table + q * steps * width, error))
+            return *h->series[q].name ? ohp_error_prefix(error, "series %.80s: ", h->series[q].name)
+                                      : error->status;
+    OHP_TRY(open_table(&j, h->count * steps, h->time, is_array ? 1 : INTERVAL_COLUMNS, error));
+    for (size_t row = 0; row < h->count * steps; row++) {
+        const ohp_history *series = h->series + row / steps;
+        double time = h->time ? ohp_clock_advance(&h->clock, series->end, row % steps + 1) : NAN;
+        OHP_TRY(write_row(&j, series, time, table + row * width, error));
+    }
     return ohp_output_commit(&j.writer.output, error);
 }

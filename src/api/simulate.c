@@ -1,6 +1,6 @@
 #include "api/call.h"
 #include "api/reservoir.h"
-#include "io/table.h"
+#include "io/dataset.h"
 #include "io/writer.h"
 #include "report/portrait.h"
 #include "reservoir/circuit/solver.h"
@@ -24,6 +24,13 @@ static void discard(simulation *s) {
     ohp_reservoir_free(s->reservoir);
 }
 
+static void leave_out_times(const ohp_table *table, ohp_columns *columns) {
+    size_t kept = 0;
+    for (size_t i = 0; i < columns->count; i++)
+        if (!ohp_is_named_time(table, columns->index[i])) columns->index[kept++] = columns->index[i];
+    if (kept) columns->count = kept;
+}
+
 static ohp_status prepare(const ohp_spec *spec, const char *data, const ohp_options *options, simulation *s,
                           ohp_error *error) {
     OHP_TRY(ohp_reservoir_bind(spec, options, &s->reservoir, error));
@@ -34,6 +41,7 @@ static ohp_status prepare(const ohp_spec *spec, const char *data, const ohp_opti
         const ohp_table *table = NULL;
         OHP_TRY(ohp_table_read(arena, data, ohp_encoding(options), &table, error));
         OHP_TRY(ohp_table_select(arena, table, &(ohp_list){0}, &columns, error));
+        leave_out_times(table, &columns);
         OHP_TRY(ohp_table_numbers(arena, table, &columns, s->steps = table->rows, &s->inputs, error));
     } else {
         if (!source->kind)

@@ -176,6 +176,24 @@ bool ohp_clock_skips(const ohp_clock *clock, double time, double next) {
     return next - due > 0.5 * (clock->unit == OHP_WEEKDAYS ? DAY : due - time);
 }
 
+double ohp_clock_span(const ohp_clock *clock) {
+    return clock->step * (clock->unit == OHP_MONTHS || clock->unit == OHP_MONTH_ENDS ? MONTH : 1);
+}
+
+ohp_stamp ohp_clock_describe(const ohp_clock *clock) {
+    static const char *const NAMES[] = {"month", "day", "hour", "minute", "second"};
+    const double sizes[] = {MONTH, DAY, 3600, 60, 1}, span = ohp_clock_span(clock);
+    size_t i = 0;
+    while (i + 1 < OHP_COUNT(sizes) && span < sizes[i]) i++;
+    ohp_stamp words;
+    if (clock->unit == OHP_NUMBERS)
+        snprintf(words.text, sizeof words.text, "%g", span);
+    else
+        snprintf(words.text, sizeof words.text, "%g %s%s", span / sizes[i], NAMES[i],
+                 span == sizes[i] ? "" : "s");
+    return words;
+}
+
 ohp_stamp ohp_clock_stamp(const ohp_clock *clock, double time) {
     ohp_stamp stamp;
     if (clock->style == OHP_AS_NUMBER) {

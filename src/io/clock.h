@@ -42,5 +42,9 @@ ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count
 double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps);
 /* Whether a sample is missing between two times. */
 bool ohp_clock_skips(const ohp_clock *clock, double time, double next);
+/* The step as a number or in seconds, with months of average length. */
+double ohp_clock_span(const ohp_clock *clock);
+/* The step in words, such as "2 hours". */
+ohp_stamp ohp_clock_describe(const ohp_clock *clock);
 /* Dates are written as ISO 8601. */
 ohp_stamp ohp_clock_stamp(const ohp_clock *clock, double time);

@@ -83,7 +83,10 @@ static ohp_status refuse_name(const ohp_table *table, const char *pattern, ohp_e
                         "%s: has no header, so no column \"%s\"; give a number from 1 to %zu", table->path,
                         pattern, table->columns);
     ohp_suggestion suggestion = {.typed = pattern};
-    for (size_t column = 0; column < table->columns; column++) ohp_suggest(&suggestion, table->names[column]);
+    for (size_t column = 0; column < table->columns; column++)
+        if (*table->names[column]) ohp_suggest(&suggestion, table->names[column]);
+    if (!suggestion.nearest)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: has no column \"%s\"", table->path, pattern);
     return ohp_fail(error, OHP_BAD_INPUT, "%s: has no column \"%s\"; did you mean \"%s\"?", table->path,
                     pattern, suggestion.nearest);
 }

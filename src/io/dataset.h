@@ -11,8 +11,10 @@ typedef struct {
 
 typedef struct {
     const ohp_table *table;
-    bool *named; /* per column: asked for by name as a signal, so it is not taken for a time */
-    bool *spare; /* per column: it is a time, a counter, a group or a label, and no signal */
+    bool *named;         /* per column: asked for by name as a signal, so it is not taken for a time */
+    bool *spare;         /* per column: it is a time, a counter, a group or a label, and no signal */
+    bool *timing;        /* per column: the times were read from it */
+    ohp_columns targets; /* if the other signals are to be their inputs */
     long time, group;
     size_t *order; /* the table's rows: groups as they first appear, and each in order of time */
     double *times; /* in that order, or NULL */
@@ -27,6 +29,8 @@ ohp_status ohp_dataset_read(ohp_arena *arena, const char *path, const char *enco
 ohp_status ohp_dataset_reserve(ohp_dataset *data, const ohp_list *patterns, ohp_error *error);
 /* Finds one column that is no signal. With a NULL pattern it is OHP_UNSET. */
 ohp_status ohp_dataset_set_aside(ohp_dataset *data, const char *pattern, long *column, ohp_error *error);
+/* Whether its name alone says that a column holds times. */
+bool ohp_is_named_time(const ohp_table *table, size_t column);
 /* Finds the time and the groups, and sorts the rows. The arguments are as in ohp_files. */
 ohp_status ohp_dataset_arrange(ohp_arena *arena, ohp_dataset *data, const char *group, const char *time,
                                const char *time_format, ohp_error *error);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { ORIGINS = 40, USUAL_LEADS = 100 };
+enum { ORIGINS = 40, USUAL_LEADS = 100, FEWEST_ERRORS = 5 };
 static const double NORMAL_95 = 1.959964;
 
 ohp_status ohp_backtest_start(ohp_arena *arena, ohp_model *model, const ohp_course *course, size_t first,
@@ -84,6 +84,21 @@ ohp_status ohp_backtest_finish(const ohp_backtest *test, const double *predicted
     }
     *nmse = squares / count;
     return OHP_OK;
+}
+
+/* The first half of the rows lets the model settle. */
+double ohp_series_margin(const ohp_model *model, const double *inputs, const double *outputs, size_t rows,
+                         size_t target) {
+    const ohp_signals *s = &model->signals;
+    size_t source = s->sources[target];
+    double squares = 0, count = 0;
+    for (size_t row = ohp_max(rows / 2, model->seen / s->inputs);
+         source < s->inputs && row + model->horizon < rows; row++) {
+        squares +=
+            pow(outputs[row * s->targets + target] - inputs[(row + model->horizon) * s->inputs + source], 2);
+        count++;
+    }
+    return count < FEWEST_ERRORS ? NAN : half_width(squares, count, count);
 }
 
 /* Beyond the back-test, the errors of a model that feeds on its outputs are taken to grow as a random walk's.

@@ -97,6 +97,25 @@ static ohp_clock recall_clock(const ohp_model *model) {
     return sound ? clock : (ohp_clock){0};
 }
 
+/* The model's step is the one that it predicts. A few rows that are further apart may only have gaps. */
+static ohp_status adopt_clock(const ohp_model *model, ohp_dataset *data, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    ohp_clock fitted = recall_clock(model), own = data->clock;
+    if (!(fitted.step > 0) || (fitted.style == OHP_AS_NUMBER) != (own.style == OHP_AS_NUMBER)) return OHP_OK;
+    data->clock = (ohp_clock){fitted.unit, fitted.style > own.style ? fitted.style : own.style, fitted.step};
+    if (!data->times) return OHP_OK;
+    const char *name = given_or_recalled(NULL, model, "time");
+    if (own.style == OHP_AS_NUMBER && (!name || strcasecmp(name, pattern_of(&scratch, data, data->time)) != 0))
+        return OHP_OK; /* numbers under another name may be in another unit */
+    size_t steps = data->table->rows - data->count;
+    double ratio = ohp_clock_span(&own) / ohp_clock_span(&fitted);
+    if (!(steps > 0 && ratio < 0.6) && !(steps > 2 && ratio > 1.6)) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT,
+                    "%s: its step is %s, but the model's is %s; resample it, or give --time none to take the "
+                    "rows as they come",
+                    data->table->path, ohp_clock_describe(&own).text, ohp_clock_describe(&fitted).text);
+}
+
 static ohp_status spread_out(ohp_arena *arena, const ohp_columns *wanted, size_t inputs, ohp_feed *feed,
                              ohp_error *error) {
     const double *packed = feed->inputs;
@@ -132,10 +151,7 @@ ohp_status ohp_read_feed(ohp_arena *arena, const ohp_model *model, const char *p
         return ohp_fail(error, OHP_BAD_INPUT,
                         "%s: has %zu input columns, but the model takes %zu; pick them with --input",
                         data->table->path, found.count, wanted.count);
-    ohp_clock fitted = recall_clock(model); /* the model's step is the one that it predicts */
-    if (fitted.step > 0 && (fitted.style == OHP_AS_NUMBER) == (data->clock.style == OHP_AS_NUMBER))
-        data->clock = (ohp_clock){
-            fitted.unit, fitted.style > data->clock.style ? fitted.style : data->clock.style, fitted.step};
+    OHP_TRY(adopt_clock(model, data, error));
     OHP_TRY(ohp_dataset_values(arena, data, &found, policy, &feed->inputs, &filled, error));
     return known_only ? spread_out(arena, &wanted, model->signals.inputs, feed, error) : OHP_OK;
 }
@@ -184,5 +200,6 @@ ohp_status ohp_find_histories(ohp_arena *arena, const ohp_model *model, const oh
                  : recall_histories(arena, model, h, error));
     h->group = heading(h->group, "group");
     h->time = heading(h->time, "time");
+    if (h->time && h->clock.style != OHP_AS_NUMBER && strcasecmp(h->time, "year") == 0) h->time = "date";
     return OHP_OK;
 }

@@ -13,7 +13,9 @@ enum { BASELINE_LAGS = 12, MOST_BASELINE_VALUES = 240 };
 static const ohp_metric LINES[] = {
     {"inputs", "Inputs"},
     {"targets", "Targets"},
+    {"ignored", "Columns ignored"},
     {"time", "Time column"},
+    {"time_parts", "  refined by"},
     {"gaps", "Gaps in time, passed over"},
     {"first_gap", "  the first is after"},
     {"filled", "Missing inputs filled"},

@@ -1,0 +1,50 @@
+#include "overwrite.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* By device and inode, so that links and other spellings count. */
+static bool is_file(const char *path, const struct stat *file) {
+    struct stat other;
+    if (!path || (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other))) return false;
+    return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* The value of KEY=VALUE may be a path, or a list or mapping that holds some. */
+static bool names_file(const char *setting, const struct stat *file) {
+    const char *text = setting + strcspn(setting, "=");
+    if (*text && is_file(++text, file)) return true;
+    while (*text) {
+        char word[PATH_MAX];
+        size_t length = strcspn(text, " ,{}[]\"'");
+        snprintf(word, sizeof word, "%.*s", (int)length, text);
+        if (is_file(word, file)) return true;
+        text += length ? length : 1;
+    }
+    return false;
+}
+
+static bool is_read(const arguments *given, const struct stat *file) {
+    const char *paths[] = {given->operands[0], given->operands[1], given->values[SPEC], given->values[DATA],
+                           given->values[FUTURE]};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+        if (is_file(paths[i], file)) return true;
+    for (size_t i = 0; i < given->override_count; i++)
+        if (names_file(given->overrides[i], file)) return true;
+    return false;
+}
+
+ohp_status refuse_overwriting(const arguments *given, ohp_error *error) {
+    static const option_id WRITTEN[] = {OUTPUT, NETWORK, DEVICES, FIGURES};
+    for (size_t i = 0; i < sizeof WRITTEN / sizeof *WRITTEN; i++) {
+        const char *path = given->values[WRITTEN[i]];
+        struct stat file;
+        if (!path || strcmp(path, "-") == 0 || stat(path, &file) || !S_ISREG(file.st_mode)) continue;
+        if (is_read(given, &file))
+            return refuse("%.200s is also an input, which writing would destroy; give the output another name",
+                          path);
+    }
+    return OHP_OK;
+}

@@ -1,0 +1,6 @@
+/* Keeps a command from writing over a file that it reads. */
+#pragma once
+
+#include "arguments.h"
+
+ohp_status refuse_overwriting(const arguments *given, ohp_error *error);
