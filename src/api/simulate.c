@@ -84,14 +84,15 @@ static ohp_status drive(const ohp_simulation *files, simulation *s, ohp_error *e
     ohp_reservoir *r = s->reservoir;
     size_t features = r->structure.features,
            most = files->devices || files->figures ? 1 : BLOCK_VALUES / features + 1;
-    double *states = OHP_NEW(&r->arena, double, most *features);
+    double *states = OHP_NEW(&r->arena, double, most *features),
+           *devices = OHP_NEW(&r->arena, double, s->devices.columns);
     OHP_TRY(ohp_arena_check(&r->arena, error));
     for (size_t first = 0; first < s->steps; r->watch.done = first += most) {
         size_t rows = ohp_min(most, s->steps - first);
         OHP_TRY(ohp_reservoir_advance(r, s->inputs + first * r->structure.site.inputs, rows, states, error));
         if (files->states) OHP_TRY(ohp_writer_append(&s->states, states, rows, error));
-        if (files->devices)
-            OHP_TRY(ohp_writer_append(&s->devices, ohp_circuit_solver(&r->batch)->bank.x, 1, error));
+        if (files->devices) ohp_bank_show(&ohp_circuit_solver(&r->batch)->bank, devices);
+        if (files->devices) OHP_TRY(ohp_writer_append(&s->devices, devices, 1, error));
         if (files->figures) ohp_portrait_record(s->portrait, first, states);
     }
     return OHP_OK;

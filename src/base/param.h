@@ -61,6 +61,8 @@ typedef struct {
     const char *const *words; /* ends with NULL */
     const ohp_kind *block;
     const ohp_family *family;
+    const char *const *needs; /* it has no effect unless one of these is given beside it */
+    const char *unless;       /* or if this is */
 } ohp_param;
 
 /* Starts a row: the key is the field's name. */

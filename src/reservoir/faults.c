@@ -13,7 +13,7 @@ static const ohp_param PARAMS[] = {
      "Nodes that keep their last value (at step 0, a random one), or in a circuit are shorted to ground.", 0,
      1e9},
     {OHP_KEY(config, among), OHP_WORD, "any", "Which nodes may die or stick. Inputs and grounds never do.",
-     .words = OHP_WORDS("any", "sensed", "unsensed")},
+     .words = OHP_WORDS("any", "sensed", "unsensed"), .needs = OHP_WORDS("dead_nodes", "stuck_nodes")},
     {OHP_KEY(config, cut_links), OHP_REAL, "0", "Links whose weight or conductance becomes 0.", 0, 1e9},
     {OHP_KEY(config, shorted_links), OHP_REAL, "0",
      "Links whose weight becomes 1, or whose conductance becomes 1000 times the greatest that a device can "
@@ -41,7 +41,7 @@ const double *ohp_inner_fault(const config *c) {
 /* Draws from the candidates that earlier calls have left, and moves past them. */
 static ohp_status draw(const double *amount, size_t total, uint32_t **left, size_t *left_count,
                        ohp_random *random, ohp_picked *picked, ohp_error *error) {
-    size_t count = (size_t)(*amount < 1 ? round(*amount * (double)total) : *amount);
+    size_t count = (size_t)(*amount < 1 ? fmax(*amount > 0, round(*amount * (double)total)) : *amount);
     if (*amount > 1 && *amount != floor(*amount))
         return ohp_blame(error, amount, "%g is neither a count nor a fraction below 1", *amount);
     if (count > *left_count || (*amount > 0 && !total))

@@ -4,11 +4,11 @@
 
 static const ohp_param PARAMS[] = {
     {OHP_KEY(ohp_noise_config, fraction), OHP_REAL, "1",
-     "The share that is perturbed, chosen afresh at each step.", 0, 1},
+     "The share that is perturbed, chosen afresh at each step.", 0, 1, .needs = OHP_WORDS("sigma")},
     {OHP_KEY(ohp_noise_config, sigma), OHP_REAL, "0", "The standard deviation of the normal noise.", 0,
      INFINITY, OHP_PER_MEMBER},
     {OHP_KEY(ohp_noise_config, during), OHP_WORD, "both", "When it acts. The washout counts as training.",
-     .words = OHP_WORDS("train", "test", "both")},
+     .words = OHP_WORDS("train", "test", "both"), .needs = OHP_WORDS("sigma")},
     {0},
 };
 

@@ -10,7 +10,7 @@ static const ohp_param DELAY_PARAMS[] = {
     {OHP_KEY(ohp_delay_config, taps), OHP_INTEGER, "1",
      "How many samples of each input, the present one first. Each drives an input of its own.", 1, 10000},
     {OHP_KEY(ohp_delay_config, stride), OHP_INTEGER, "1", "The distance between them.", 1, 10000,
-     .unit = "samples"},
+     .unit = "samples", .needs = OHP_WORDS("taps")},
     {0},
 };
 
@@ -18,11 +18,11 @@ static const ohp_param SENSING_PARAMS[] = {
     {"noise", offsetof(ohp_sensing_config, noise.sigma), OHP_REAL, "0",
      "The standard deviation of the noise on each sensed value.", 0, INFINITY, OHP_PER_MEMBER},
     {"during", offsetof(ohp_sensing_config, noise.during), OHP_WORD, "both", "When that noise acts.",
-     .words = OHP_WORDS("train", "test", "both")},
+     .words = OHP_WORDS("train", "test", "both"), .needs = OHP_WORDS("noise")},
     {OHP_KEY(ohp_sensing_config, bits), OHP_INTEGER, NULL, "Rounds each value to one of 2^bits even levels.", 1,
      52, OHP_PER_MEMBER},
     {OHP_KEY(ohp_sensing_config, range), OHP_REAL, "[-1, 1]", "The lowest and highest of those levels.",
-     .flags = OHP_LIST | OHP_PER_MEMBER},
+     .flags = OHP_LIST | OHP_PER_MEMBER, .needs = OHP_WORDS("bits")},
     {0},
 };
 

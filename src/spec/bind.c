@@ -32,10 +32,14 @@ ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
     return ohp_copy(arena, &(ohp_binder){{arena, encoding}, {arena}}, 1, sizeof(ohp_binder));
 }
 
+static const ohp_node *claim(block *b, const char *key) {
+    for (size_t i = 0; b->node && i < b->node->count; i++)
+        b->taken[i] |= strcmp(b->node->children[i]->key, key) == 0;
+    return ohp_node_get(b->node, key);
+}
+
 static const ohp_node *take(job *j, block *b, const char *key) {
-    if (!b->node) return NULL;
-    const ohp_node *child = ohp_node_get(b->node, key);
-    for (size_t i = 0; child && i < b->node->count; i++) b->taken[i] |= b->node->children[i] == child;
+    const ohp_node *child = claim(b, key);
     if (child && child->shape != OHP_MAPPING) ohp_usage_mark(&j->binder->usage, child);
     return ohp_node_is_null(child) ? NULL : child;
 }
@@ -59,13 +63,26 @@ static void record(const job *j, const block *b, const ohp_param *param, const v
     }
 }
 
+/* Why a key has no effect in this block, or NULL if it has. */
+static const char *idleness(const job *j, const block *b, const ohp_param *param) {
+    ohp_arena *arena = j->binder->usage.arena;
+    if (ohp_node_is_null(ohp_node_get(b->node, param->name))) return NULL;
+    if (param->unless && !ohp_node_is_null(ohp_node_get(b->node, param->unless)))
+        return ohp_format(arena, "it has no effect beside `%s`", param->unless);
+    for (size_t i = 0; param->needs && param->needs[i]; i++)
+        if (!ohp_node_is_null(ohp_node_get(b->node, param->needs[i]))) return NULL;
+    return param->needs ? ohp_format(arena, "it has no effect without `%s`", param->needs[0]) : NULL;
+}
+
 static ohp_status bind_value(job *j, block *b, const ohp_param *param, void *field) {
-    const ohp_node *child = take(j, b, param->name);
+    const char *idle = idleness(j, b, param);
+    const ohp_node *child = idle ? claim(b, param->name) : take(j, b, param->name);
+    if (idle) ohp_usage_skip(&j->binder->usage, child, ohp_path_join(j->scratch, b->path, param->name), idle);
     if (param->type == OHP_TREE) return OHP_OK;
     if (ohp_value_read(&j->binder->shelf, param, child, field, j->error))
         return at_key(j, b, child, param->name);
     bool is_default = true;
-    if (child) OHP_TRY(ohp_value_is_default(param, field, &is_default, j->error));
+    if (child && !idle) OHP_TRY(ohp_value_is_default(param, field, &is_default, j->error));
     if (!is_default) record(j, b, param, field);
     return OHP_OK;
 }

@@ -20,7 +20,12 @@ static ohp_status build(ohp_worker *worker, const ohp_study_config *c, ohp_error
     OHP_TRY(ohp_task_pose(&worker->arena, &c->task, &c->reservoir, site.seed, &worker->problem, error));
     site.inputs = worker->problem.input_count;
     site.bytes_per_pair = bytes_per_pair(c);
-    return ohp_structure_build(&worker->arena, &c->reservoir, &site, &worker->structure, error);
+    OHP_TRY(ohp_structure_build(&worker->arena, &c->reservoir, &site, &worker->structure, error));
+    size_t fault = worker->structure.fault_step, rows = ohp_problem_rows(&worker->problem);
+    if (fault == SIZE_MAX || fault < rows || ((const ohp_task_config *)c->task.common)->validation > 0)
+        return OHP_OK;
+    return ohp_blame(error, &c->reservoir, "its faults begin at step %zu, but the task ends after %zu", fault,
+                     rows);
 }
 
 static void prepare(ohp_worker *worker, const ohp_share *share) {

@@ -34,7 +34,7 @@ ohp_status ohp_tally_check(const ohp_tally *tally, const ohp_problem *problem, o
     for (size_t k = 0; k < problem->target_count; k++) {
         if (problem->free_run && !(moment(tally, OHP_SUM_ABS, k) <= FAILED_AREA))
             return ohp_fail(error, OHP_FAILED, "the free run diverged");
-        if (!isfinite(moment(tally, OHP_SUM_EE, k)))
+        if (!(moment(tally, OHP_SUM_ABS, k) <= FAILED_AREA * (double)tally->rows))
             return ohp_fail(error, OHP_FAILED, "the states diverged in testing");
     }
     return OHP_OK;

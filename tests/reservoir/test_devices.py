@@ -124,8 +124,8 @@ def test_a_binary_filament_switches_at_its_critical_length(ohmpond):
 
 def test_joglekar_returns_from_near_its_end(ohmpond):
     """Its state depends on the flux alone, so equal and opposite drive must undo itself."""
-    states, _ = device_states(ohmpond, alone(ohmpond, "joglekar") | {"dt": 0.01}, np.repeat([1.0, -1.0], 32))
-    assert 1 - states[31, 0] < 1e-6
+    states, _ = device_states(ohmpond, alone(ohmpond, "joglekar") | {"dt": 0.01}, np.repeat([1.0, -1.0], 320))
+    assert states[319, 0] == 1  # to within rounding
     assert states[-1, 0] == pytest.approx(0.5, abs=2e-3)
 
 

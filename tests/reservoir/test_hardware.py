@@ -124,3 +124,11 @@ def test_a_grid_has_the_resistance_of_its_rows_in_parallel(ohmpond):
         grid | {"inputs": [0, 5, 10], "grounds": [4, 9, 14], "sense": "terminals"}, [[1.0] * 3]
     )
     np.testing.assert_allclose(currents[0], [0.25] * 3 + [-0.25] * 3)
+
+
+def test_a_linear_circuit_stays_linear_under_default_stepping(ohmpond):
+    chip = {"kind": "circuit", "units": 30, "device": "resistor", "capacitance": {"node": 0.1}}
+    a, b = np.random.default_rng(7).normal(size=(2, 15))
+    np.testing.assert_allclose(
+        ohmpond.simulate(chip, a) + ohmpond.simulate(chip, b), ohmpond.simulate(chip, a + b), atol=1e-12
+    )

@@ -30,6 +30,10 @@ CASES = {
     "not square": (GIVEN, {"w.csv": "0.1,0.2,0.3\n0.4,0.5,0.6\n"}, ["s.yaml:2", "w.csv is 2 x 3"]),
     "wrong units": (GIVEN + "  units: 3", {"w.csv": "0.1,0.2\n0.3,0.4\n"}, ["s.yaml:3", "2 x 2"]),
     "wired twice": (GIVEN + "  connectivity: 0.1", {"w.csv": "0.5\n"}, ["no topology or connectivity"]),
+    "idle key": ("reservoir: {sensing: {range: [0, 1]}}", {}, ["sensing.range", "no effect without `bits`"]),
+    "overruled key": ("reservoir: {kind: circuit, substeps: 1, tolerance: 1e-3}", {}, ["beside `substeps`"]),
+    "other unit": (EDGES, {"e.csv": "from,to,r_max (kohm)\n0,1,1\n1,2,1\n"}, ["e.csv", "must be in ohm"]),
+    "other device": (EDGES, {"e.csv": "from,to,conductance\n0,1,1\n1,2,1\n"}, ["such as `resistor`"]),
     "wrong inputs": ("reservoir: {input_weights: w.csv}", {"w.csv": "0.1,0.2\n0.3,0.4\n"}, ["must be 2 x 1"]),
     "repeated link": (GIVEN, {"w.csv": "from,to,weight\n0,1,1\n1,0,1\n0,1,2\n"}, ["w.csv:4", "twice"]),
     "no radius": ("reservoir: {topology: delay_line, spectral_radius: 1}", {}, ["no cycle", "weight_scale"]),
@@ -145,3 +149,13 @@ def test_waveforms(ohmpond, source, expected):
     ohmpond.write("s.yaml", f"reservoir: {node}\nsource: {source}")
     printed = ohmpond("simulate", "s.yaml", "source.steps=5", "source.amplitude=2", "source.offset=1").stdout
     assert [float(value) for value in printed.split()[1:]] == expected
+
+
+def test_a_trial_whose_fault_never_comes_or_whose_states_explode_is_not_a_success(ohmpond):
+    ohmpond.write("s.yaml", "task: {kind: narma, washout: 0, train: 300, test: 300}")
+    late = ohmpond("run", "s.yaml", "reservoir.faults={dead_nodes: 5, at: 600}", status=2)
+    assert "step 600, but the task ends after 600" in late.stderr
+    assert (
+        "diverged"
+        in ohmpond("run", "s.yaml", "reservoir={activation: linear, spectral_radius: 1.3}", status=1).stderr
+    )

@@ -156,9 +156,9 @@ static const ohp_param ECHO_PARAMS[] = {
      "The share of the free nodes that have one, picked at random.", 0, 1},
     {OHP_KEY(ohp_echo_config, nodes), OHP_INTEGER, NULL, "Further nodes that have one.", 0, INFINITY, OHP_LIST},
     {OHP_KEY(ohp_echo_config, resistance), OHP_REAL, "1", "The resistor that it drives through.", 1e-100,
-     INFINITY, OHP_PER_MEMBER, "ohm"},
+     INFINITY, OHP_PER_MEMBER, "ohm", .needs = OHP_WORDS("fraction", "nodes")},
     {OHP_KEY(ohp_echo_config, gain), OHP_REAL, "1", "Multiplies the voltage that it repeats.",
-     .flags = OHP_PER_MEMBER},
+     .flags = OHP_PER_MEMBER, .needs = OHP_WORDS("fraction", "nodes")},
     {0},
 };
 
@@ -195,7 +195,7 @@ static const ohp_param PARAMS[] = {
      "A fixed number of first-order steps per sample. By default, the error sets the steps.", 1, 1e9},
     {OHP_KEY(config, tolerance), OHP_REAL, "1e-5",
      "The error allowed in one step, relative to a device's conductance and to its state's range.", 1e-12, 0.1,
-     OHP_PER_MEMBER},
+     OHP_PER_MEMBER, .unless = "substeps"},
     {0},
 };
 

@@ -52,7 +52,8 @@ static void print_devices(FILE *stream, const ohp_network *network, const ohp_ba
         fprintf(stream, "x%zu n%u n%u device", e, (unsigned)network->edges[e].from,
                 (unsigned)network->edges[e].to);
         if (bank->law->states)
-            fprintf(stream, " first=%s low=%s high=%s", NUMBER(first[i]), NUMBER(low[i]), NUMBER(high[i]));
+            fprintf(stream, " first=%s low=%s high=%s", NUMBER(ohp_shown_state(bank->law, first[i])),
+                    NUMBER(ohp_shown_state(bank->law, low[i])), NUMBER(ohp_shown_state(bank->law, high[i])));
         OHP_EACH_PARAM(param, &bank->law->kind) {
             size_t key = param->offset / sizeof(double);
             if (bank->varies[key]) fprintf(stream, " %s=%s", param->name, NUMBER(span.values[key][i]));

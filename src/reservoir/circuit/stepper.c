@@ -38,7 +38,7 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
 }
 
 /* Even steps, so that the last is not a sliver. */
-static void choose_steps(ohp_pace *pace) {
+void ohp_pace_choose(ohp_pace *pace) {
     for (size_t i = 0; i < OHP_STRIP; i++)
         pace->h.lane[i] = pace->left.lane[i] / fmax(1, ceil(pace->left.lane[i] / pace->wanted.lane[i]));
 }
@@ -46,7 +46,7 @@ static void choose_steps(ohp_pace *pace) {
 ohp_pace ohp_pace_start(const ohp_stepper *stepper, double duration) {
     ohp_pace pace = {duration, .wanted = stepper->first_step};
     ohp_lanes_set(&pace.left, 1, 0, duration);
-    choose_steps(&pace);
+    ohp_pace_choose(&pace);
     return pace;
 }
 
@@ -66,7 +66,7 @@ bool ohp_pace_judge(ohp_pace *pace, ohp_stepper *s, size_t width, const ohp_lane
         ohp_lanes_set(&pace->left, width, m, pace->left.lane[m] - (good ? step : 0));
         unfinished |= pace->left.lane[m] > 0;
     }
-    choose_steps(pace);
+    ohp_pace_choose(pace);
     return unfinished;
 }
 

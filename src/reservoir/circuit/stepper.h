@@ -30,6 +30,8 @@ typedef struct {
 } ohp_pace;
 
 ohp_pace ohp_pace_start(const ohp_stepper *stepper, double duration);
+/* Sets h from `wanted`. */
+void ohp_pace_choose(ohp_pace *pace);
 /* Judges the step just tried by its error over the tolerance, which grows as its `order`-th power, and chooses
  * the next. Adds the energy of the members that keep it. Returns whether any member has further to go. */
 bool ohp_pace_judge(ohp_pace *pace, ohp_stepper *stepper, size_t width, const ohp_lanes *excess, int order,

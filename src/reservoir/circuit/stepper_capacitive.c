@@ -38,6 +38,14 @@ static ohp_lanes find_excess(const ohp_stepper *s, const ohp_solver *solver, con
     return excess;
 }
 
+/* With no device flowing, N even steps are wrong by at most 0.22 / N^2 whatever the time constants. Steps that
+ * do not depend on the signal also keep a linear circuit exactly linear, which a readout can tell. */
+static void pace_evenly(const ohp_stepper *s, ohp_pace *pace) {
+    for (size_t i = 0; i < OHP_STRIP; i++)
+        pace->wanted.lane[i] = pace->duration * sqrt(s->tolerance.lane[i]) / 0.15;
+    ohp_pace_choose(pace);
+}
+
 static void restart(const ohp_stepper *s, ohp_solver *solver) {
     if (solver->bank.law->flow && !s->frozen) ohp_bank_settle(&solver->bank);
     ohp_solver_conductances_changed(solver);
@@ -50,6 +58,8 @@ ohp_status ohp_step_capacitive(ohp_stepper *s, ohp_solver *solver, double durati
     if (solver->drives[0]->mode == OHP_BY_VOLTAGE) note_applied_volts(s, solver);
     for (bool unfinished = true; unfinished;) {
         OHP_TRY(ohp_watch_check(s->watch, error));
+        bool linear = !solver->bank.law->flow || s->frozen;
+        if (linear) pace_evenly(s, &pace);
         ohp_lanes whole, half; /* a member that has finished steps on, and is put back */
         for (size_t i = 0; i < OHP_STRIP; i++)
             half.lane[i] = (whole.lane[i] = pace.h.lane[i] > 0 ? pace.h.lane[i] : s->dt) / 2;
@@ -65,7 +75,7 @@ ohp_status ohp_step_capacitive(ohp_stepper *s, ohp_solver *solver, double durati
         for (size_t m = 0; m < solver->width; m++)
             energy.lane[m] = 2 * (first.lane[m] + second.lane[m]) - energy.lane[m];
 
-        ohp_lanes excess = find_excess(s, solver, &whole);
+        ohp_lanes excess = linear ? (ohp_lanes){0} : find_excess(s, solver, &whole);
         unfinished = ohp_pace_judge(&pace, s, solver->width, &excess, 2, &energy);
         extrapolate(&pace.accepted, s->start_x, s->trial, solver->bank.size, x);
         extrapolate(&pace.accepted, s->start_charges, s->trial_charges, count, charges);

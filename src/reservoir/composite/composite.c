@@ -163,7 +163,8 @@ static const ohp_param PARAMS[] = {
      "Any graph, as in [input -> a, a -> b, b -> a]. A link that does not run to a later part is a sample "
      "late.",
      .flags = OHP_LIST},
-    {OHP_KEY(config, sources), OHP_INTEGER, "2", "How many parts each one hears, when recurrent.", 1, 100},
+    {OHP_KEY(config, sources), OHP_INTEGER, "2", "How many parts each one hears, when recurrent.", 1, 100,
+     .needs = OHP_WORDS("arrangement")},
     {OHP_KEY(config, channels), OHP_INTEGER, "1",
      "How many random mixes of its sources' states a part gets, after any inputs.", 1, 10000},
     {OHP_KEY(config, gain), OHP_REAL, "1", "Multiplies those mixes.", .flags = OHP_PER_MEMBER},

@@ -4,8 +4,10 @@
 #include <math.h>
 #include <string.h>
 
-/* A device has moved once its state has covered this share of its range. */
-static const double MOVED = 1e-3;
+/* A device has moved once its state has covered one share of its range, and is at a limit within another. */
+static const double MOVED = 1e-3, LIMIT = 1e-9;
+/* At x = 1/2, this much in log odds is the whole range of x. */
+static const double LOG_ODDS_RANGE = 4;
 
 typedef struct {
     _Alignas(64) double at[OHP_SPAN];
@@ -95,8 +97,8 @@ ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const 
         hold(bank, first, span.count, x.at);
         bank->law->conductance(&span, x.at, g.at);
         find_limits(bank, &span, &l);
-        for (size_t i = 0; bank->law->sticks && i < span.count; i++)
-            l.high.at[i] = 4 * x.at[i] * (1 - x.at[i]) + 1e-9;
+        for (size_t i = 0; bank->law->in_log_odds && i < span.count; i++)
+            l.high.at[i] = l.low.at[i] + LOG_ODDS_RANGE;
         /* The padding must not count: a lone member has some, and a full batch has none. */
         size_t real = ohp_min(span.count, bank->devices * bank->width - first);
         note_worst(real, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first, worst.at);
@@ -127,6 +129,10 @@ bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias) {
         changed = update_conductances(bank, &span, bank->x + first, bank->g + first, changed);
     }
     return changed;
+}
+
+void ohp_bank_show(const ohp_bank *bank, double *states) {
+    for (size_t i = 0; i < bank->devices; i++) states[i] = ohp_shown_state(bank->law, bank->x[i]);
 }
 
 void ohp_bank_stick(ohp_bank *bank) {
@@ -172,11 +178,15 @@ void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome) 
     EACH_SPAN(bank, first, span) {
         find_limits(bank, &span, &l);
         for (size_t i = member; i < span.count && first + i < bank->devices * bank->width; i += bank->width) {
-            double lowest = bank->lowest[first + i], highest = bank->highest[first + i],
-                   initial = l.initial.at[i];
-            moved += highest - lowest > MOVED * (l.high.at[i] - l.low.at[i]);
-            saturated +=
-                (lowest <= l.low.at[i] && lowest < initial) || (highest >= l.high.at[i] && highest > initial);
+            const ohp_law *law = bank->law;
+            double lowest = ohp_shown_state(law, bank->lowest[first + i]),
+                   highest = ohp_shown_state(law, bank->highest[first + i]);
+            double initial = ohp_shown_state(law, l.initial.at[i]), low = ohp_shown_state(law, l.low.at[i]),
+                   high = ohp_shown_state(law, l.high.at[i]);
+            double near = LIMIT * (high - low);
+            moved += highest - lowest > MOVED * (high - low);
+            saturated += (lowest <= low + near && initial > low + near) ||
+                         (highest >= high - near && initial < high - near);
         }
     }
     ohp_outcome_score(outcome, (ohp_metric){"devices_moved", "Share of devices that moved"},
@@ -195,7 +205,7 @@ ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member) {
         bank->law->conductance(&span, l.low.at, g[0].at);
         bank->law->conductance(&span, l.high.at, g[1].at);
         for (size_t i = member; i < span.count; i += bank->width) {
-            range = fmax(range, l.high.at[i] - l.low.at[i]);
+            range = fmax(range, bank->law->in_log_odds ? LOG_ODDS_RANGE : l.high.at[i] - l.low.at[i]);
             for (size_t end = 0; end < 2; end++) {
                 greatest = fmax(greatest, g[end].at[i]);
                 if (g[end].at[i] > 0) least = fmin(least, g[end].at[i]);

@@ -74,6 +74,8 @@ size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples);
 /* Returns whether a conductance changed. */
 bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias);
 void ohp_bank_stick(ohp_bank *bank);
+/* A lone member's states, as users see them. */
+void ohp_bank_show(const ohp_bank *bank, double *states);
 /* A lone member's states. `stuck` says whether ohp_bank_stick has been called by then. */
 ohp_status ohp_bank_archive(ohp_bank *bank, const ohp_archive *archive, bool stuck, ohp_error *error);
 /* Brings the states within their limits, and the conductances up to date. */

@@ -1,5 +1,7 @@
 #include "reservoir/device/law.h"
 
+#include <math.h>
+
 void ohp_tunnel(const ohp_span *span, const double *decay, const double *gap, double *g) {
     for (size_t i = 0; i < span->count; i++) g[i] = -ohp_clamp(decay[i] * gap[i], 0, 640);
     span->exp(g, span->count);
@@ -17,4 +19,8 @@ OHP_VECTORISED void ohp_unit_states(const ohp_span *span, const double *first, d
         low[i] = 0;
         high[i] = 1;
     }
+}
+
+double ohp_shown_state(const ohp_law *law, double state) {
+    return law->in_log_odds ? 1 / (1 + exp(-state)) : state;
 }

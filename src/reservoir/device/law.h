@@ -43,7 +43,8 @@ typedef struct ohp_law {
     double usual_dt; /* a sample's default length: one in which its default constants let it move a little; 0
                         for 0.1 s */
     bool jumps;      /* its conductance is not continuous in its state */
-    bool sticks;     /* it stalls near 0 and 1, so an error counts against the distance from them */
+    bool
+        in_log_odds; /* its state is ln(x / (1 - x)), which keeps its distance from both 0 and 1; users see x */
     const char *longest_tick; /* the key that the clock may not exceed, or NULL */
 } ohp_law;
 
@@ -72,3 +73,5 @@ void ohp_interpolate(const ohp_span *span, const double *a, const double *b, con
 /* The `states` of a law whose state runs from 0 to 1. With NULL it starts at 0. */
 void ohp_unit_states(const ohp_span *span, const double *first, double *restrict initial, double *restrict low,
                      double *restrict high);
+/* The state as users see it. */
+double ohp_shown_state(const ohp_law *law, double state);

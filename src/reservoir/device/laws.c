@@ -8,7 +8,8 @@ extern const ohp_law ohp_resistor, ohp_threshold, ohp_tunnel_gap, ohp_switch, oh
 static const ohp_param VARIATION_PARAMS[] = {
     {OHP_KEY(ohp_variation_config, keys), OHP_TEXT, NULL, "The device keys that vary.", .flags = OHP_LIST},
     {OHP_KEY(ohp_variation_config, spread), OHP_REAL, "0.1",
-     "Standard deviation over mean: one for all the keys, or one each.", 0, 10, OHP_LIST | OHP_PER_MEMBER},
+     "Standard deviation over mean: one for all the keys, or one each.", 0, 10, OHP_LIST | OHP_PER_MEMBER,
+     .needs = OHP_WORDS("keys")},
     {0},
 };
 

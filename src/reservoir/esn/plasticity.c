@@ -11,11 +11,12 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, rate), OHP_REAL, NULL, "The learning rate, such as 0.001. Giving it turns plasticity on.",
      0, 1, OHP_PER_MEMBER},
     {OHP_KEY(config, steps), OHP_INTEGER, "100",
-     "It adapts for this many steps, and then stops. Make the washout as long.", 0, INFINITY},
+     "It adapts for this many steps, and then stops. Make the washout as long.", 0, INFINITY,
+     .needs = OHP_WORDS("rate")},
     {OHP_KEY(config, mean), OHP_REAL, NULL, "The target mean. By default 0 for tanh, and 0.2 for the sigmoid.",
-     -1, 1, OHP_PER_MEMBER},
+     -1, 1, OHP_PER_MEMBER, .needs = OHP_WORDS("rate")},
     {OHP_KEY(config, deviation), OHP_REAL, "0.2", "The target standard deviation, for tanh.", 0, 1,
-     OHP_ABOVE_MIN | OHP_PER_MEMBER},
+     OHP_ABOVE_MIN | OHP_PER_MEMBER, .needs = OHP_WORDS("rate")},
     {0},
 };
 

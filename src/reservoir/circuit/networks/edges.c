@@ -64,9 +64,16 @@ static ohp_status check_unread(const config *c, const ohp_kind *device, const bo
     const ohp_table *table = c->file.table;
     for (size_t column = 0; table->names && column < table->columns; column++) {
         bool known = taken[column] || ohp_table_find(table, "gap") == (long)column;
-        for (const ohp_kind *const *kind = ohp_devices.kinds; any_read && *kind; kind++)
-            OHP_EACH_PARAM(param, *kind) { known |= ohp_table_find(table, param->name) == (long)column; }
-        if (known) continue;
+        const ohp_kind *owner = NULL;
+        for (const ohp_kind *const *kind = ohp_devices.kinds; !owner && *kind; kind++)
+            OHP_EACH_PARAM(param, *kind) {
+                owner = ohp_table_find(table, param->name) == (long)column ? *kind : owner;
+            }
+        if (known || (owner && any_read)) continue;
+        if (owner)
+            return ohp_blame(error, &c->file,
+                             "%s: column '%s' needs a device such as `%s`, but the device is `%s`", table->path,
+                             table->names[column], owner->name, device->name);
         ohp_suggestion suggestion = {table->names[column]};
         OHP_EACH_PARAM(param, device) { ohp_suggest(&suggestion, param->name); }
         return ohp_blame(error, &c->file, "%s: column '%s' is not a key of the device `%s`; the nearest is %s",
@@ -75,10 +82,27 @@ static ohp_status check_unread(const config *c, const ohp_kind *device, const bo
     return OHP_OK;
 }
 
+/* Values are never converted, so a header such as "conductance (mS)" must not pass. */
+static bool unit_fits(const char *header, const char *unit) {
+    const char *open = strpbrk(header, "([");
+    if (!open || !unit) return true;
+    size_t length = strcspn(++open, ")]");
+    const char *const *spellings = strcmp(unit, "ohm") == 0
+                                       ? OHP_WORDS("ohm", "Ohm", "ohms", "Ohms", "\u03A9", "\u2126")
+                                       : OHP_WORDS(unit);
+    bool fits = strpbrk(unit, "(") && strncmp(open, unit, strlen(unit)) == 0;
+    for (; *spellings; spellings++)
+        fits |= strlen(*spellings) == length && strncmp(open, *spellings, length) == 0;
+    return fits;
+}
+
 static ohp_status read_key(ohp_arena *arena, const ohp_table *table, const ohp_param *param,
                            ohp_network *network, bool *taken, ohp_error *error) {
     long column = ohp_table_find(table, param->name);
     if (column == OHP_UNSET) return OHP_OK;
+    if (!unit_fits(table->names[column], param->unit))
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: column '%s' must be in %s", table->path,
+                        table->names[column], param->unit);
     ohp_device_column *given = &network->columns[network->column_count++];
     given->name = param->name;
     taken[column] = true;
@@ -100,8 +124,8 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
     OHP_TRY(read_points(arena, table, network, taken, error));
     OHP_EACH_PARAM(param, request->device) { OHP_TRY(read_key(arena, table, param, network, taken, error)); }
     bool any_read = network->column_count > 0;
-    OHP_TRY(
-        read_key(arena, table, &(ohp_param){"capacitance", 0, OHP_REAL, .max = 1e100}, network, taken, error));
+    OHP_TRY(read_key(arena, table, &(ohp_param){"capacitance", 0, OHP_REAL, .max = 1e100, .unit = "F"}, network,
+                     taken, error));
     return check_unread(c, request->device, taken, any_read, error);
 }
 

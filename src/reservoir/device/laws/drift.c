@@ -4,8 +4,9 @@
 
 #include "reservoir/device/law.h"
 
-/* Joglekar's state never reaches an end, from which it could not return. */
-static const double NEAREST = 0x1p-53;
+/* Joglekar's x nears an end exponentially, and comes back only if its distance is kept. So its state is in log
+ * odds, with limits that take a million crossings' charge to reach. */
+static const double WIDEST_ODDS = 1e7;
 
 typedef struct {
     double r_on, r_off, thickness, mobility, p, tau, x_initial;
@@ -41,26 +42,60 @@ OHP_VECTORISED static void find_push(const ohp_span *span, const double *v, cons
         push[i] *= h[i] * mobility[i] * on[i] / (d[i] * d[i]) * v[i] * g[i];
 }
 
-/* Each move takes x0 through `share` of the step, at the rate found at `at`, exactly in the factor that
- * vanishes at the ends. */
-typedef void move(const ohp_span *span, const double *v, const double *h, const double *at, double share,
-                  double *x);
+/* ---- Joglekar ---- */
 
-/* 1 - s^2 = 4 x (1 - x): logistic growth. */
-OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *v, const double *h,
-                                         const double *at, double share, double *x) {
-    double s[OHP_SPAN] = {0}, growth[OHP_SPAN] = {0};
-    for (size_t i = 0; i < span->count; i++) s[i] = 2 * at[i] - 1;
-    find_push(span, v, h, at, s, growth);
-    for (size_t i = 0; i < span->count; i++) growth[i] *= 4 * share;
-    span->exp(growth, span->count);
+OHP_VECTORISED static void from_odds(const ohp_span *span, const double *y, double *restrict x) {
+    for (size_t i = 0; i < span->count; i++) x[i] = -y[i];
+    span->exp(x, span->count);
+    for (size_t i = 0; i < span->count; i++) x[i] = 1 / (1 + x[i]);
+}
+
+static void odds_conductance(const ohp_span *span, const double *y, double *g) {
+    double x[OHP_SPAN] = {0};
+    from_odds(span, y, x);
+    conductance(span, x, g);
+}
+
+static void odds_states(const ohp_span *span, double *initial, double *low, double *high) {
+    const double *x = OHP_VALUES(span, config, x_initial);
     for (size_t i = 0; i < span->count; i++) {
-        double moved = ohp_clamp(x[i] * growth[i] / (1 - x[i] + x[i] * growth[i]), 1e-290, 1 - NEAREST);
-        x[i] = growth[i] == 1 || x[i] == 0 || x[i] == 1 ? x[i] : moved;
+        initial[i] = i && x[i] == x[i - 1] ? initial[i - 1]
+                                           : ohp_clamp(log(x[i] / (1 - x[i])), -WIDEST_ODDS, WIDEST_ODDS);
+        low[i] = -WIDEST_ODDS;
+        high[i] = WIDEST_ODDS;
     }
 }
 
-/* With s = x for a positive current and 1 - x otherwise, 1 - s^2 = (1 - s)(1 + s): 1 - s decays. */
+/* x shrinks by exp(-a) over half the step, so 1 / odds becomes exp(a) / odds + exp(a) - 1. */
+static void decay_odds(const ohp_span *span, const double *h, double *y) {
+    const double *tau = OHP_VALUES(span, config, tau);
+    for (size_t i = 0; i < span->count; i++) {
+        if (tau[i] == 0 || h[i] == 0) continue;
+        double a = h[i] / (2 * tau[i]), lost = -expm1(-a);
+        y[i] = y[i] < 0 ? y[i] - a - log1p(lost * exp(y[i])) : -a - log(exp(-y[i]) + lost);
+    }
+}
+
+/* 1 - s^2 = 4 x (1 - x), so the log odds move at 4 times the push. A midpoint step, between halves of the
+ * decay. */
+OHP_VECTORISED static void flow_joglekar(const ohp_span *span, const double *v, const double *h, double *y) {
+    double x[OHP_SPAN] = {0}, s[OHP_SPAN] = {0}, push[OHP_SPAN] = {0}, at[OHP_SPAN] = {0};
+    decay_odds(span, h, y);
+    for (size_t stage = 0; stage < 2; stage++) {
+        for (size_t i = 0; i < span->count; i++) at[i] = y[i] + 2 * push[i];
+        from_odds(span, at, x);
+        for (size_t i = 0; i < span->count; i++) s[i] = 2 * x[i] - 1;
+        find_push(span, v, h, x, s, push);
+    }
+    for (size_t i = 0; i < span->count; i++) y[i] += 4 * push[i];
+    decay_odds(span, h, y);
+    for (size_t i = 0; i < span->count; i++) y[i] = ohp_clamp(y[i], -WIDEST_ODDS, WIDEST_ODDS);
+}
+
+/* ---- Biolek ---- */
+
+/* With s = x for a positive current and 1 - x otherwise, 1 - s^2 = (1 - s)(1 + s): 1 - s decays, at the rate
+ * found at `at`. */
 OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, const double *h, const double *at,
                                        double share, double *x) {
     double s[OHP_SPAN] = {0}, left[OHP_SPAN] = {0};
@@ -71,24 +106,16 @@ OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, co
     for (size_t i = 0; i < span->count; i++) x[i] += ((v[i] > 0 ? 1 : 0) - x[i]) * (1 - left[i]);
 }
 
-/* Half of the decay, a midpoint step of the drift, and the other half. */
-OHP_VECTORISED static void flow_by(move *window, const ohp_span *span, const double *v, const double *h,
-                                   double *x) {
+/* A midpoint step, between halves of the decay. */
+OHP_VECTORISED static void flow_biolek(const ohp_span *span, const double *v, const double *h, double *x) {
     const double *tau = OHP_VALUES(span, config, tau);
-    double decay[OHP_SPAN], middle[OHP_SPAN] = {0};
+    double decay[OHP_SPAN] = {0}, middle[OHP_SPAN] = {0};
     for (size_t i = 0; i < span->count; i++) decay[i] = tau[i] > 0 ? -h[i] / (2 * tau[i]) : 0;
     span->exp(decay, span->count);
     for (size_t i = 0; i < span->count; i++) middle[i] = x[i] *= decay[i];
-    window(span, v, h, x, 0.5, middle);
-    window(span, v, h, middle, 1, x);
+    move_biolek(span, v, h, x, 0.5, middle);
+    move_biolek(span, v, h, middle, 1, x);
     for (size_t i = 0; i < span->count; i++) x[i] *= decay[i];
-}
-
-static void flow_joglekar(const ohp_span *span, const double *v, const double *h, double *x) {
-    flow_by(move_joglekar, span, v, h, x);
-}
-static void flow_biolek(const ohp_span *span, const double *v, const double *h, double *x) {
-    flow_by(move_biolek, span, v, h, x);
 }
 
 static ohp_status check(const void *values, ohp_error *error) {
@@ -120,13 +147,13 @@ static const ohp_param PARAMS[] = {
 const ohp_law ohp_joglekar = {{"joglekar",
                                "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (2x - 1)^2p.",
                                PARAMS, sizeof(config), check},
-                              conductance,
-                              states,
+                              odds_conductance,
+                              odds_states,
                               flow_joglekar,
                               .spice_conductance = SPICE_G,
                               SPICE_RATE("2*$x-1"),
                               0.1,
-                              .sticks = true};
+                              .in_log_odds = true};
 const ohp_law ohp_biolek = {
     {"biolek", "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (x - step(-I))^2p.", PARAMS,
      sizeof(config), check},
