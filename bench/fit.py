@@ -6,6 +6,7 @@ that of building and fitting its model, on one thread or on all, whichever is qu
 """
 
 import json
+import os
 import sys
 import tempfile
 import timeit
@@ -45,7 +46,18 @@ def rclib(units: int, values: Inputs) -> None:
     model.fit(values[:-1], values[1:])
 
 
+def binding(units: int, values: Inputs) -> None:
+    sys.path.insert(0, str(BUILD / "python"))
+    import ohmpond
+
+    threads = int(os.environ["OMP_NUM_THREADS"])
+    ohmpond.ESN(units=units, connectivity=LINKS / units, ridge=RIDGE, threads=threads).fit(
+        values[:-1], values[1:]
+    )
+
+
 PEERS = {"reservoirpy": reservoirpy, "rclib": rclib}
+IN_PROCESS = PEERS | {"binding": binding}
 
 
 def best(work: Callable[[], object], repeats: int = 3) -> float:
@@ -54,11 +66,11 @@ def best(work: Callable[[], object], repeats: int = 3) -> float:
 
 def fitting(folder: Path) -> None:
     np.savetxt(folder / "series.txt", series())
-    table("Seconds to fit, units", *PEERS, "Ohmpond, 1 thread", f"{CORES} threads")
+    table("Seconds to fit, units", *PEERS, "Ohmpond in Python", "The command, 1 thread", f"{CORES} threads")
     for units in [100, 1000, 4000]:
-        theirs = [
+        *theirs, in_python = [
             min(float(output(sys.executable, __file__, BUILD, peer, units, threads=n)) for n in {1, CORES})
-            for peer in PEERS
+            for peer in IN_PROCESS
         ]
         settings = [
             f"reservoir.units={units}",
@@ -75,7 +87,7 @@ def fitting(folder: Path) -> None:
             folder / "m.npz",
             "--threads",
         )
-        ours = [best(partial(fit, n)) for n in (1, CORES)]
+        ours = [in_python, *(best(partial(fit, n)) for n in (1, CORES))]
         row(
             f"{units:,}",
             *(f"{time:.3g}" for time in theirs),
@@ -108,7 +120,7 @@ def reading(folder: Path) -> None:
 
 def main() -> None:
     if len(sys.argv) > 2:  # one peer, in a process of its own so that its threads can be set
-        peer, units = PEERS[sys.argv[2]], int(sys.argv[3])
+        peer, units = IN_PROCESS[sys.argv[2]], int(sys.argv[3])
         peer(50, series()[:200])
         print(best(partial(peer, units, series()), 3 if units < 4000 else 1))
         return

@@ -21,7 +21,9 @@ def blocks(page, *languages):
 
 def commands(page):
     lines = "".join(blocks(page, "sh", "")).replace("\\\n", "").splitlines()
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("ohmpond ")]
+    return [
+        shlex.split(line.split(" | ")[0], comments=True)[1:] for line in lines if line.startswith("ohmpond ")
+    ]
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ typedef enum { OHP_TANH, OHP_SIGMOID, OHP_LINEAR } ohp_activation;
 typedef struct {
     const float *weights;
     const uint16_t *sources;
+    size_t passes;       /* over all the slices, each taking some of their terms */
+    const size_t *start; /* per pass and slice, and one more */
 } ohp_narrow;
 
 /* Terms whose links all come from two neighbouring strips, which one shuffle gathers. */

@@ -48,16 +48,36 @@ static void try_windows(ohp_arena *arena, ohp_sliced *sliced) {
         sliced->windowed = (ohp_windowed){start, windows, weights};
 }
 
+/* A row's links are in order of source, so a pass over one part of every row reads one part of the state. That
+ * keeps a large state in the nearest cache. */
+static size_t count_passes(const ohp_sliced *sliced) {
+    enum { NODES_PER_PASS = 2500, TERMS_PER_PASS = 4, FITTING_NODES = 5000 };
+    size_t nodes = sliced->slices * OHP_STRIP;
+    if (!sliced->sources || nodes <= FITTING_NODES) return 1;
+    return ohp_max(1, ohp_min(nodes / NODES_PER_PASS, terms_of(sliced) / sliced->slices / TERMS_PER_PASS));
+}
+
 static void try_narrow(ohp_arena *arena, ohp_sliced *sliced) {
     size_t count = terms_of(sliced) * OHP_STRIP;
     for (size_t i = 0; i < count; i++)
         if (sliced->weights[i] != (float)sliced->weights[i]) return;
+    size_t passes = count_passes(sliced), *start = OHP_NEW(arena, size_t, passes * sliced->slices + 1);
     float *weights = OHP_NEW(arena, float, count);
     uint16_t *sources = OHP_NEW(arena, uint16_t, sliced->sources ? count : 0);
     if (!sources) return;
-    for (size_t i = 0; i < count; i++) weights[i] = (float)sliced->weights[i];
-    for (size_t i = 0; sliced->sources && i < count; i++) sources[i] = (uint16_t)sliced->sources[i];
-    sliced->narrow = (ohp_narrow){weights, sources};
+    for (size_t i = 0, term = 0; i < passes * sliced->slices; start[++i] = term) {
+        size_t pass = i / sliced->slices, first = sliced->start[i % sliced->slices],
+               length = sliced->start[i % sliced->slices + 1] - first;
+        for (size_t from = first + length * pass / passes; from < first + length * (pass + 1) / passes;
+             from++, term++) {
+            for (size_t r = 0; r < OHP_STRIP; r++) {
+                weights[term * OHP_STRIP + r] = (float)sliced->weights[from * OHP_STRIP + r];
+                if (sliced->sources)
+                    sources[term * OHP_STRIP + r] = (uint16_t)sliced->sources[from * OHP_STRIP + r];
+            }
+        }
+    }
+    sliced->narrow = (ohp_narrow){weights, sources, passes, start};
 }
 
 ohp_status ohp_sliced_repack(ohp_arena *arena, const ohp_kernels *kernels, ohp_sliced *sliced,

@@ -47,7 +47,7 @@ def test_failed_trials_can_count_as_worst_in_medians(ohmpond):
         "repeats": 15,
         "reservoir": reservoir,
         "task": SHORT,
-        "sweep": {"reservoir.weight_scale": [0.1, 1.2, 1.8, 2.2, 3, 5, 500]},
+        "sweep": {"reservoir.weight_scale": [0.1, 0.4, 0.5, 0.6, 0.7, 0.9, 500]},
     }
     for failures, missing in [("omit", np.nan), ("worst", np.inf)]:
         ohmpond.run(spec, f"analysis.failures={failures}", "-o", "out")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.sparse
 from scipy.special import expit
 
 ACTIVATIONS = {"tanh": np.tanh, "sigmoid": expit, "linear": lambda x: x}
@@ -222,3 +223,17 @@ def test_wobbling_weights_follow_their_devices(ohmpond, density):
         "wobble": {"kind": "threshold", "alpha": 0.5, "beta": 0.5, "r_initial": 5},
     }
     np.testing.assert_allclose(ohmpond.simulate(reservoir, inputs), expected, atol=1e-10)
+
+
+def test_a_large_network_summed_in_passes_matches_scipy(ohmpond, isa):
+    rng = np.random.default_rng(6)
+    w = scipy.sparse.random_array((9000, 9000), density=0.002, rng=rng, dtype=np.float32).astype(float).tocoo()
+    w_in, inputs = rng.normal(size=(9000, 1)), rng.normal(size=(4, 1))
+    links = ohmpond.write_columns("w.csv", **{"from": w.col, "to": w.row, "weight": w.data})
+    states = ohmpond.simulate(
+        {"weights": links, "input_weights": ohmpond.save("in.npy", w_in)}, inputs, env=isa
+    )
+    x = np.zeros(9000)
+    for u, state in zip(inputs, states, strict=True):
+        x = np.tanh(w @ x + w_in @ u)
+        np.testing.assert_allclose(state, x, rtol=0, atol=1e-12)

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "io/table.h"
 #include "io/text.h"
