@@ -208,7 +208,9 @@ static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *fie
 }
 
 static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config) {
-    OHP_EACH_PARAM(param, kind) { OHP_TRY(bind_param(j, b, param, (char *)config + param->offset)); }
+    OHP_EACH_PARAM(param, kind) {
+        OHP_TRY(bind_param(j, b, param, (char *)config + param->offset));
+    }
     return kind->check ? kind->check(config, j->error) : OHP_OK;
 }
 

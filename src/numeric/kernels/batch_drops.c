@@ -41,7 +41,7 @@ static __attribute__((noinline)) void block_differences(const ohp_mesh *mesh, co
             strip sum = {0};
             for (size_t i = width - 1; i > k; i--)
                 strip_add(&sum, g[i], (const strip *)square + i * strips + c);
-            EACH_VEC(v)((strip *)row)[c].v[v] = sum.v[v] * spread(scale);
+            EACH_VEC(v) ((strip *)row)[c].v[v] = sum.v[v] * spread(scale);
         }
         for (size_t j = k + 1; j < width; j++) square[j * stride + k] = -(square[k * stride + j] = row[j]);
     }

@@ -38,7 +38,8 @@ INLINE real eliminate_row(strip *rows, strip *shares, size_t strips, size_t k) {
         strip sum = rows[k * strips + c];
         for (size_t i = 0; i < k; i++)
             strip_add(&sum, ((real *)(shares + i * strips))[k], &rows[i * strips + c]);
-        if (c == first) EACH_VEC(v) sum.v[v] *= load_shared(AFTER + OHP_STRIP - (k + 1) % OHP_STRIP, v);
+        if (c == first)
+            EACH_VEC(v) sum.v[v] *= load_shared(AFTER + OHP_STRIP - (k + 1) % OHP_STRIP, v);
         EACH_VEC(v) total.v[v] += rows[k * strips + c].v[v] = sum.v[v];
     }
     real scale = inverse_of(strip_sum(total));

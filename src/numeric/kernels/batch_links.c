@@ -9,7 +9,7 @@ INLINE void sum_sparse(const ohp_sliced *links, const real *state, size_t first,
         for (size_t i = links->start[slice] * OHP_STRIP; i < links->start[slice + 1] * OHP_STRIP;
              i += OHP_STRIP)
             EACH_VEC(v)
-        sum.v[v] = fused(load_shared(weights + i, v), gather_strip(state, sources + i, v), sum.v[v]);
+                sum.v[v] = fused(load_shared(weights + i, v), gather_strip(state, sources + i, v), sum.v[v]);
         EACH_VEC(v) sums[slice].v[v] = sum.v[v];
     }
 }
@@ -45,8 +45,8 @@ INLINE void sum_narrow(const ohp_sliced *links, const double *state, size_t firs
             EACH_VEC(v) sum.v[v] = pass ? sums[slice].v[v] : (vec){0};
             for (size_t i = start[slice] * OHP_STRIP; i < start[slice + 1] * OHP_STRIP; i += OHP_STRIP)
                 EACH_VEC(v)
-                sum.v[v] = fused(load_narrow(weights + i + v * LANES),
-                                 gather_narrow(state, sources + i + v * LANES), sum.v[v]);
+                    sum.v[v] = fused(load_narrow(weights + i + v * LANES),
+                                     gather_narrow(state, sources + i + v * LANES), sum.v[v]);
             EACH_VEC(v) sums[slice].v[v] = sum.v[v];
         }
     }

@@ -11,10 +11,13 @@ INLINE void multiply_tile(const ohp_product *p, size_t row, size_t column, size_
     const double *a = p->a + row * p->a_row, *b = p->b + column;
     double *c = p->c + row * p->c_row + column;
     vec sum[TILE_ROWS][TILE_VECS];
-    EACH(r, rows) EACH(v, vecs) sum[r][v] = p->overwrite ? (vec){0} : load(c + r * p->c_row + v * LANES);
+    EACH(r, rows)
+        EACH(v, vecs) sum[r][v] = p->overwrite ? (vec){0} : load(c + r * p->c_row + v * LANES);
     for (size_t k = 0; k < p->depth; k++, a += p->a_column, b += p->b_row)
-        EACH(r, rows) EACH(v, vecs) sum[r][v] = fused(splat(a[r * p->a_row]), load(b + v * LANES), sum[r][v]);
-    EACH(r, rows) EACH(v, vecs) store(c + r * p->c_row + v * LANES, sum[r][v]);
+        EACH(r, rows)
+            EACH(v, vecs) sum[r][v] = fused(splat(a[r * p->a_row]), load(b + v * LANES), sum[r][v]);
+    EACH(r, rows)
+        EACH(v, vecs) store(c + r * p->c_row + v * LANES, sum[r][v]);
 }
 
 INLINE void multiply_columns(const ohp_product *p, size_t column, size_t vecs) {
@@ -76,7 +79,8 @@ static void reflect(double *numbers, size_t rows, double *r, size_t r_row, size_
         EACH(v, PANEL_VECS) m[j].v[v] = -tau * row[v];
         dots = update_and_dot(block, rows, j, &change, (j + 1) % PANEL);
     }
-    for (size_t i = 0; i < rows; i++) EACH(v, PANEL_VECS) block[i].v[v] *= scales.v[v];
+    for (size_t i = 0; i < rows; i++)
+        EACH(v, PANEL_VECS) block[i].v[v] *= scales.v[v];
 }
 
 static void add_moments(const double *y, const double *t, size_t rows, size_t columns, double *moments) {

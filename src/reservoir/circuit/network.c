@@ -67,7 +67,9 @@ ohp_status ohp_network_archive(ohp_arena *arena, const ohp_archive *archive, con
     OHP_TRY(ohp_archive_indices(archive, "edge_ends", (uint32_t *)network->edges, 2 * network->edge_count,
                                 network->nodes, error));
     OHP_TRY(ohp_archive_indices(archive, "ports", network->ports, 2, network->nodes, error));
-    OHP_EACH_PARAM(param, device) { OHP_TRY(archive_column(arena, archive, param->name, network, error)); }
+    OHP_EACH_PARAM(param, device) {
+        OHP_TRY(archive_column(arena, archive, param->name, network, error));
+    }
     OHP_TRY(archive_column(arena, archive, "capacitance", network, error));
     return archive_points(arena, archive, network, error);
 }

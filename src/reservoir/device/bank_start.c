@@ -17,7 +17,9 @@ static size_t key_of(const ohp_param *param) { return param->offset / sizeof(dou
 static ohp_status find_sources(const ohp_bank_plan *plan, key_source *sources, ohp_error *error) {
     const ohp_kind *kind = plan->members->kind;
     const ohp_list *varied = &((const ohp_device_config *)plan->members->common)->variation.keys;
-    OHP_EACH_PARAM(param, kind) { sources[key_of(param)] = (key_source){NULL, OHP_UNSET, param}; }
+    OHP_EACH_PARAM(param, kind) {
+        sources[key_of(param)] = (key_source){NULL, OHP_UNSET, param};
+    }
     for (size_t c = 0; c < plan->column_count; c++) {
         const ohp_param *param = ohp_param_find(kind, plan->columns[c].name);
         if (param) sources[key_of(param)].column = plan->columns[c].values;

@@ -76,7 +76,9 @@ static ohp_status check_unread(const config *c, const ohp_kind *device, const bo
                              "%s: column '%s' needs a device such as `%s`, but the device is `%s`", table->path,
                              table->names[column], owner->name, device->name);
         ohp_suggestion suggestion = {table->names[column]};
-        OHP_EACH_PARAM(param, device) { ohp_suggest(&suggestion, param->name); }
+        OHP_EACH_PARAM(param, device) {
+            ohp_suggest(&suggestion, param->name);
+        }
         return ohp_blame(error, &c->file, "%s: column '%s' is not a key of the device `%s`; the nearest is %s",
                          table->path, table->names[column], device->name, suggestion.nearest);
     }
@@ -123,7 +125,9 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
         return ohp_blame(error, request->units, "%ld does not match %s, which has %zu nodes", *request->units,
                          table->path, network->nodes);
     OHP_TRY(read_points(arena, table, network, taken, error));
-    OHP_EACH_PARAM(param, request->device) { OHP_TRY(read_key(arena, table, param, network, taken, error)); }
+    OHP_EACH_PARAM(param, request->device) {
+        OHP_TRY(read_key(arena, table, param, network, taken, error));
+    }
     bool any_read = network->column_count > 0;
     OHP_TRY(read_key(arena, table, &(ohp_param){"capacitance", 0, OHP_REAL, .max = 1e100, .unit = "F"}, network,
                      taken, error));
