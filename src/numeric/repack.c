@@ -54,7 +54,7 @@ static size_t count_passes(const ohp_sliced *sliced) {
     enum { NODES_PER_PASS = 2500, TERMS_PER_PASS = 4, FITTING_NODES = 5000 };
     size_t nodes = sliced->slices * OHP_STRIP;
     if (!sliced->sources || nodes <= FITTING_NODES) return 1;
-    return ohp_max(1, ohp_min(nodes / NODES_PER_PASS, terms_of(sliced) / sliced->slices / TERMS_PER_PASS));
+    return ohp_max(1, ohp_min(nodes / NODES_PER_PASS, terms_of(sliced) * OHP_STRIP / nodes / TERMS_PER_PASS));
 }
 
 static void try_narrow(ohp_arena *arena, ohp_sliced *sliced) {

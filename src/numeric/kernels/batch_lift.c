@@ -41,9 +41,12 @@ INLINE void block_emfs(const ohp_mesh *mesh, const ohp_front *block, ohp_mesh_st
             }
             ((strip *)added)[c] = sum;
         }
-        landing to = a < pivots ? (landing){0} : landing_of(mesh, block, a - pivots);
-        for (size_t b = a + 1; b < width; b++)
-            *(to.list ? &flux[to.row + to.list[b - pivots]] : &f[a * stride + b]) += added[b];
+        if (a < pivots) {
+            for (size_t b = a + 1; b < width; b++) f[a * stride + b] += added[b];
+            continue;
+        }
+        landing to = landing_of(mesh, block, a - pivots);
+        for (size_t b = a + 1; b < width; b++) flux[to.row + to.list[b - pivots]] += added[b];
     }
 }
 
