@@ -88,6 +88,7 @@ ohp_status ohp_sliced_repack(ohp_arena *arena, const ohp_kernels *kernels, ohp_s
     if (kernels->lanes->width == OHP_STRIP && sliced->sources && sliced->slices >= 2 &&
         terms_of(sliced) <= MOST_WINDOWED_TERMS)
         try_windows(arena, sliced);
-    if (!sliced->windowed.start && sliced->slices * OHP_STRIP <= UINT16_MAX + 1) try_narrow(arena, sliced);
+    if (!sliced->windowed.start && sliced->slices > 0 && sliced->slices * OHP_STRIP <= UINT16_MAX + 1)
+        try_narrow(arena, sliced);
     return ohp_arena_check(arena, error);
 }
