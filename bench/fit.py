@@ -7,6 +7,7 @@ that of building and fitting its model, on one thread or on all, whichever is qu
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import timeit
@@ -18,7 +19,7 @@ import numpy as np
 from measure import BUILD, CORES, output, row, table
 from peers import Inputs
 
-SAMPLES, LINKS, RIDGE = 10_000, 10, 1e-3
+SAMPLES, LINKS, RIDGE, PATIENCE = 10_000, 10, 1e-3, 20
 
 
 def series() -> Inputs:
@@ -64,14 +65,19 @@ def best(work: Callable[[], object], repeats: int = 3) -> float:
     return min(timeit.repeat(work, number=1, repeat=repeats))
 
 
+def in_process(name: str, units: int, threads: int) -> float:
+    """Infinite if it outlasts our patience, as rclib does on large networks."""
+    try:
+        return float(output(sys.executable, __file__, BUILD, name, units, threads=threads, timeout=PATIENCE))
+    except subprocess.TimeoutExpired:
+        return float("inf")
+
+
 def fitting(folder: Path) -> None:
     np.savetxt(folder / "series.txt", series())
     table("Seconds to fit, units", *PEERS, "Ohmpond in Python", "The command, 1 thread", f"{CORES} threads")
     for units in [100, 1000, 4000]:
-        *theirs, in_python = [
-            min(float(output(sys.executable, __file__, BUILD, peer, units, threads=n)) for n in {1, CORES})
-            for peer in IN_PROCESS
-        ]
+        *theirs, in_python = [min(in_process(peer, units, n) for n in {1, CORES}) for peer in IN_PROCESS]
         settings = [
             f"reservoir.units={units}",
             f"reservoir.connectivity={LINKS / units}",

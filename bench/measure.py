@@ -12,14 +12,14 @@ BUILD = Path(sys.argv[1]).resolve()
 CORES = len(os.sched_getaffinity(0))
 
 
-def output(*command: object, threads: int = 1) -> str:
+def output(*command: object, threads: int = 1, timeout: float | None = None) -> str:
     """Every program gets the kernels that its own BLAS would choose, whatever this shell has pinned."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
     if Path(str(command[0])).parent == BUILD:  # but those that share the system's BLAS share its settings
         env = dict(os.environ)
     env |= {"OPENBLAS_NUM_THREADS": str(threads), "OMP_NUM_THREADS": str(threads)}
     return subprocess.run(
-        [str(word) for word in command], env=env, check=True, stdout=subprocess.PIPE, text=True
+        [str(word) for word in command], env=env, check=True, stdout=subprocess.PIPE, text=True, timeout=timeout
     ).stdout
 
 

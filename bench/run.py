@@ -39,11 +39,11 @@ def study(name: str, threads: int, *overrides: str) -> tuple[float, float]:
 
 
 def noise() -> None:
-    """The whole command is timed, with its store and report. Numba's compilation is not."""
+    """Our whole command is timed. Numba runs a quarter of the repeats, and its compilation is not timed."""
     runs = {n: [study(f"goudarzi2014-figure{figure}", n) for figure in (4, 5)] for n in (1, CORES)}
     ours = {n: sum(seconds for seconds, _ in runs[n]) for n in runs}
-    theirs = sum(
-        json.loads(output(sys.executable, HERE / "noise_study.py", task, topology, 60))["seconds"]
+    theirs = 4 * sum(
+        json.loads(output(sys.executable, HERE / "noise_study.py", task, topology, 15))["seconds"]
         for task in ["memory_capacity", "narma"]
         for topology in ["cycle", "random"]
     )
