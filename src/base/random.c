@@ -2,7 +2,8 @@
 
 #include <Random123/threefry.h>
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/sort.h"
 
 ohp_random ohp_random_stream(ohp_seed seed, const char *purpose) {
     uint64_t hash = UINT64_C(0xCBF29CE484222325); /* FNV-1a */
@@ -60,11 +61,6 @@ void ohp_random_shuffle(ohp_random *random, uint32_t *items, size_t n, size_t co
     }
 }
 
-static int ascending(const void *a, const void *b) {
-    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
 void ohp_random_subset(ohp_random *random, uint64_t n, size_t count, uint64_t *chosen) {
     size_t found = 0;
     if (count >= n / 64) { /* dense: take each number with the probability that is left for it */
@@ -73,7 +69,7 @@ void ohp_random_subset(ohp_random *random, uint64_t n, size_t count, uint64_t *c
     }
     while (found < count) { /* sparse: draw, drop the few repeats, and draw those again */
         for (size_t i = found; i < count; i++) chosen[i] = ohp_random_below(random, n);
-        qsort(chosen, count, sizeof *chosen, ascending);
+        ohp_sort_integers(chosen, count);
         found = 1;
         for (size_t i = 1; i < count; i++)
             if (chosen[i] != chosen[found - 1]) chosen[found++] = chosen[i];

@@ -1,10 +1,10 @@
 #include "io/clock.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "base/sort.h"
 #include "io/decimal.h"
 #include "io/source.h"
 
@@ -136,10 +136,6 @@ static void find_calendar(ohp_clock *clock, const double *times, size_t count) {
     if (monthly || ends) clock->step = round(clock->step / MONTH);
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count, ohp_error *error) {
     OHP_SCRATCH(scratch);
     double *steps = OHP_NEW(&scratch, double, count + 1), sum = 0;
@@ -147,7 +143,7 @@ ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count
     OHP_TRY(ohp_arena_check(&scratch, error));
     for (size_t i = 1; i < count; i++)
         if (times[i] > times[i - 1]) steps[found++] = times[i] - times[i - 1];
-    qsort(steps, found, sizeof *steps, by_value);
+    ohp_sort_reals(steps, found);
     clock->step = found ? steps[(found - 1) / 2] : 1;
     /* The mean of the steps near the median undoes the rounding of times such as 1949.083. */
     for (size_t i = 0; i < found; i++)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "io/calendar.h"
 #include "io/source.h"
 
@@ -196,14 +197,14 @@ typedef struct {
 static int by_name(const void *first, const void *second) {
     const entry *a = first, *b = second;
     int order = strcmp(a->name, b->name);
-    return order ? order : (a->row > b->row) - (a->row < b->row);
+    return order ? order : OHP_COMPARE(a->row, b->row);
 }
 
 static int by_time(const void *first, const void *second) {
     const entry *a = first, *b = second;
-    if (a->leader != b->leader) return a->leader > b->leader ? 1 : -1;
-    if (a->time != b->time) return a->time > b->time ? 1 : -1;
-    return (a->row > b->row) - (a->row < b->row);
+    if (a->leader != b->leader) return OHP_COMPARE(a->leader, b->leader);
+    if (a->time != b->time) return OHP_COMPARE(a->time, b->time);
+    return OHP_COMPARE(a->row, b->row);
 }
 
 static ohp_status list_entries(ohp_arena *scratch, const ohp_dataset *data, entry *entries, ohp_error *error) {

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 /* ---- Distributions ---- */
 
 /* In long doubles, because the terms cancel when there are many degrees of freedom. */
@@ -94,17 +96,12 @@ ohp_estimate ohp_estimate_mean(const double *values, size_t count, ohp_confidenc
     return (ohp_estimate){sample.n, sample.mean, sd, sample.mean - margin, sample.mean + margin};
 }
 
-static int by_value(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 double ohp_median(double *values, size_t count) {
     size_t n = 0;
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i])) values[n++] = values[i];
     if (n == 0) return NAN;
-    qsort(values, n, sizeof *values, by_value);
+    ohp_sort_reals(values, n);
     return n % 2 ? values[n / 2] : values[n / 2 - 1] / 2 + values[n / 2] / 2;
 }
 
@@ -139,7 +136,7 @@ ohp_comparison ohp_t_test(ohp_test test, const double *first, const double *seco
 }
 
 static int by_p(const void *a, const void *b) {
-    return by_value(&(*(ohp_comparison *const *)a)->p, &(*(ohp_comparison *const *)b)->p);
+    return OHP_COMPARE((*(ohp_comparison *const *)a)->p, (*(ohp_comparison *const *)b)->p);
 }
 
 void ohp_holm(ohp_comparison *tests, size_t count, ohp_comparison **order) {

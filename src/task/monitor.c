@@ -1,9 +1,9 @@
 #include "task/monitor.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "numeric/lapack.h"
 
 enum { FRAMES = 3, HELD_OUT_SHARE = 4, FEWEST_HELD_OUT = 50 };
@@ -80,11 +80,6 @@ static double surprise(const ohp_monitor *m) {
     return isnan(sum) ? INFINITY : sum;
 }
 
-static int ascending(const void *first, const void *second) {
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static void learn(ohp_monitor *m) {
     size_t held_out = m->rows / HELD_OUT_SHARE, fitted = m->rows - held_out, row = m->seen++;
     if (row < fitted)
@@ -92,7 +87,7 @@ static void learn(ohp_monitor *m) {
     else
         m->surprises[row - fitted] = surprise(m);
     if (!ohp_monitor_is_armed(m)) return;
-    qsort(m->surprises, held_out, sizeof *m->surprises, ascending);
+    ohp_sort_reals(m->surprises, held_out);
     m->usual = m->surprises[(size_t)(USUAL_SHARE * (double)held_out)];
 }
 

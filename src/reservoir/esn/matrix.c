@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "io/table.h"
 #include "reservoir/esn/esn.h"
 #include "reservoir/esn/topology.h"
@@ -59,8 +60,7 @@ typedef struct {
 
 /* Also sorts bare places, which are its first field. */
 static int by_place(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
+    return OHP_COMPARE(*(const uint64_t *)first, *(const uint64_t *)second);
 }
 
 static ohp_status read_list(ohp_arena *arena, const ohp_esn_config *c, ohp_sparse *matrix, ohp_error *error) {
@@ -101,7 +101,7 @@ static ohp_status read_list(ohp_arena *arena, const ohp_esn_config *c, ohp_spars
 static void restrict_wiring(ohp_wiring *wiring, bool cycles, bool loops) {
     bool sorted = true;
     for (size_t k = 1; k < wiring->count; k++) sorted &= wiring->places[k - 1] < wiring->places[k];
-    if (!sorted) qsort(wiring->places, wiring->count, sizeof *wiring->places, by_place);
+    if (!sorted) ohp_sort_integers(wiring->places, wiring->count);
     size_t kept = 0;
     for (size_t k = 0; k < wiring->count; k++) {
         uint64_t place = wiring->places[k], to = place / wiring->units, from = place % wiring->units;
