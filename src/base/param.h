@@ -63,6 +63,7 @@ typedef struct {
     const ohp_family *family;
     const char *const *needs; /* it has no effect unless one of these is given beside it */
     const char *unless;       /* or if this is */
+    const char *columns; /* of a block: the dotted path of an earlier file, whose columns replace its keys */
 } ohp_param;
 
 /* Starts a row: the key is the field's name. */

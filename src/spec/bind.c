@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/table.h"
 #include "io/text.h"
 #include "spec/usage.h"
 #include "spec/value.h"
@@ -24,8 +25,9 @@ typedef struct {
 typedef struct {
     const ohp_node *node;
     const char *path, *place;
-    unsigned flags; /* that its keys inherit */
-    bool *taken;    /* per child */
+    unsigned flags;           /* that its keys inherit */
+    const ohp_table *columns; /* that replace its keys, or NULL */
+    bool *taken;              /* per child */
 } block;
 
 ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
@@ -67,6 +69,8 @@ static void record(const job *j, const block *b, const ohp_param *param, const v
 static const char *idleness(const job *j, const block *b, const ohp_param *param) {
     ohp_arena *arena = j->binder->usage.arena;
     if (ohp_node_is_null(ohp_node_get(b->node, param->name))) return NULL;
+    if (b->columns && ohp_table_find(b->columns, param->name) != OHP_UNSET)
+        return ohp_format(arena, "the column in %s replaces it", b->columns->path);
     if (param->unless && !ohp_node_is_null(ohp_node_get(b->node, param->unless)))
         return ohp_format(arena, "it has no effect beside `%s`", param->unless);
     for (size_t i = 0; param->needs && param->needs[i]; i++)
@@ -204,6 +208,8 @@ static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *fie
     if (param->type == OHP_VARIANT) return bind_choice(j, b, param, param->name, child, field);
     if (param->type == OHP_KIND && !child && !param->fallback && !(param->flags & OHP_REQUIRED)) return OHP_OK;
     block inner = {child, ohp_path_join(j->scratch, b->path, param->name), b->place, b->flags | param->flags};
+    const ohp_node *file = param->columns ? ohp_node_find(b->node, param->columns) : NULL;
+    if (file && file->text) inner.columns = ohp_shelf_find(&j->binder->shelf, file);
     return param->flags & OHP_LIST ? bind_parts(j, inner, param, field) : bind_block(j, inner, param, field);
 }
 

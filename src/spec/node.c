@@ -15,6 +15,13 @@ const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key) {
     return i < mapping->count ? mapping->children[i] : NULL;
 }
 
+const ohp_node *ohp_node_find(const ohp_node *tree, const char *path) {
+    OHP_SCRATCH(scratch);
+    for (char *rest = ohp_copy(&scratch, path, strlen(path) + 1, 1); rest;)
+        tree = ohp_node_get(tree, strsep(&rest, "."));
+    return scratch.refused > 0 ? NULL : tree;
+}
+
 const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key) {
     return ohp_format(arena, "%s%s%s", path, *path ? "." : "", key);
 }
@@ -55,7 +62,9 @@ const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const o
     if (!base || !over) return NULL;
     if (base->text && isalpha((unsigned char)*base->text) && over->shape == OHP_MAPPING) {
         /* `readout: pinv` is short for {kind: pinv}, and must outlast a change to another of its keys. */
-        const ohp_node *block = ohp_node_at_path(arena, "kind", base);
+        ohp_node kind = *base;
+        kind.shorthand = ohp_node_as_written(base);
+        const ohp_node *block = ohp_node_at_path(arena, "kind", &kind);
         ohp_node *named = block ? copy_of(arena, block, 0) : NULL;
         if (named) named->key = base->key;
         return ohp_node_overlay(arena, named, over);

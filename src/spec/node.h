@@ -20,13 +20,19 @@ typedef struct ohp_node {
     size_t count;
     const struct ohp_node **children;
     const ohp_origin *origin;
-    const struct ohp_table *table; /* of a scalar that carries its file's contents with it */
-    const struct ohp_kind *kind;   /* of a scalar that names a user's own kind, */
-    const void *family;            /* and the ohp_family that it joins */
+    const struct ohp_table *table;    /* of a scalar that carries its file's contents with it */
+    const struct ohp_kind *kind;      /* of a scalar that names a user's own kind, */
+    const void *family;               /* and the ohp_family that it joins */
+    const struct ohp_node *shorthand; /* of a `kind` that was written in place of its block */
 } ohp_node;
 
 /* NULL if `mapping` is NULL, is no mapping, or lacks the key. */
 const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key);
+/* The same by a dotted path. */
+const ohp_node *ohp_node_find(const ohp_node *tree, const char *path);
+static inline const ohp_node *ohp_node_as_written(const ohp_node *node) {
+    return node->shorthand ? node->shorthand : node;
+}
 
 static inline bool ohp_node_is_null(const ohp_node *node) {
     return !node || (node->shape == OHP_SCALAR && !node->text);

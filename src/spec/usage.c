@@ -25,6 +25,7 @@ static bool grow(ohp_usage *usage) {
 
 void ohp_usage_mark(ohp_usage *usage, const ohp_node *node) {
     if (!node || (2 * usage->count >= usage->capacity && !grow(usage))) return;
+    node = ohp_node_as_written(node);
     const ohp_node **slot = slot_of(usage, node);
     usage->count += !*slot;
     *slot = node;
@@ -39,7 +40,7 @@ ohp_status ohp_usage_require(const ohp_usage *usage, const ohp_node *node, const
                              ohp_error *error) {
     if (ohp_node_is_null(node)) return OHP_OK;
     if (node->shape != OHP_MAPPING) {
-        if (usage->capacity && *slot_of(usage, node)) return OHP_OK;
+        if (usage->capacity && *slot_of(usage, ohp_node_as_written(node))) return OHP_OK;
         return ohp_fail(error, OHP_BAD_INPUT, "%s: no trial uses %s: %s", node->origin->place, path, why);
     }
     OHP_SCRATCH(scratch);

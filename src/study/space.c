@@ -35,13 +35,6 @@ static const ohp_param PARAMS[] = {
 
 const ohp_kind ohp_search_kind = {"search", NULL, PARAMS, sizeof(ohp_search_config), check_budget};
 
-const ohp_node *ohp_node_find(const ohp_node *tree, const char *path) {
-    OHP_SCRATCH(scratch);
-    for (char *rest = ohp_copy(&scratch, path, strlen(path) + 1, 1); rest;)
-        tree = ohp_node_get(tree, strsep(&rest, "."));
-    return scratch.refused > 0 ? NULL : tree;
-}
-
 /* ---- Reading ---- */
 
 /* Candidates that were scored on different samples could not be compared, and might read the test stretch. */

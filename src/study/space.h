@@ -45,6 +45,3 @@ const ohp_node *ohp_space_tree(ohp_arena *arena, const ohp_space *space, const d
 /* The binding refers to nodes in the arena. */
 ohp_status ohp_space_bind(ohp_arena *arena, const ohp_space *space, const double *point, bool validating,
                           ohp_binding *binding, ohp_error *error);
-
-/* The node at a dotted path, or NULL. */
-const ohp_node *ohp_node_find(const ohp_node *tree, const char *path);

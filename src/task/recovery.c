@@ -130,9 +130,10 @@ static const ohp_param PARAMS[] = {
      "Samples with targets to refit on after each alarm. With 0 nothing is watched.", 0, 1e9},
     {OHP_KEY(ohp_recovery_config, threshold), OHP_REAL, "50",
      "The evidence that raises an alarm, as a log likelihood ratio. More is slower, with fewer false alarms.",
-     0, INFINITY, OHP_ABOVE_MIN},
+     0, INFINITY, OHP_ABOVE_MIN, .needs = OHP_WORDS("calibration")},
     {OHP_KEY(ohp_recovery_config, deadline), OHP_INTEGER, "100",
-     "A fault counts as `detected` if the alarm comes within this.", 0, INFINITY, .unit = "samples"},
+     "A fault counts as `detected` if the alarm comes within this.", 0, INFINITY, .unit = "samples",
+     .needs = OHP_WORDS("calibration")},
     {0},
 };
 
