@@ -41,6 +41,11 @@ void ohp_album_keep(ohp_album *album, FILE *stream, const char *name);
         ohp_album_keep(album, canvas, name);                                                                   \
     } while (0)
 
+/* For under a box. */
+static inline const char *ohp_failure_note(const ohp_album *album, size_t failed) {
+    return failed ? ohp_format(album->arena, "%zu failed", failed) : NULL;
+}
+
 /* The range of the finite values seen. Start from OHP_NO_EXTENT. */
 typedef struct {
     double low, high;

@@ -12,6 +12,7 @@ static ohp_entrant enter(const ohp_results *results, size_t cell, const ohp_meas
     for (size_t t = cell * results->layout.repeats; t < (cell + 1) * results->layout.repeats; t++) {
         double ours = circuit->raw[t], theirs = control->raw[t];
         entrant.trials += results->statuses[t] != NULL;
+        entrant.failed += isinf(theirs) != 0;
         /* Giving no value is the worst that either can do. */
         entrant.beaten +=
             !isnan(ours) && !(circuit->metric.better == OHP_LOWER ? theirs <= ours : theirs >= ours);
@@ -21,7 +22,7 @@ static ohp_entrant enter(const ohp_results *results, size_t cell, const ohp_meas
 
 static ohp_lineup line_up(ohp_arena *arena, const ohp_results *results, size_t cell, const ohp_measure *circuit,
                           const char *suffix) {
-    ohp_lineup lineup = {1, {{"circuit", circuit}}};
+    ohp_lineup lineup = {1, {{"circuit", circuit, .failed = results->cells[cell].failed}}};
     for (size_t i = 0; i < OHP_COUNT(CONTROLS); i++) {
         const ohp_measure *control =
             ohp_results_measure(results, ohp_format(arena, OHP_CONTROL "%s%s", CONTROLS[i].key, suffix));
@@ -44,13 +45,11 @@ static void draw_lineup(ohp_album *album, const ohp_lineup *lineup, size_t cell)
     ohp_box boxes[OHP_COUNT(lineup->entrants)];
     ohp_extent extent = OHP_NO_EXTENT;
     for (size_t i = 0; i < lineup->count; i++) {
-        const ohp_measure *measure = lineup->entrants[i].measure;
-        boxes[i] = (ohp_box){lineup->entrants[i].name, NULL, layout->repeats,
-                             measure->values + cell * layout->repeats};
+        const ohp_entrant *entrant = &lineup->entrants[i];
+        boxes[i] = (ohp_box){entrant->name, ohp_failure_note(album, entrant->failed), layout->repeats,
+                             entrant->measure->values + cell * layout->repeats};
         for (size_t r = 0; r < layout->repeats; r++) ohp_extent_add(&extent, boxes[i].values[r]);
     }
-    size_t failed = album->results->cells[cell].failed;
-    if (failed) boxes->note = ohp_format(album->arena, "%zu failed", failed);
     ohp_box_chart chart = {
         ohp_grid_label(album->arena, layout, OHP_ALL_AXES, cell, false), NULL,
         ohp_extent_axis(extent, ohp_measure_label(album->arena, album->results, lineup->entrants->measure),

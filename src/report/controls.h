@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     const ohp_measure *measure;
     size_t trials, beaten; /* all that finished, and those in which the circuit did better */
+    size_t failed;
 } ohp_entrant;
 
 typedef struct {

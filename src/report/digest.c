@@ -218,6 +218,7 @@ static void controls(writer *w, size_t cell) {
         w->column = 0;
         put_text(w, row, "learner", false, entrant->name);
         put_estimate(w, row, layout->repeats > 1 ? "mean" : "value", entrant->measure, cell);
+        put(w, row, "failed", counted(w, entrant->failed));
         put(w, row, "circuit wins",
             row && entrant->trials ? ohp_format(w->arena, "%zu of %zu", entrant->beaten, entrant->trials)
                                    : "-");

@@ -53,8 +53,7 @@ static ohp_box pool_trials(ohp_album *album, const ohp_measure *measure, ohp_axe
         memcpy(values + i * repeats, measure->values + cell * repeats, repeats * sizeof *values);
         failed += album->results->cells[cell].failed;
     }
-    return (ohp_box){"", failed ? ohp_format(album->arena, "%zu failed", failed) : NULL, cells * repeats,
-                     values};
+    return (ohp_box){"", ohp_failure_note(album, failed), cells * repeats, values};
 }
 
 /* The axis that is compared, the cases, or the only axis. NULL if there is none. */

@@ -47,7 +47,7 @@ static const ohp_param PARAMS[] = {
      0.999999},
     {OHP_KEY(ohp_analysis_config, cap), OHP_REAL, NULL,
      "values of the metric above this count as this, everywhere but in trials.csv"},
-    {OHP_KEY(ohp_analysis_config, failures), OHP_WORD, "omit",
+    {OHP_KEY(ohp_analysis_config, failures), OHP_WORD, "worst",
      "whether medians leave out the trials that gave no value, or count them as the worst",
      .words = OHP_WORDS("omit", "worst")},
     {OHP_KEY(ohp_analysis_config, ratio), OHP_BLOCK, NULL,
@@ -110,6 +110,19 @@ size_t ohp_contrast_pairs(const ohp_contrast *contrast, const ohp_layout *layout
     return contrast->reference == OHP_EVERY_PAIR ? levels * (levels - 1) / 2 : levels - 1;
 }
 
+/* Sums are compared along the axis of `compare` if that is not summed over, or else between cases. */
+static ohp_contrast contrast_of_sums(const ohp_analysis *analysis, const ohp_layout *layout) {
+    ohp_axes kept = analysis->sum_over ? ~analysis->sum_over : 0;
+    if (analysis->compare.factor && kept & ohp_axis_bit(analysis->compare.axis)) return analysis->compare;
+    bool by_case = ohp_grid_has_cases(layout) && kept & ohp_axis_bit(0);
+    return (ohp_contrast){by_case ? layout->axes->factors : NULL, 0, OHP_EVERY_PAIR};
+}
+
+static double count_tests(const ohp_contrast *contrast, const ohp_layout *layout, ohp_axes kept) {
+    return (double)ohp_contrast_pairs(contrast, layout) *
+           (double)ohp_grid_size(layout, kept & ~ohp_axis_bit(contrast->axis));
+}
+
 ohp_status ohp_analysis_resolve(const ohp_analysis_config *config, const ohp_layout *layout,
                                 ohp_analysis *analysis, ohp_error *error) {
     const double MOST_TESTS = 1e6;
@@ -121,13 +134,14 @@ ohp_status ohp_analysis_resolve(const ohp_analysis_config *config, const ohp_lay
     OHP_TRY(find_contrast(layout, &compare->between, &compare->reference, &analysis->compare, error));
     OHP_TRY(find_axes(layout, &config->sum.over, &analysis->sum_over, error));
     OHP_TRY(find_axes(layout, &config->anova.by, &analysis->anova_by, error));
-    double tests = (double)ohp_contrast_pairs(&analysis->compare, layout) *
-                   (double)ohp_grid_size(layout, ~ohp_axis_bit(analysis->compare.axis));
-    if (tests > MOST_TESTS && !compare->reference)
+    analysis->compare_sums = contrast_of_sums(analysis, layout);
+    double tests = count_tests(&analysis->compare, layout, OHP_ALL_AXES);
+    if (tests > MOST_TESTS)
         return ohp_blame(error, &compare->between, "every pair makes %.0f tests; give a `reference`", tests);
+    tests = count_tests(&analysis->compare_sums, layout, ~analysis->sum_over);
+    if (tests > MOST_TESTS)
+        return ohp_blame(error, &config->sum.over,
+                         "every pair of cases makes %.0f tests; add compare: {between: case, reference: NAME}",
+                         tests);
     return OHP_OK;
-}
-
-ohp_status ohp_analysis_check(const ohp_analysis_config *config, const ohp_layout *layout, ohp_error *error) {
-    return ohp_analysis_resolve(config, layout, &(ohp_analysis){0}, error);
 }

@@ -33,9 +33,6 @@ typedef struct {
 
 extern const ohp_kind ohp_analysis_kind;
 
-/* Blames a field that names a key or a value that the study does not sweep. */
-ohp_status ohp_analysis_check(const ohp_analysis_config *config, const ohp_layout *layout, ohp_error *error);
-
 /* An axis, the factor that names its levels, and the level that the others are set against. */
 typedef struct {
     const ohp_factor *factor; /* NULL if not asked for */
@@ -45,10 +42,11 @@ typedef struct {
 
 /* The config's names, as places in the layout. */
 typedef struct {
-    ohp_contrast ratio, compare;
+    ohp_contrast ratio, compare, compare_sums;
     ohp_axes sum_over, anova_by;
 } ohp_analysis;
 
+/* Blames a field that names a key or a value that the study does not sweep. */
 ohp_status ohp_analysis_resolve(const ohp_analysis_config *config, const ohp_layout *layout,
                                 ohp_analysis *analysis, ohp_error *error);
 size_t ohp_contrast_pairs(const ohp_contrast *contrast, const ohp_layout *layout);

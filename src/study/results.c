@@ -121,21 +121,45 @@ static ohp_measure *add_measure(ohp_database *database, ohp_results *results, co
     return measure;
 }
 
+/* Trials list their scores in one order, so the search starts after the `last` that was found. */
+static ohp_measure *find_measure(const ohp_results *results, const ohp_measure *last, const char *name) {
+    size_t count = results->measure_count, first = last ? (size_t)(last - results->measures) + 1 : 0;
+    for (size_t i = 0; i < count; i++) {
+        ohp_measure *measure = &results->measures[(first + i) % count];
+        if (strcmp(measure->metric.name, name) == 0) return measure;
+    }
+    return NULL;
+}
+
+/* A control without a score has diverged, unless the metric CONTROL_skipped says that it never ran. */
+static void excuse_skipped(ohp_results *results, size_t trial, const char *name) {
+    const char *last_word = strrchr(name, '_');
+    if (!last_word || strcmp(last_word, "_skipped") != 0) return;
+    for (ohp_measure *m = results->measures; m < results->measures + results->measure_count; m++)
+        if (ohp_is_control(m) && strncmp(m->metric.name, name, (size_t)(last_word - name)) == 0)
+            m->raw[trial] = NAN;
+}
+
 static void read_scores(ohp_database *database, ohp_results *results) {
     size_t led = SIZE_MAX; /* the last trial whose headline was seen */
+    ohp_measure *measure = NULL;
     OHP_EACH_ROW(row, database,
                  "SELECT cell * ?1 + repeat, metric, value" TRIALS
                  "CROSS JOIN scores USING (trial) WHERE" IN_ORDER ", position",
                  "ii", results->layout.repeats, results->layout.cells) {
         size_t trial = ohp_column_size(row, 0);
+        ohp_cell *cell = &results->cells[trial / results->layout.repeats];
         const char *name = ohp_column_text(row, 1);
-        ohp_measure *measure = ohp_results_measure(results, name);
+        measure = find_measure(results, measure, name);
         if (!measure) measure = add_measure(database, results, name);
         if (!measure) continue;
-        measure->raw[trial] = ohp_column_real(row, 2);
+        double value = ohp_column_real(row, 2);
+        bool rivalled = trial == led && ohp_is_control(measure) && !isnan(cell->headline->raw[trial]);
+        measure->raw[trial] = rivalled && isnan(value) ? ohp_worst(measure) : value;
+        excuse_skipped(results, trial, name);
         if (measure->metric.better == OHP_NEITHER || trial == led) continue;
         measure->leads = true;
-        results->cells[trial / results->layout.repeats].headline = measure;
+        cell->headline = measure;
         led = trial;
     }
 }
@@ -244,9 +268,7 @@ const ohp_error *ohp_results_total_failure(const ohp_results *results) {
 }
 
 ohp_measure *ohp_results_measure(const ohp_results *results, const char *metric) {
-    for (size_t m = 0; m < results->measure_count; m++)
-        if (strcmp(results->measures[m].metric.name, metric) == 0) return &results->measures[m];
-    return NULL;
+    return find_measure(results, NULL, metric);
 }
 
 size_t ohp_results_cells(const ohp_results *results) { return results->layout.cells; }

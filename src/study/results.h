@@ -1,6 +1,8 @@
 /* A study's stored trials, finished or not, and all that is worked out from them. */
 #pragma once
 
+#include <math.h>
+
 #include "base/metric.h"
 #include "study/analysis.h"
 #include "study/history.h"
@@ -13,11 +15,18 @@ typedef struct {
     ohp_metric metric;
     bool leads;              /* it is the headline of some trial */
     double *raw, *values;    /* per trial: as stored, and with the cap */
+    double least;            /* 0 if it cannot be negative, or else -INFINITY */
     ohp_estimate *estimates; /* per cell */
     double *medians;
 } ohp_measure;
 
-/* A control is what something simpler scores on the same trial. */
+/* NaN if neither direction is better. */
+static inline double ohp_worst(const ohp_measure *measure) {
+    ohp_better better = measure->metric.better;
+    return better == OHP_NEITHER ? NAN : better == OHP_LOWER ? INFINITY : -INFINITY;
+}
+
+/* A control is what something simpler scores on the same trial. One that diverged has the worst value. */
 #define OHP_CONTROL "control_"
 static inline bool ohp_is_control(const ohp_measure *measure) {
     return strncmp(measure->metric.name, OHP_CONTROL, strlen(OHP_CONTROL)) == 0 &&

@@ -136,15 +136,24 @@ static ohp_status plan_searches(ohp_arena *arena, ohp_binder *binder, const ohp_
 
 /* ---- The whole ---- */
 
-static ohp_status finish_manifest(ohp_arena *arena, const ohp_node *tree, ohp_study *study, ohp_error *error) {
-    ohp_layout *layout = &study->manifest.layout;
-    const config *c = study->cells->config;
+/* These keys are the same in every cell. */
+static ohp_status check_size(const config *c, ohp_layout *layout, ohp_error *error) {
     layout->repeats = (size_t)c->repeats;
     if (layout->cells * layout->repeats > MOST_TRIALS)
         return ohp_blame(error, &c->repeats, "with %zu cells this makes over %d trials, the limit",
                          layout->cells, MOST_TRIALS);
-    OHP_TRY(ohp_analysis_check(&c->analysis, layout, error));
-    return ohp_tree_text(arena, tree, &study->manifest.spec, error);
+    return ohp_analysis_resolve(&c->analysis, layout, &(ohp_analysis){0}, error);
+}
+
+static ohp_status bind_cells(ohp_arena *arena, ohp_binder *binder, const ohp_node *base, const ohp_sweep *sweep,
+                             ohp_study *study, ohp_error *error) {
+    for (size_t cell = 0; cell < sweep->layout.cells; cell++) {
+        OHP_TRY(bind_cell(arena, binder, base, sweep, cell, &study->cells[cell], error));
+        study->manifest.settings[cell] = study->cells[cell].setting;
+        if (cell == 0 && check_size(study->cells->config, &study->manifest.layout, error))
+            return ohp_binding_locate(study->cells, error);
+    }
+    return ohp_binder_finish(binder, error);
 }
 
 ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *encoding, ohp_study *study,
@@ -161,11 +170,7 @@ ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *en
                          OHP_NEW(arena, ohp_space, sweep.layout.cells),
                          encoding};
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t cell = 0; cell < sweep.layout.cells; cell++) {
-        OHP_TRY(bind_cell(arena, binder, base, &sweep, cell, &study->cells[cell], error));
-        study->manifest.settings[cell] = study->cells[cell].setting;
-    }
-    OHP_TRY(ohp_binder_finish(binder, error));
+    OHP_TRY(bind_cells(arena, binder, base, &sweep, study, error));
     OHP_TRY(ohp_binder_require(
         binder, overrides,
         "the sweep or the cases hide it, or `run` has no use for it; to change a sweep, write sweep.KEY=[...]",
@@ -174,7 +179,7 @@ ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *en
         OHP_TRY(ohp_binder_require(binder, ohp_node_without(arena, sweep.overrides[0][i], "search"),
                                    "the sweep hides this key of a case", error));
     OHP_TRY(plan_searches(arena, binder, spec, study, error));
-    return finish_manifest(arena, tree, study, error) ? ohp_binding_locate(study->cells, error) : OHP_OK;
+    return ohp_tree_text(arena, tree, &study->manifest.spec, error);
 }
 
 ohp_status ohp_entry_bind(ohp_arena *arena, const ohp_study *study, ohp_entry *entry, ohp_error *error) {

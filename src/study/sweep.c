@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     ohp_arena *arena;
     swept_key keys[OHP_MOST_KEYS];
-    size_t count, axes;
+    size_t count, axes, cells;
 } reader;
 
 static ohp_status add_key(reader *r, const char *name, const ohp_node *node, size_t axis, ohp_error *error) {
@@ -28,6 +28,8 @@ static ohp_status add_key(reader *r, const char *name, const ohp_node *node, siz
     if (r->count > 1 && key[-1].axis == axis && key[-1].values.count != key->values.count)
         return ohp_refuse(node, "%s has %zu values, but %s, which it moves with, has %zu", name,
                           key->values.count, key[-1].name, key[-1].values.count);
+    if (axis == r->axes && (r->cells *= key->values.count) > OHP_MOST_CELLS)
+        return ohp_refuse(node, "this makes over %d cells, the limit", OHP_MOST_CELLS);
     r->axes = axis + 1;
     return ohp_arena_check(r->arena, error);
 }
@@ -84,8 +86,6 @@ static ohp_status check_distinct(const ohp_axis *axis, const ohp_node *where, oh
 static ohp_status make_axis(ohp_arena *arena, const swept_key *keys, size_t count, ohp_sweep *sweep,
                             ohp_error *error) {
     size_t levels = keys->values.count;
-    if ((sweep->layout.cells *= levels) > OHP_MOST_CELLS)
-        return ohp_refuse(&keys->values, "this makes over %d cells, the limit", OHP_MOST_CELLS);
     ohp_axis *axis = &sweep->layout.axes[keys->axis];
     *axis = (ohp_axis){levels, count, OHP_NEW(arena, ohp_factor, count)};
     const ohp_node **overrides = sweep->overrides[keys->axis] = OHP_NEW(arena, const ohp_node *, levels);
@@ -125,9 +125,10 @@ ohp_status ohp_sweep_read(ohp_arena *arena, const ohp_node *tree, ohp_sweep *swe
                          ohp_copy(arena, &(ohp_node){OHP_MAPPING, .origin = tree->origin}, 1, sizeof *tree)};
     OHP_TRY(ohp_arena_check(arena, error));
     if (cases && sweep->has_cases) OHP_TRY(read_cases(arena, cases, sweep, error));
-    reader r = {arena, .axes = sweep->has_cases};
+    reader r = {arena, .axes = sweep->has_cases, sweep->layout.cells};
     OHP_TRY(find_keys(&r, "", ohp_node_get(tree, "sweep"), SIZE_MAX, error));
     sweep->layout.axis_count = r.axes;
+    sweep->layout.cells = r.cells;
     for (size_t first = 0, end = 0; first < r.count; first = end) {
         while (end < r.count && r.keys[end].axis == r.keys[first].axis) end++;
         OHP_TRY(make_axis(arena, r.keys + first, end - first, sweep, error));

@@ -41,7 +41,7 @@ def test_a_cap_applies_to_the_controls_too(ohmpond):
     assert [summary[key] for key in ["nmse", *CONTROLS.values()]] == [0.01] * 4
 
 
-def test_failed_trials_can_count_as_worst_in_medians(ohmpond):
+def test_failed_trials_count_as_worst_in_medians(ohmpond):
     reservoir = {"units": 5, "activation": "linear", "connectivity": 1, "weights": "normal"}
     spec = {
         "repeats": 15,
@@ -49,8 +49,8 @@ def test_failed_trials_can_count_as_worst_in_medians(ohmpond):
         "task": SHORT,
         "sweep": {"reservoir.weight_scale": [0.1, 0.4, 0.5, 0.6, 0.7, 0.9, 500]},
     }
-    for failures, missing in [("omit", np.nan), ("worst", np.inf)]:
-        ohmpond.run(spec, f"analysis.failures={failures}", "-o", "out")
+    for overrides, missing in [(["analysis.failures=omit"], np.nan), ([], np.inf)]:
+        ohmpond.run(spec, *overrides, "-o", "out")
         values = column(ohmpond.read_rows("out/trials.csv"), "nmse", missing).reshape(-1, 15)
         cells = ohmpond.read_rows("out/summary.csv")
         expected = [np.nan if np.isnan(cell).all() else np.nanmedian(cell) for cell in values]

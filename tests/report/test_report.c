@@ -76,6 +76,34 @@ TEST(a_sum_with_an_empty_cell_has_no_value) {
     assert_near(load(b)->findings.sums.means->value, 1, 0);
 }
 
+static void add_with_control(bench *b, size_t cell, size_t repeat, double value, bool skipped) {
+    ohp_error error;
+    ohp_score terms = {{"control_quadratic_skipped", "Terms"}, 9999};
+    ohp_score control = {{"control_quadratic", "NMSE of a fit", OHP_LOWER}, value, skipped ? &terms : NULL};
+    ohp_score nmse = {{"nmse", "NMSE", OHP_LOWER}, 0.5, &control};
+    assert_ok(ohp_store_add(b->store, cell, repeat, &(ohp_outcome){.scores = &nmse}, &error));
+}
+
+TEST(a_control_that_diverged_counts_as_worst_but_one_that_was_skipped_does_not) {
+    bench *b = *state;
+    const double SOME[] = {0.25, NAN, 0.75};
+    start(b, "123", 3, "");
+    for (size_t r = 0; r < 3; r++) {
+        add_with_control(b, 0, r, SOME[r], false);
+        add_with_control(b, 1, r, NAN, false);
+        add_with_control(b, 2, r, NAN, true);
+    }
+    write_report(b);
+    const ohp_measure *control = ohp_results_measure(b->results, "control_quadratic");
+    assert_true(control->estimates[0].mean == INFINITY && control->medians[1] == INFINITY);
+    assert_near(control->medians[0], 0.75, 0);
+    assert_int_equal(control->estimates[2].n, 0);
+    assert_non_null(strstr(contents(b, "figures/controls-units-2.svg"), "3 failed"));
+    assert_string_equal(contents(b, "figures/controls-units-3.svg"), "");
+    start(b, "123", 3, "analysis: {cap: 2}");
+    assert_near(ohp_results_mean(load(b), 0, "control_quadratic"), 1, 0);
+}
+
 TEST(a_study_without_trials_still_has_a_report) {
     start(*state, "12", 2, "analysis: {ratio: {key: reservoir.units}, compare: {between: reservoir.units}}");
     write_report(*state);
@@ -108,6 +136,7 @@ int main(void) {
         BENCH_TEST(a_cell_that_mostly_failed_does_not_win),
         BENCH_TEST(the_example_is_a_cell_that_has_a_prediction),
         BENCH_TEST(a_sum_with_an_empty_cell_has_no_value),
+        BENCH_TEST(a_control_that_diverged_counts_as_worst_but_one_that_was_skipped_does_not),
         BENCH_TEST(a_study_without_trials_still_has_a_report),
         BENCH_TEST(stale_files_go_and_the_user_s_stay),
     };

@@ -61,12 +61,29 @@ def test_means_intervals_and_the_best_cell(ohmpond):
         )
         if np.ptp(x) > 0:
             assert numbers(row, "nmse_low", "nmse_high", "nmse_sd") == close(
-                [*interval(x, 0.99), x.std(ddof=1)]
+                [*np.clip(interval(x, 0.99), 0, 0.8), x.std(ddof=1)]
             )
     best = min(samples, key=lambda cell: samples[cell].mean())
     assert summary["nmse"] == close(samples[best].mean())
     assert tuple(map(str, cell_of(summary["best"]))) == best
     assert (len(summary["cells"]), summary["succeeded"], summary["failed"]) == (24, 168, 0)
+
+
+@pytest.mark.parametrize(
+    ("task", "metric", "least"), [(NARMA, "nmse", 0), (MEMORY, "memory_capacity_net", -np.inf)]
+)
+def test_an_interval_ends_at_zero_only_if_the_metric_does(ohmpond, task, metric, least):
+    _, samples = run(ohmpond, {"confidence": 0.9999, "sum": {"over": UNITS}}, metric, task=task, repeats=2)
+    assert np.min(list(samples.values())) > 0
+    cells = {cell_of(row): numbers(row, f"{metric}_low", f"{metric}_high") for row in table(ohmpond, "summary")}
+    checks = [(found, samples[cell]) for cell, found in cells.items()]
+    for row in table(ohmpond, "sums"):
+        totals = sum(samples[cell_of(row | {UNITS: units})] for units in ("10", "25"))
+        checks.append((numbers(row, "sum_low", "sum_high"), totals))
+    for found, x in checks:
+        low, high = interval(x, 0.9999)
+        assert low < 0
+        assert found == pytest.approx([max(low, least), high], rel=1e-7, abs=0)
 
 
 @pytest.mark.parametrize("test", ["student", "welch", "paired"])
@@ -156,6 +173,11 @@ def test_a_wrong_analysis_is_refused_before_any_trial(ohmpond, analysis, words):
     assert words in message
     assert "s.yaml:" in message
     assert not (ohmpond.folder / "out").exists()
+
+
+def test_too_many_pairs_of_sums_are_refused(ohmpond):
+    spec = STUDY | {"cases": {f"c{i}": {} for i in range(800)}, "analysis": {"sum": {"over": UNITS}}}
+    assert "makes 1278400 tests" in ohmpond("run", ohmpond.write("s.yaml", spec), status=2).stderr
 
 
 def test_a_misspelt_metric_loses_no_trials(ohmpond):
