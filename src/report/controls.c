@@ -1,6 +1,6 @@
 #include "report/controls.h"
 
-#include "report/digest.h"
+#include "report/wording.h"
 
 static const struct {
     const char *key, *name;

@@ -1,9 +1,9 @@
 #include "report/figures.h"
 
 #include "report/controls.h"
-#include "report/digest.h"
 #include "report/search.h"
 #include "report/surface.h"
+#include "report/wording.h"
 #include "study/findings.h"
 
 enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES = 3, MOST_STEPS = 300 };

@@ -189,14 +189,14 @@ ohp_status ohp_scorecard_json(FILE *stream, const void *subject, ohp_error *erro
     encoder e = {.arena = &scratch};
     json_t *root = json_object(), *withheld = json_object(), *chance = json_object(), *wire = json_object(),
            *profiles = json_object();
-    for (const ohp_verdict *verdict = card->verdicts; verdict < card->verdicts + card->count; verdict++) {
-        add_scores(&e, root, &verdict->measured);
-        add_scores(&e, chance, &verdict->chance);
-        add_scores(&e, wire, &verdict->wire);
-        add_profiles(&e, profiles, verdict->measured.curves);
-        if (!verdict->withheld) continue;
-        set(&e, root, verdict->headline, json_null());
-        set(&e, withheld, verdict->headline, string(&e, verdict->withheld));
+    for (const ohp_grade *grade = card->grades; grade < card->grades + card->count; grade++) {
+        add_scores(&e, root, &grade->measured);
+        add_scores(&e, chance, &grade->chance);
+        add_scores(&e, wire, &grade->wire);
+        add_profiles(&e, profiles, grade->measured.curves);
+        if (!grade->withheld) continue;
+        set(&e, root, grade->headline, json_null());
+        set(&e, withheld, grade->headline, string(&e, grade->withheld));
     }
     set(&e, root, "withheld", withheld);
     set(&e, root, "warning", string(&e, card->warning));

@@ -14,9 +14,6 @@ typedef struct {
 /* The parts of any page: its tables and figures, and then its last line, with links to `files`. */
 void ohp_page_begin(FILE *stream, const char *title, const ohp_digest *digest, const ohp_gallery *galleries);
 void ohp_page_end(FILE *stream, const char *version, const char *const *files);
-/* Writes the figures into figures/ under a folder, gives each its file name, and removes those of ours that are
- * stale. */
-ohp_status ohp_figures_save(ohp_arena *arena, ohp_gallery *galleries, const char *parent, ohp_error *error);
 
 /* The subject is a page. */
 ohp_printer ohp_page_print;

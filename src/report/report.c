@@ -1,108 +1,12 @@
 /* The files of a results folder. */
 #include "report/report.h"
 
-#include <ctype.h>
-#include <dirent.h>
-#include <fcntl.h>
 #include <unistd.h>
 
+#include "report/figure_files.h"
 #include "report/page.h"
 #include "report/search.h"
 #include "report/sheet.h"
-
-/* ---- Figures ----
- * Each file ends with a mark that holds its own name. That tells our figures from the user's files, and from
- * the user's renamed copies of ours. */
-
-#define MARK "\n<!-- Ohmpond drew %s, and may redraw or remove it. -->\n"
-
-static bool is_ours(const char *folder, const char *file) {
-    OHP_SCRATCH(scratch);
-    const char *mark = ohp_format(&scratch, MARK, file);
-    size_t length = strlen(mark);
-    char *end = OHP_NEW(&scratch, char, length + 1);
-    int descriptor =
-        open(ohp_format(&scratch, "%s/%s", folder, file), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) return false;
-    bool ours = end && lseek(descriptor, -(off_t)length, SEEK_END) >= 0 && read(descriptor, end, length) > 0 &&
-                strcmp(end, mark) == 0;
-    close(descriptor);
-    return ours;
-}
-
-static bool is_in_use(const ohp_gallery *galleries, const char *file) {
-    for (const ohp_gallery *gallery = galleries; gallery; gallery = gallery->next)
-        for (const ohp_figure *figure = gallery->figures; figure; figure = figure->next)
-            if (figure->file && strcmp(figure->file, file) == 0) return true;
-    return false;
-}
-
-/* Lower-case words joined by hyphens. A point or a minus sign stays where a digit follows. */
-static const char *slug(ohp_arena *arena, const char *name) {
-    enum { LONGEST = 120 };
-    char text[LONGEST + 3];
-    size_t length = 0;
-    for (const char *c = name; *c && length < LONGEST; c++) {
-        bool in_number = length && isdigit((unsigned char)c[1]) && (*c == '.' || *c == '-');
-        if (in_number || *c == '_' || (isascii(*c) && isalnum(*c)))
-            text[length++] = (char)tolower(*c);
-        else if (length && text[length - 1] != '-')
-            text[length++] = '-';
-    }
-    while (length && text[length - 1] == '-') length--;
-    return length ? ohp_format(arena, "%.*s", (int)length, text) : "figure";
-}
-
-static const char *free_name(ohp_arena *arena, const char *folder, const ohp_gallery *galleries,
-                             const char *name) {
-    const char *stem = slug(arena, name), *file = ohp_format(arena, "%s.svg", stem);
-    for (int copy = 2; arena->refused == 0; copy++) {
-        bool exists =
-            faccessat(AT_FDCWD, ohp_format(arena, "%s/%s", folder, file), F_OK, AT_SYMLINK_NOFOLLOW) == 0;
-        if (!is_in_use(galleries, file) && (!exists || is_ours(folder, file))) break;
-        file = ohp_format(arena, "%s-%d.svg", stem, copy);
-    }
-    return file;
-}
-
-static ohp_status print_figure(FILE *stream, const void *subject, ohp_error *error __attribute__((unused))) {
-    const ohp_figure *figure = subject;
-    fprintf(stream, "%s" MARK, figure->svg, figure->file);
-    return OHP_OK;
-}
-
-static ohp_status save(ohp_printer *print, const void *subject, const char *folder, const char *file,
-                       ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const char *path = ohp_format(&scratch, "%s/%s", folder, file);
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    return ohp_print_to_file(print, subject, path, error);
-}
-
-static void remove_stale_figures(const char *folder, const ohp_gallery *galleries) {
-    DIR *listing = opendir(folder);
-    if (!listing) return;
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        if (!is_in_use(galleries, entry->d_name) && is_ours(folder, entry->d_name))
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-}
-
-ohp_status ohp_figures_save(ohp_arena *arena, ohp_gallery *galleries, const char *parent, ohp_error *error) {
-    const char *folder = ohp_format(arena, "%s/figures", parent);
-    OHP_TRY(ohp_arena_check(arena, error));
-    OHP_TRY(ohp_make_folder(folder, error));
-    for (ohp_gallery *gallery = galleries; gallery; gallery = gallery->next)
-        for (ohp_figure *figure = gallery->figures; figure; figure = figure->next) {
-            figure->file = free_name(arena, folder, galleries, figure->name);
-            OHP_TRY(ohp_arena_check(arena, error));
-            OHP_TRY(save(print_figure, figure, folder, figure->file, error));
-        }
-    remove_stale_figures(folder, galleries);
-    return OHP_OK;
-}
-
-/* ---- Tables ---- */
 
 typedef struct {
     ohp_arena *arena;
@@ -112,9 +16,8 @@ typedef struct {
 } shelf;
 
 /* Without a subject, removes what an earlier analysis left under this name. */
-static ohp_status save_table(shelf *tables, const char *name, ohp_printer *print, const void *subject,
-                             ohp_error *error) {
-    const char *file = ohp_format(tables->arena, "%s.csv", name);
+static ohp_status save(shelf *tables, const char *file, ohp_printer *print, const void *subject,
+                       ohp_error *error) {
     const char *path = ohp_format(tables->arena, "%s/%s", tables->folder, file);
     OHP_TRY(ohp_arena_check(tables->arena, error));
     if (!subject) {
@@ -133,24 +36,23 @@ static bool has_profiles(const ohp_results *results) {
 
 static ohp_status save_tables(shelf *tables, const ohp_results *results, ohp_error *error) {
     ohp_sheet sheets[OHP_SHEETS];
-    OHP_TRY(save_table(tables, "trials", ohp_trials_print, results, error));
+    OHP_TRY(save(tables, "trials.csv", ohp_trials_print, results, error));
     OHP_TRY(ohp_sheets_build(tables->arena, results, sheets, error));
     for (const ohp_sheet *sheet = sheets; sheet < sheets + OHP_SHEETS; sheet++)
-        OHP_TRY(save_table(tables, sheet->name, ohp_sheet_print, sheet->layout ? sheet : NULL, error));
-    OHP_TRY(save_table(tables, "search", ohp_candidates_print, results->history.count ? results : NULL, error));
-    if (results->history.best) {
-        tables->files[tables->count++] = "best.yaml";
-        OHP_TRY(save(ohp_best_print, results, tables->folder, "best.yaml", error));
-    }
-    return save_table(tables, "profiles", ohp_profiles_print, has_profiles(results) ? results : NULL, error);
+        OHP_TRY(save(tables, ohp_format(tables->arena, "%s.csv", sheet->name), ohp_sheet_print,
+                     sheet->layout ? sheet : NULL, error));
+    OHP_TRY(save(tables, "search.csv", ohp_candidates_print, results->history.count ? results : NULL, error));
+    if (results->history.best) OHP_TRY(save(tables, "best.yaml", ohp_best_print, results, error));
+    return save(tables, "profiles.csv", ohp_profiles_print, has_profiles(results) ? results : NULL, error);
 }
 
 ohp_status ohp_report_write(const ohp_results *results, const char *folder, ohp_error *error) {
     OHP_SCRATCH(scratch);
     shelf tables = {&scratch, folder};
     ohp_gallery *galleries = NULL;
+    const char *page = ohp_format(&scratch, "%s/report.html", folder);
     OHP_TRY(save_tables(&tables, results, error));
     OHP_TRY(ohp_figures_draw(&scratch, results, &galleries, error));
     OHP_TRY(ohp_figures_save(&scratch, galleries, folder, error));
-    return save(ohp_page_print, &(ohp_page){results, galleries, tables.files}, folder, "report.html", error);
+    return ohp_print_to_file(ohp_page_print, &(ohp_page){results, galleries, tables.files}, page, error);
 }

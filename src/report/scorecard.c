@@ -3,74 +3,56 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "report/figure_files.h"
 #include "report/page.h"
+#include "report/wording.h"
 
 enum { MOST_CHANNELS = 64 };
 static const char DATA_FILE[] = "scores.json";
 
 /* ---- Tables ---- */
 
-/* The first column holds text, and the others numbers. NULL if the arena refuses. */
-static ohp_section *new_section(ohp_arena *arena, const char *heading, const char *note,
-                                const char *const *names, size_t rows) {
-    ohp_section section = {heading,
-                           note,
-                           "the JSON",
-                           rows,
-                           .marked = SIZE_MAX,
-                           .columns = OHP_NEW(arena, ohp_digest_column, OHP_MOST_COLUMNS)};
-    for (; section.columns && names[section.count]; section.count++)
-        section.columns[section.count] = (ohp_digest_column){NULL, names[section.count], section.count > 0,
-                                                             OHP_NEW(arena, const char *, rows)};
-    return arena->refused > 0 ? NULL : ohp_copy(arena, &section, 1, sizeof section);
-}
-
-static void set_row(const ohp_section *section, size_t row, const char *const *texts) {
-    for (size_t c = 0; c < section->count; c++) section->columns[c].texts[row] = texts[c];
-}
-
-static ohp_section *scores_section(ohp_arena *arena, const ohp_scorecard *card, bool brief) {
+static void tabulate_scores(ohp_tabulator *table, const ohp_scorecard *card, bool brief) {
     size_t rows = 0, row = 0;
     for (size_t v = 0; v < card->count; v++)
-        for (const ohp_score *score = card->verdicts[v].measured.scores; score; score = score->next) rows++;
-    ohp_section *section = new_section(
-        arena, "Scores", "Chance: each channel shuffled in time. Wire: the input in place of the readings.",
-        OHP_WORDS("metric", "value", "chance", "wire"), rows);
-    for (const ohp_verdict *v = card->verdicts; section && v < card->verdicts + card->count; v++)
+        for (const ohp_score *score = card->grades[v].measured.scores; score; score = score->next) rows++;
+    const char *note = "Chance: each channel shuffled in time. Wire: the input in place of the readings.";
+    if (!ohp_section_begin(table, "Scores", note, DATA_FILE, rows, rows)) return;
+    for (const ohp_grade *v = card->grades; v < card->grades + card->count; v++)
         for (const ohp_score *own = v->measured.scores, *chance = v->chance.scores, *wire = v->wire.scores; own;
-             own = own->next, chance = chance->next, wire = wire->next)
-            set_row(section, row++,
-                    OHP_WORDS(brief ? own->metric.name : own->metric.label, ohp_rounded(arena, own->value),
-                              ohp_rounded(arena, chance->value), ohp_rounded(arena, wire->value)));
-    if (section && !rows) section->count = 0;
-    return section;
+             own = own->next, chance = chance->next, wire = wire->next, row++) {
+            ohp_section_put(table, row, "metric", false, brief ? own->metric.name : own->metric.label);
+            ohp_section_put(table, row, "value", true, ohp_rounded(table->arena, own->value));
+            ohp_section_put(table, row, "chance", true, ohp_rounded(table->arena, chance->value));
+            ohp_section_put(table, row, "wire", true, ohp_rounded(table->arena, wire->value));
+        }
 }
 
-static ohp_section *lags_section(ohp_arena *arena, const ohp_scorecard *card) {
-    size_t rows = ohp_min(card->tape.channels, MOST_CHANNELS);
-    ohp_section *section =
-        new_section(arena, "Lag of each channel",
-                    "The lag is how many rows earlier the input is that the channel follows best.",
-                    OHP_WORDS("channel", "lag", "correlation", "at lag 0"), rows);
-    for (size_t k = 0; section && k < rows; k++) {
+static void tabulate_lags(ohp_tabulator *table, const ohp_scorecard *card) {
+    ohp_arena *arena = table->arena;
+    size_t rows =
+        ohp_section_begin(table, "Lag of each channel",
+                          "The lag is how many rows earlier the input is that the channel follows best.",
+                          "the JSON", card->tape.channels, MOST_CHANNELS);
+    for (size_t k = 0; k < rows; k++) {
         const ohp_lag *channel = &card->lags[k];
-        set_row(section, k,
-                OHP_WORDS(card->tape.names[k], ohp_format(arena, "%ld", channel->lag),
-                          ohp_format(arena, "%.3f", ohp_lag_correlation(channel, channel->lag)),
-                          ohp_format(arena, "%.3f", ohp_lag_correlation(channel, 0))));
+        double strongest = ohp_lag_correlation(channel, channel->lag),
+               present = ohp_lag_correlation(channel, 0);
+        ohp_section_put(table, k, "channel", false, card->tape.names[k]);
+        ohp_section_put(table, k, "lag", true, ohp_format(arena, "%ld", channel->lag));
+        ohp_section_put(table, k, "correlation", true, ohp_format(arena, "%.3f", strongest));
+        ohp_section_put(table, k, "at lag 0", true, ohp_format(arena, "%.3f", present));
     }
-    if (section) section->rows_left_out = card->tape.channels - rows;
-    return section;
 }
 
 /* One sentence per reason, with all the measures that it rules out. Returns how many. */
 static size_t explain_withheld(ohp_arena *arena, const ohp_scorecard *card, const char **sentences,
                                size_t room) {
     size_t count = 0;
-    for (const ohp_verdict *v = card->verdicts; v < card->verdicts + card->count; v++) {
+    for (const ohp_grade *v = card->grades; v < card->grades + card->count; v++) {
         if (!v->withheld) continue;
         const char *names = ohp_mid_sentence(arena, v->label);
-        for (; v + 1 < card->verdicts + card->count && v[1].withheld && strcmp(v[1].withheld, v->withheld) == 0;
+        for (; v + 1 < card->grades + card->count && v[1].withheld && strcmp(v[1].withheld, v->withheld) == 0;
              v++)
             names = ohp_format(arena, "%s, %s", names, ohp_mid_sentence(arena, v[1].label));
         const char *sentence = ohp_format(arena, "Withheld (%s): %s.", names, v->withheld);
@@ -86,11 +68,12 @@ static ohp_status build_digest(ohp_arena *arena, const ohp_scorecard *card, bool
                                ohp_error *error) {
     const ohp_tape *tape = &card->tape;
     *digest = (ohp_digest){ohp_format(arena, "%zu rows of %zu channel%s, driven by %s", tape->rows,
-                                      tape->channels, tape->channels > 1 ? "s" : "", tape->input_name),
-                           .sections = scores_section(arena, card, brief)};
+                                      tape->channels, tape->channels > 1 ? "s" : "", tape->input_name)};
     digest->warnings[explain_withheld(arena, card, digest->warnings, OHP_COUNT(digest->warnings) - 1)] =
         card->warning;
-    if (digest->sections) digest->sections->next = lags_section(arena, card);
+    ohp_tabulator table = {arena, &digest->sections};
+    tabulate_scores(&table, card, brief);
+    tabulate_lags(&table, card);
     return ohp_arena_check(arena, error);
 }
 
@@ -116,16 +99,16 @@ static ohp_series series_of(const char *name, const ohp_curve *curve, size_t whi
                         .reference = reference};
 }
 
-static void draw_verdict(ohp_album *album, const ohp_verdict *verdict) {
-    const ohp_curve *chance = verdict->chance.curves;
-    for (const ohp_curve *curve = verdict->measured.curves; curve; curve = curve->next, chance = chance->next) {
+static void draw_grade(ohp_album *album, const ohp_grade *grade) {
+    const ohp_curve *chance = grade->chance.curves;
+    for (const ohp_curve *curve = grade->measured.curves; curve; curve = curve->next, chance = chance->next) {
         bool profile = curve->type == OHP_PROFILE;
         ohp_series series[] = {series_of(profile ? "measured" : "predicted", curve, 0, false),
                                profile ? series_of("chance", chance, 0, true)
                                        : series_of("true", curve, 1, true)};
         ohp_line_chart chart = {
-            verdict->label, {curve->x_label}, {curve->y_label}, .series = series, OHP_COUNT(series)};
-        OHP_ALBUM_DRAW(album, verdict->label, ohp_draw_lines, &chart);
+            grade->label, {curve->x_label}, {curve->y_label}, .series = series, OHP_COUNT(series)};
+        OHP_ALBUM_DRAW(album, grade->label, ohp_draw_lines, &chart);
     }
 }
 
@@ -167,7 +150,7 @@ ohp_status ohp_scorecard_report(const ohp_scorecard *card, ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_album album = {&scratch};
     ohp_album_gallery(&album, "Figures", NULL);
-    for (size_t v = 0; v < card->count; v++) draw_verdict(&album, &card->verdicts[v]);
+    for (size_t v = 0; v < card->count; v++) draw_grade(&album, &card->grades[v]);
     draw_lags(&album, card);
     const char *data = ohp_format(&scratch, "%s/%s", card->folder, DATA_FILE),
                *report = ohp_format(&scratch, "%s/report.html", card->folder);

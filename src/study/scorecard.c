@@ -14,7 +14,7 @@ typedef struct {
     const char *kind, *label, *headline;
 } measure;
 
-static const measure MEASURES[OHP_MOST_VERDICTS] = {
+static const measure MEASURES[OHP_MOST_GRADES] = {
     {"memory_capacity", "Memory capacity", "memory_capacity"},
     {"ipc", "Information processing capacity", "ipc"},
     {"narma", "NARMA", "narma_nmse"},
@@ -28,7 +28,7 @@ typedef struct {
     ohp_arena *arena;
     ohp_binder *binder;
     const ohp_node *tree; /* the user's keys, and the recording's */
-    ohp_binding bindings[OHP_MOST_VERDICTS][REPLAYS];
+    ohp_binding bindings[OHP_MOST_GRADES][REPLAYS];
     ohp_site site;
     ohp_watch watch;
 } examiner;
@@ -111,14 +111,14 @@ static ohp_status plan(examiner *e, const ohp_spec *spec, ohp_scorecard *card, o
     const ohp_node *task = ohp_node_get(e->tree, "task"),
                    *kind = task && task->text ? task : ohp_node_get(task, "kind");
     const char *chosen = kind ? kind->text : NULL;
-    for (const measure *m = MEASURES; m < MEASURES + OHP_MOST_VERDICTS; m++) {
+    for (const measure *m = MEASURES; m < MEASURES + OHP_MOST_GRADES; m++) {
         if (chosen && strcmp(chosen, m->kind) != 0) continue;
         OHP_TRY(bind_measure(e, m->kind, card->tape.rows, e->bindings[card->count], error));
-        card->verdicts[card->count++] = (ohp_verdict){m->label, m->headline};
+        card->grades[card->count++] = (ohp_grade){m->label, m->headline};
     }
     if (!card->count) { /* another kind, which replaces the one that it is laid on */
         OHP_TRY(bind_measure(e, MEASURES->kind, card->tape.rows, e->bindings[0], error));
-        card->verdicts[card->count++] = (ohp_verdict){chosen, chosen};
+        card->grades[card->count++] = (ohp_grade){chosen, chosen};
     }
     OHP_TRY(ohp_binder_finish(e->binder, error));
     return ohp_binder_require(e->binder, spec->overrides,
@@ -156,13 +156,13 @@ static void add_to_mean(ohp_outcome *mean, const ohp_outcome *next, double count
 }
 
 /* Keeps the scores that judge the device. Among several measures, a plain error is named after its task. */
-static void tidy(ohp_outcome *outcome, const ohp_verdict *verdict, bool alone) {
+static void tidy(ohp_outcome *outcome, const ohp_grade *grade, bool alone) {
     for (ohp_score **link = &outcome->scores, *score = *link; score; score = score->next) {
         ohp_metric *metric = &score->metric;
         bool repeats = strcmp(metric->name, "nrmse") == 0 || strcmp(metric->name, "correlation_distance") == 0;
         if (!alone && strcmp(metric->name, "nmse") == 0)
-            *metric = (ohp_metric){verdict->headline,
-                                   ohp_format(outcome->arena, "%s: mean NMSE", verdict->label), OHP_LOWER};
+            *metric = (ohp_metric){grade->headline, ohp_format(outcome->arena, "%s: mean NMSE", grade->label),
+                                   OHP_LOWER};
         if (metric->better == OHP_NEITHER || (repeats && !alone))
             *link = score->next;
         else
@@ -170,7 +170,7 @@ static void tidy(ohp_outcome *outcome, const ohp_verdict *verdict, bool alone) {
     }
 }
 
-static ohp_status judge(examiner *e, const ohp_binding *bindings, bool alone, ohp_verdict *verdict,
+static ohp_status judge(examiner *e, const ohp_binding *bindings, bool alone, ohp_grade *grade,
                         ohp_error *error) {
     const ohp_study_config *c = bindings->config;
     ohp_problem problem;
@@ -178,20 +178,20 @@ static ohp_status judge(examiner *e, const ohp_binding *bindings, bool alone, oh
     OHP_TRY(ohp_tape_read(e->arena, c->reservoir.config, &tape, error));
     if (ohp_task_pose(e->arena, &c->task, &c->reservoir, e->site.seed, &problem, error)) {
         if (error->blame != tape.blame) return ohp_binding_locate(bindings, error);
-        verdict->withheld = ohp_format(e->arena, "%s", error->message);
+        grade->withheld = ohp_format(e->arena, "%s", error->message);
         e->watch.done += RUNS;
         return OHP_OK;
     }
-    OHP_TRY(run_trial(e, &bindings[MEASURED], &problem, 0, &verdict->measured, error));
-    OHP_TRY(run_trial(e, &bindings[WIRE], &problem, 0, &verdict->wire, error));
+    OHP_TRY(run_trial(e, &bindings[MEASURED], &problem, 0, &grade->measured, error));
+    OHP_TRY(run_trial(e, &bindings[WIRE], &problem, 0, &grade->wire, error));
     for (size_t i = 0; i < SHUFFLES; i++) {
         ohp_outcome next;
-        OHP_TRY(run_trial(e, &bindings[SHUFFLED], &problem, i, i ? &next : &verdict->chance, error));
-        if (i) add_to_mean(&verdict->chance, &next, (double)i + 1);
+        OHP_TRY(run_trial(e, &bindings[SHUFFLED], &problem, i, i ? &next : &grade->chance, error));
+        if (i) add_to_mean(&grade->chance, &next, (double)i + 1);
     }
-    tidy(&verdict->measured, verdict, alone);
-    tidy(&verdict->chance, verdict, alone);
-    tidy(&verdict->wire, verdict, alone);
+    tidy(&grade->measured, grade, alone);
+    tidy(&grade->chance, grade, alone);
+    tidy(&grade->wire, grade, alone);
     return OHP_OK;
 }
 
@@ -226,7 +226,7 @@ ohp_status ohp_scorecard_fill(ohp_arena *arena, const ohp_spec *spec, const ohp_
     OHP_TRY(plan(&e, spec, card, error));
     e.watch.total = card->count * RUNS;
     for (size_t v = 0; v < card->count; v++)
-        OHP_TRY(judge(&e, e.bindings[v], card->count == 1, &card->verdicts[v], error));
+        OHP_TRY(judge(&e, e.bindings[v], card->count == 1, &card->grades[v], error));
     find_lags(arena, card);
     return ohp_arena_check(arena, error);
 }

@@ -4,7 +4,7 @@
 #include "reservoir/recorded.h"
 #include "spec/spec.h"
 
-enum { OHP_MOST_VERDICTS = 5, OHP_FIRST_LAG = -3, OHP_LAGS = 14 };
+enum { OHP_MOST_GRADES = 5, OHP_FIRST_LAG = -3, OHP_LAGS = 14 };
 
 /* One measure. The three outcomes list the same scores and curves. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     ohp_outcome measured;
     ohp_outcome chance; /* the mean over shuffles of each channel */
     ohp_outcome wire;   /* with the input in place of the readings */
-} ohp_verdict;
+} ohp_grade;
 
 /* How one channel follows the input. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     const char *title;
     ohp_tape tape;
     size_t count;
-    ohp_verdict verdicts[OHP_MOST_VERDICTS];
+    ohp_grade grades[OHP_MOST_GRADES];
     ohp_lag *lags;       /* per channel */
     const char *warning; /* that a lag may be the instrument's, or NULL */
     const char *folder;  /* of its report, or NULL */

@@ -1,15 +1,15 @@
 #include "study/store.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <math.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "io/output.h"
 #include "study/grid.h"
+#include "study/outputs.h"
+#include "study/sameness.h"
 
 struct ohp_store {
     ohp_arena arena;
@@ -20,87 +20,13 @@ struct ohp_store {
     size_t *settings; /* the selected rows of the settings table */
 };
 
-/* ---- Is it the same study? ---- */
-
-static const char *next_line(const char *line) {
-    const char *end = strchrnul(line, '\n');
-    return *end ? end + 1 : end;
-}
-
-static bool has_line(const char *text, const char *line, size_t length) {
-    for (; *text; text = next_line(text))
-        if (strcspn(text, "\n") == length && memcmp(text, line, length) == 0) return true;
-    return false;
-}
-
-/* The first few lines of `setting` that `other` lacks. */
-static const char *lines_only_in(ohp_arena *arena, const char *setting, const char *other) {
-    enum { MOST_LINES = 3, MOST_BYTES = 100 };
-    const char *list = "";
-    size_t count = 0;
-    for (const char *line = setting; *line; line = next_line(line)) {
-        size_t length = strcspn(line, "\n");
-        if (has_line(other, line, length)) continue;
-        if (++count > MOST_LINES) return ohp_format(arena, "%s and more", list);
-        list = ohp_format(arena, "%s%s`%.*s`", list, *list ? ", " : "", (int)ohp_min(length, MOST_BYTES), line);
-    }
-    return count ? list : "the default";
-}
-
-static ohp_status refuse(const char *folder, const char *label, const char *stored, const char *wanted,
-                         ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    return ohp_fail(error, OHP_BAD_INPUT, "%s holds a different study: %s has %s where this one has %s", folder,
-                    *label ? ohp_format(&scratch, "its cell (%.200s)", label) : "it",
-                    lines_only_in(&scratch, stored, wanted), lines_only_in(&scratch, wanted, stored));
-}
-
-static ohp_status check_same_study(ohp_database *database, const char *folder, const ohp_manifest *manifest,
-                                   ohp_error *error) {
-    bool shared = false;
-    for (size_t cell = 0; cell < manifest->layout.cells; cell++) {
-        OHP_SCRATCH(scratch);
-        const char *label = ohp_grid_label(&scratch, &manifest->layout, OHP_ALL_AXES, cell, true);
-        const char *wanted = manifest->settings[cell];
-        sqlite3_stmt *clash = ohp_sql(
-            database,
-            "SELECT text FROM cells JOIN settings ON posed = settings.setting WHERE label = ? AND text != ?",
-            "tt", label, wanted);
-        if (clash) return refuse(folder, label, ohp_column_text(clash, 0), wanted, error);
-        shared = shared || ohp_sql(database, "SELECT 1 FROM settings WHERE text = ?", "t", wanted);
-    }
-    sqlite3_stmt *first = ohp_sql(
-        database, "SELECT text FROM cells JOIN settings ON posed = settings.setting WHERE cell = 0", "");
-    OHP_TRY(ohp_database_check(database, error));
-    return shared ? OHP_OK : refuse(folder, "", ohp_column_text(first, 0), manifest->settings[0], error);
-}
-
 /* ---- Opening ---- */
-
-static const char *const OURS[] = {"trials.csv",   "summary.csv", "report.html",     "ratios.csv",
-                                   "sums.csv",     "anova.csv",   "comparisons.csv", "sum_comparisons.csv",
-                                   "profiles.csv", "search.csv",  "best.yaml"};
-
-/* A run that was killed while writing NAME leaves NAME.NUMBER.partial. `names` are patterns. */
-static void remove_partials(const char *folder, const char *const *names, size_t count) {
-    DIR *listing = opendir(folder);
-    if (!listing) return;
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        for (size_t i = 0; i < count; i++) {
-            char pattern[64];
-            snprintf(pattern, sizeof pattern, "%s.+([0-9]).partial", names[i]);
-            if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0) unlinkat(dirfd(listing), entry->d_name, 0);
-        }
-    closedir(listing);
-}
 
 /* Without a store beside them, files with the names of ours belong to someone else. */
 static ohp_status check_vacant(const ohp_store *store, const char *folder, ohp_error *error) {
-    for (size_t i = 0; i < OHP_COUNT(OURS); i++)
-        if (faccessat(store->lock, OURS[i], F_OK, 0) == 0)
-            return ohp_fail(error, OHP_BAD_INPUT, "%s holds a %s that belongs to no stored study", folder,
-                            OURS[i]);
-    return OHP_OK;
+    const char *file = ohp_find_output(store->lock);
+    if (!file) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT, "%s holds a %s that belongs to no stored study", folder, file);
 }
 
 /* Locks the folder and opens its store, if that may take this study. */
@@ -115,7 +41,7 @@ static ohp_status claim(ohp_store *store, const char *folder, const ohp_manifest
     OHP_TRY(ohp_database_open(database, path, true, error));
     if (database->blank) OHP_TRY(check_vacant(store, folder, error));
     if (!database->blank && ohp_sql(database, "SELECT 1 FROM trials WHERE code = 0", ""))
-        return check_same_study(database, folder, manifest, error);
+        return ohp_check_same_study(database, folder, manifest, error);
     ohp_database_reset(database);
     return ohp_database_check(database, error);
 }
@@ -154,8 +80,7 @@ static ohp_status open_store(ohp_store *store, const char *folder, const ohp_man
     if (store->lock < 0) return ohp_fail(error, OHP_FAILED, "%s: cannot open: %s", folder, strerror(errno));
     ohp_status status = claim(store, folder, manifest, error);
     if (status == OHP_OK) {
-        remove_partials(folder, OURS, OHP_COUNT(OURS));
-        remove_partials(ohp_format(&store->arena, "%s/figures", folder), &(const char *){"*.svg"}, 1);
+        ohp_remove_partial_outputs(folder);
         return record_study(store, manifest, error);
     }
     if (status != OHP_BAD_INPUT) return status;
