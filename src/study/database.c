@@ -55,12 +55,20 @@ static const char *explain(sqlite3 *handle, int code) {
 static void note(ohp_database *database, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || failed(database)) return;
     bool damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
-    ohp_error_set(&database->failure, damaged ? OHP_BAD_INPUT : OHP_FAILED, NULL, "%s: %s", database->path,
-                  explain(database->handle, code));
+    ohp_status status = damaged ? OHP_BAD_INPUT : code == SQLITE_NOMEM ? OHP_TOO_LARGE : OHP_FAILED;
+    ohp_error_set(&database->failure, status, NULL, "%s: %s", database->path, explain(database->handle, code));
 }
 
 static void execute(ohp_database *database, const char *sql) {
     if (!failed(database)) note(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
+}
+
+static bool in_transaction(const ohp_database *database) { return !sqlite3_get_autocommit(database->handle); }
+
+/* A writer takes its lock first. If it has read already, SQLite fails at once instead of waiting for one. */
+static void begin(ohp_database *database) {
+    if (!failed(database) && !in_transaction(database))
+        execute(database, database->writing ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 
 ohp_status ohp_database_check(const ohp_database *database, ohp_error *error) {
@@ -87,11 +95,11 @@ ohp_status ohp_database_open(ohp_database *database, const char *path, bool writ
     OHP_SCRATCH(scratch);
     const char *never_a_uri = ohp_format(&scratch, "%s%s", *path == '/' ? "" : "./", path);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    *database = (ohp_database){.path = path};
+    *database = (ohp_database){.path = path, writing};
     note(database, sqlite3_open_v2(never_a_uri, &database->handle, flags, NULL));
     OHP_TRY(ohp_database_check(database, error));
     sqlite3_busy_timeout(database->handle, PATIENCE_MS);
-    execute(database, "PRAGMA temp_store = MEMORY; BEGIN");
+    execute(database, "PRAGMA temp_store = MEMORY");
     return check_format(database, error);
 }
 
@@ -102,17 +110,19 @@ static void release_rows(ohp_database *database) {
 
 void ohp_database_reset(ohp_database *database) {
     release_rows(database);
+    begin(database);
     execute(database, SCHEMA);
 }
 
 void ohp_database_forget_study(ohp_database *database) {
+    begin(database);
     execute(database, "DELETE FROM study; DELETE FROM levels; DELETE FROM cells;"
                       "DELETE FROM candidates; DELETE FROM choices; DELETE FROM best");
 }
 
 ohp_status ohp_database_commit(ohp_database *database, ohp_error *error) {
     release_rows(database);
-    execute(database, "COMMIT; BEGIN");
+    if (in_transaction(database)) execute(database, "COMMIT");
     if (failed(database)) sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
     return ohp_database_check(database, error);
 }
@@ -149,6 +159,7 @@ static int bind(sqlite3_stmt *statement, int place, char type, va_list *argument
 }
 
 sqlite3_stmt *ohp_sql(ohp_database *database, const char *sql, const char *types, ...) {
+    begin(database);
     sqlite3_stmt *statement = failed(database) ? NULL : prepare(database, sql);
     if (!statement) return NULL;
     va_list arguments;

@@ -11,6 +11,7 @@
 typedef struct {
     sqlite3 *handle;
     const char *path;
+    bool writing;
     bool blank; /* new, or its creation was cut short */
     ohp_error failure;
     struct {
@@ -19,7 +20,8 @@ typedef struct {
     } prepared[48];
 } ohp_database; /* {0} is closed */
 
-/* Opens the file and begins a transaction. `writing` also creates it. `path` must outlive the connection. */
+/* `writing` also creates the file. `path` must outlive the connection. A transaction begins with the first
+ * statement, and with the first after each commit. */
 ohp_status ohp_database_open(ohp_database *database, const char *path, bool writing, ohp_error *error);
 /* Gives the file the tables of the current format, without any trials. */
 void ohp_database_reset(ohp_database *database);

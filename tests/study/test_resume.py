@@ -1,9 +1,11 @@
 """A study's trials are the same however it is run, and none that has finished is lost."""
 
+import contextlib
 import random
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import time
 
@@ -57,14 +59,15 @@ def test_trials_do_not_depend_on_threads(ohmpond):
     "reservoir",
     [
         {"units": 3000, "readout_fraction": 0.05, "topology": "cycle_with_jumps", "weight_scale": 0.3},
+        {"units": 2000, "readout_fraction": 0.05, "connectivity": 0.05, "weight_scale": 0.1},
         {"units": 400},
         {"kind": "circuit", "units": 300, "substeps": 1},
     ],
 )
 def test_a_lone_trial_does_not_depend_on_the_threads_that_share_it(ohmpond, reservoir):
-    for threads in (1, 3):
+    for threads in (1, 2, 3):
         ohmpond.run({"reservoir": reservoir, "task": SHORT}, "-o", threads, "--threads", threads)
-    assert table(ohmpond, "1") == table(ohmpond, "3")
+    assert table(ohmpond, "1") == table(ohmpond, "2") == table(ohmpond, "3")
 
 
 def test_a_failed_trial_is_recorded_and_the_study_goes_on(ohmpond):
@@ -180,6 +183,18 @@ def test_another_studys_folder_is_refused_and_untouched(ohmpond):
 def test_the_default_folder_moves_aside_for_another_study(ohmpond):
     folders = [ohmpond.run(SMALL, f"seed={seed}")["folder"] for seed in (1, 2, 1)]
     assert folders == ["study-results", "study-results-2", "study-results"]
+
+
+def test_a_run_waits_for_another_program_that_writes_to_its_store(ohmpond):
+    ohmpond.run(SMALL, "-o", "out")
+    with contextlib.closing(sqlite3.connect(ohmpond.folder / "out/results.sqlite")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with running(ohmpond, SMALL | {"repeats": 3}) as process:
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(1)
+            other.commit()
+            assert process.wait(60) == 0
+    assert len(stored(ohmpond.folder / "out")) == 9
 
 
 def test_a_folder_in_use_is_refused(ohmpond):
