@@ -39,7 +39,8 @@ static void append(encoder *e, json_t *array, json_t *value) {
 }
 
 static ohp_status print(FILE *stream, const encoder *e, json_t *root, ohp_error *error) {
-    bool printed = !e->lost && json_dumpf(root, stream, JSON_INDENT(2)) == 0;
+    /* The stream's owner reports a failed write, with its cause. */
+    bool printed = !e->lost && (json_dumpf(root, stream, JSON_INDENT(2)) == 0 || ferror(stream));
     json_decref(root);
     if (!printed) return ohp_fail(error, OHP_TOO_LARGE, "the results do not fit in memory as JSON");
     fputc('\n', stream);

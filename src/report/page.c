@@ -117,7 +117,10 @@ static void write_spec(FILE *stream, ohp_arena *arena, const char *spec) {
         return;
     }
     fputs("<pre>", stream);
-    while (rest) write_in(stream, "%\n", strsep(&rest, "\n"));
+    while (rest) {
+        ohp_write_escaped(stream, strsep(&rest, "\n"));
+        fputc('\n', stream);
+    }
     fputs("</pre>\n", stream);
 }
 

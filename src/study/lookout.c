@@ -1,5 +1,6 @@
 #include "study/lookout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/text.h"
@@ -15,6 +16,29 @@ static const char *shape_of(ohp_arena *arena, const char *setting) {
     return shape;
 }
 
+static int by_shape(const void *a, const void *b, void *shapes) {
+    const char *const *texts = shapes;
+    return strcmp(texts[*(const size_t *)a], texts[*(const size_t *)b]);
+}
+
+static ohp_status number_shapes(ohp_lookout *lookout, const ohp_entry *entries, size_t count,
+                                ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const char **shapes = OHP_NEW(&scratch, const char *, count);
+    size_t *order = OHP_NEW(&scratch, size_t, count);
+    for (size_t i = 0; order && i < count; i++) {
+        shapes[i] = shape_of(&scratch, entries[i].binding.setting);
+        order[i] = i;
+    }
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    qsort_r(order, count, sizeof *order, by_shape, shapes);
+    for (size_t i = 0; i < count; i++) {
+        lookout->silent += i == 0 || by_shape(&order[i - 1], &order[i], shapes) != 0;
+        lookout->shapes[order[i]] = lookout->silent - 1;
+    }
+    return OHP_OK;
+}
+
 ohp_status ohp_lookout_post(ohp_arena *arena, ohp_store *store, const ohp_entry *entries, size_t count,
                             ohp_lookout *lookout, ohp_error *error) {
     *lookout = (ohp_lookout){0};
@@ -22,10 +46,10 @@ ohp_status ohp_lookout_post(ohp_arena *arena, ohp_store *store, const ohp_entry 
     const char *metric = ((const ohp_study_config *)entries->binding.config)->analysis.metric;
     if (!metric || ohp_sql(ohp_store_database(store), "SELECT 1 FROM metrics WHERE metric = ?", "t", metric))
         return OHP_OK;
-    *lookout = (ohp_lookout){metric, OHP_NEW(arena, const char *, count), count, count, &entries->binding};
-    for (size_t i = 0; lookout->shapes && i < count; i++)
-        lookout->shapes[i] = shape_of(arena, entries[i].binding.setting);
-    return ohp_arena_check(arena, error);
+    *lookout =
+        (ohp_lookout){metric, &entries->binding, OHP_NEW(arena, size_t, count), OHP_NEW(arena, bool, count)};
+    OHP_TRY(ohp_arena_check(arena, error));
+    return number_shapes(lookout, entries, count, error);
 }
 
 ohp_status ohp_lookout_see(ohp_lookout *lookout, size_t index, const ohp_outcome *outcome, ohp_error *error) {
@@ -35,14 +59,10 @@ ohp_status ohp_lookout_see(ohp_lookout *lookout, size_t index, const ohp_outcome
         ohp_suggest(&suggestion, score->metric.name);
         if (strcmp(score->metric.name, suggestion.typed) == 0) lookout->metric = NULL;
     }
-    const char *shape = lookout->shapes[index];
-    if (!lookout->metric || !shape) return OHP_OK;
-    for (size_t i = 0; i < lookout->count; i++) {
-        if (!lookout->shapes[i] || strcmp(lookout->shapes[i], shape) != 0) continue;
-        lookout->shapes[i] = NULL;
-        lookout->silent--;
-    }
-    if (lookout->silent) return OHP_OK;
+    bool *spoken = &lookout->spoken[lookout->shapes[index]];
+    if (!lookout->metric || *spoken) return OHP_OK;
+    *spoken = true;
+    if (--lookout->silent) return OHP_OK;
     (void)ohp_blame(error, &((const ohp_study_config *)lookout->study->config)->analysis.metric,
                     "no trial measures `%s`; did you mean `%s`? The finished trials are kept", suggestion.typed,
                     suggestion.nearest);

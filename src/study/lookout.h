@@ -5,10 +5,11 @@
 #include "study/study.h"
 
 typedef struct {
-    const char *metric;  /* NULL once a trial has measured it */
-    const char **shapes; /* per entry: its setting without the numbers, or NULL once one like it has spoken */
-    size_t count, silent;
+    const char *metric;       /* NULL once a trial has measured it */
     const ohp_binding *study; /* to blame */
+    size_t *shapes;           /* per entry: a number that it shares with those like it */
+    bool *spoken;             /* per shape */
+    size_t silent;            /* shapes without a success yet */
 } ohp_lookout;
 
 /* Watches for analysis.metric, unless the store has it already or the entries are a search's. */
