@@ -1,6 +1,7 @@
 #include "report/controls.h"
 
 #include "report/wording.h"
+#include "study/estimates.h"
 
 static const struct {
     const char *key, *name;
@@ -44,17 +45,18 @@ static void draw_lineup(ohp_album *album, const ohp_lineup *lineup, size_t cell)
     const ohp_layout *layout = &album->results->layout;
     ohp_box boxes[OHP_COUNT(lineup->entrants)];
     ohp_extent extent = OHP_NO_EXTENT;
-    for (size_t i = 0; i < lineup->count; i++) {
+    double *values = OHP_NEW(album->arena, double, lineup->count * layout->repeats);
+    if (!values) return;
+    for (size_t i = 0; i < lineup->count; i++, values += layout->repeats) {
         const ohp_entrant *entrant = &lineup->entrants[i];
-        boxes[i] = (ohp_box){entrant->name, ohp_failure_note(album, entrant->failed), layout->repeats,
-                             entrant->measure->values + cell * layout->repeats};
-        for (size_t r = 0; r < layout->repeats; r++) ohp_extent_add(&extent, boxes[i].values[r]);
+        ohp_cell_sample(album->results, entrant->measure, cell, values);
+        boxes[i] = (ohp_box){entrant->name, ohp_failure_note(album, entrant->failed), layout->repeats, values};
+        for (size_t r = 0; r < layout->repeats; r++) ohp_extent_add(&extent, values[r]);
     }
-    ohp_box_chart chart = {
-        ohp_grid_label(album->arena, layout, OHP_ALL_AXES, cell, false), NULL,
-        ohp_extent_axis(extent, ohp_measure_label(album->arena, album->results, lineup->entrants->measure),
-                        ohp_extent_is_wide(extent)),
-        boxes, lineup->count};
+    ohp_box_chart chart = {ohp_grid_label(album->arena, layout, OHP_ALL_AXES, cell, false), NULL,
+                           ohp_extent_axis(extent, ohp_measure_label(album->arena, lineup->entrants->measure),
+                                           ohp_extent_is_wide(extent)),
+                           boxes, lineup->count};
     OHP_ALBUM_DRAW(album, ohp_format(album->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
 }
 

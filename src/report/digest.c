@@ -27,8 +27,7 @@ static void one_cell(ohp_scribe *w, size_t cell) {
     size_t rows = ohp_begin_table(w, heading, "summary.csv", count, NULL), row = 0;
     for (const ohp_measure *measure = results->measures; row < rows; measure++) {
         if (!is_listed(measure, cell)) continue;
-        ohp_put_word(w, row, "metric",
-                     w->brief ? measure->metric.name : ohp_measure_label(w->arena, results, measure));
+        ohp_put_word(w, row, "metric", w->brief ? measure->metric.name : ohp_measure_label(w->arena, measure));
         put_estimate(w, row, repeats > 1 ? "mean" : "value", measure, cell);
         if (repeats > 1) ohp_put_count(w, row, "failed", results->cells[cell].failed);
         row++;
@@ -95,8 +94,7 @@ static void controls(ohp_scribe *w, size_t cell) {
     if (!lineup.count) return;
     const ohp_layout *layout = &w->results->layout;
     const char *place = ohp_grid_label(w->arena, layout, OHP_ALL_AXES, cell, false);
-    const char *label =
-        ohp_mid_sentence(w->arena, ohp_measure_label(w->arena, w->results, lineup.entrants->measure));
+    const char *label = ohp_mid_sentence(w->arena, ohp_measure_label(w->arena, lineup.entrants->measure));
     size_t rows =
         ohp_begin_table(w, ohp_format(w->arena, "Controls for %s%s%s", label, *place ? ": " : "", place),
                         "summary.csv", lineup.count, OHP_CONTROLS_NOTE);
@@ -175,7 +173,7 @@ ohp_status ohp_digest_build(ohp_arena *arena, const ohp_results *results, bool b
             "Passed over as best, because most trials there gave no value: %zu cell%s with a better mean.",
             passed_over, plural(passed_over));
     ohp_scribe w = {arena, results, results->findings.measure, brief, {arena, &digest->sections}};
-    if (w.measure) w.label = ohp_mid_sentence(arena, ohp_measure_label(arena, results, w.measure));
+    if (w.measure) w.label = ohp_mid_sentence(arena, ohp_measure_label(arena, w.measure));
     if (w.measure) findings_of(&w, &results->findings);
     winners(&w);
     return ohp_arena_check(arena, error);

@@ -4,6 +4,7 @@
 #include "report/search.h"
 #include "report/surface.h"
 #include "report/wording.h"
+#include "study/estimates.h"
 #include "study/findings.h"
 
 enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES = 3, MOST_STEPS = 300 };
@@ -26,9 +27,9 @@ static void draw_means(ohp_album *album, const ohp_measure *measure) {
     }
     static const char *const DIRECTIONS[] = {
         [OHP_NEITHER] = "", [OHP_LOWER] = "Lower is better.", [OHP_HIGHER] = "Higher is better."};
-    ohp_surface_draw(
-        album, &(ohp_surface){measure->metric.name, ohp_measure_label(album->arena, results, measure),
-                              DIRECTIONS[measure->metric.better], points, ohp_best_cell(results, measure)});
+    ohp_surface_draw(album, &(ohp_surface){measure->metric.name, ohp_measure_label(album->arena, measure),
+                                           DIRECTIONS[measure->metric.better], points,
+                                           ohp_best_cell(results, measure)});
 }
 
 static void draw_ratios(ohp_album *album) {
@@ -50,7 +51,7 @@ static ohp_box pool_trials(ohp_album *album, const ohp_measure *measure, ohp_axe
     if (!values) return (ohp_box){0};
     for (size_t i = 0; i < cells; i++) {
         size_t cell = corner + ohp_grid_cell(layout, pooled, i);
-        memcpy(values + i * repeats, measure->values + cell * repeats, repeats * sizeof *values);
+        ohp_cell_sample(album->results, measure, cell, values + i * repeats);
         failed += album->results->cells[cell].failed;
     }
     return (ohp_box){"", ohp_failure_note(album, failed), cells * repeats, values};
@@ -79,7 +80,7 @@ static void draw_distributions(ohp_album *album, const ohp_measure *measure) {
 
     ohp_extent extent = OHP_NO_EXTENT;
     for (size_t i = 0; i < layout->cells * layout->repeats; i++) ohp_extent_add(&extent, measure->values[i]);
-    const char *label = ohp_measure_label(album->arena, results, measure);
+    const char *label = ohp_measure_label(album->arena, measure);
     ohp_album_gallery(
         album, ohp_format(album->arena, "%s of single trials", label),
         ohp_format(album->arena, "Boxes show the median and the quartiles.%s",

@@ -13,9 +13,9 @@ const char *ohp_mid_sentence(ohp_arena *arena, const char *label) {
     return word ? ohp_format(arena, "%c%s", tolower(label[0]), label + 1) : label;
 }
 
-const char *ohp_measure_label(ohp_arena *arena, const ohp_results *results, const ohp_measure *measure) {
-    if (measure->values == measure->raw) return measure->metric.label;
-    return ohp_format(arena, "%s (capped at %g)", measure->metric.label, results->config->cap);
+const char *ohp_measure_label(ohp_arena *arena, const ohp_measure *measure) {
+    if (isnan(measure->cap)) return measure->metric.label;
+    return ohp_format(arena, "%s (capped at %g)", measure->metric.label, measure->cap);
 }
 
 const char *ohp_ratio_meaning(ohp_arena *arena, const ohp_results *results) {

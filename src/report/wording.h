@@ -8,6 +8,6 @@ const char *ohp_rounded(ohp_arena *arena, double value);
 /* "memory capacity" for "Memory capacity", but "NMSE" as it is. */
 const char *ohp_mid_sentence(ohp_arena *arena, const char *label);
 /* "NMSE", or "NMSE (capped at 1)". */
-const char *ohp_measure_label(ohp_arena *arena, const ohp_results *results, const ohp_measure *measure);
+const char *ohp_measure_label(ohp_arena *arena, const ohp_measure *measure);
 /* A sentence on what the ratios divide. */
 const char *ohp_ratio_meaning(ohp_arena *arena, const ohp_results *results);

@@ -22,20 +22,19 @@ static double missing_value(const ohp_results *results, const ohp_measure *measu
     return results->config->failures && measured && !ohp_is_control(measure) ? ohp_worst(measure) : NAN;
 }
 
-/* `room` holds a value per repeat. */
-static double median_of(const ohp_results *results, const ohp_measure *measure, size_t cell, double missing,
-                        double *room) {
-    size_t repeats = results->layout.repeats;
-    const double *values = measure->values + cell * repeats;
-    for (size_t r = 0; r < repeats; r++)
-        room[r] = isnan(values[r]) && results->statuses[cell * repeats + r] ? missing : values[r];
-    return ohp_median(room, repeats);
-}
-
 static double capped(double value, double cap) { return value > cap ? cap : value; }
 
+void ohp_cell_sample(const ohp_results *results, const ohp_measure *measure, size_t cell, double *sample) {
+    size_t repeats = results->layout.repeats;
+    const double *values = measure->values + cell * repeats;
+    double missing = capped(missing_value(results, measure, cell), measure->cap);
+    for (size_t r = 0; r < repeats; r++)
+        sample[r] = isnan(values[r]) && results->statuses[cell * repeats + r] ? missing : values[r];
+}
+
 /* An interval loses the part in which the true mean cannot lie, so it covers that mean just as often. */
-static void estimate(ohp_results *results, ohp_measure *measure, double cap, double *room) {
+static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
+    double cap = measure->cap;
     size_t cells = results->layout.cells, repeats = results->layout.repeats;
     ohp_confidence confidence = {results->config->confidence};
     measure->values = isnan(cap) ? measure->raw : OHP_NEW(&results->arena, double, cells *repeats);
@@ -49,8 +48,8 @@ static void estimate(ohp_results *results, ohp_measure *measure, double cap, dou
         *e = ohp_estimate_mean(measure->values + cell * repeats, repeats, &confidence);
         e->low = ohp_clamp(e->low, measure->least, INFINITY);
         e->high = capped(e->high, cap);
-        measure->medians[cell] =
-            median_of(results, measure, cell, capped(missing_value(results, measure, cell), cap), room);
+        ohp_cell_sample(results, measure, cell, room);
+        measure->medians[cell] = ohp_median(room, repeats);
     }
 }
 
@@ -67,7 +66,8 @@ ohp_status ohp_estimate_cells(ohp_results *results, const ohp_measure *analysed,
     OHP_TRY(ohp_arena_check(&scratch, error));
     for (ohp_measure *m = results->measures; m < results->measures + results->measure_count; m++) {
         bool has_cap = analysed && (m == analysed || is_control_of(m, analysed));
-        estimate(results, m, has_cap ? results->config->cap : NAN, room);
+        m->cap = has_cap ? results->config->cap : NAN;
+        estimate(results, m, room);
     }
     return ohp_arena_check(&results->arena, error);
 }

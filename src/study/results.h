@@ -15,6 +15,7 @@ typedef struct {
     ohp_metric metric;
     bool leads;              /* it is the headline of some trial */
     double *raw, *values;    /* per trial: as stored, and with the cap */
+    double cap;              /* or NaN */
     double least;            /* 0 if it cannot be negative, or else -INFINITY */
     ohp_estimate *estimates; /* per cell */
     double *medians;

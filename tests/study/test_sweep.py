@@ -103,6 +103,8 @@ def test_a_key_may_serve_only_some_cells(ohmpond):
         ("sweep: {seed: {from: 1, to: 2}}", [], "either a step or a count"),
         ("sweep: {seed: {from: 0, to: 2, count: 3, scale: log}}", [], "ends above zero"),
         ("sweep: {seed: {from: 0, to: 1e9, step: 1}}", [], "the limit"),
+        ("sweep: {seed: {from: 1, to: 1e5, step: 1}, task.order: [2, 3]}", [], "over 100000 cells"),
+        ("repeats: 1e7\nsweep: {reservoir.leak_rate: [1, 2]}", [], "over 10000000 trials"),
         ("sweep: {together: {seed: [1, 2], reservoir.units: [5]}}", [], "which it moves with, has 2"),
         ("sweep: {reservoir.leak_rate: [1, 2]}", [], "study.yaml:2: reservoir.leak_rate: 2 is out of range"),
         ("cases: [a, b]", [], "must be a block of names"),

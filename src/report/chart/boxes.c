@@ -1,3 +1,4 @@
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,10 +17,18 @@ typedef struct {
     double low_whisker, low_quartile, median, high_quartile, high_whisker;
 } summary;
 
+/* An infinite value ranks beyond all others, and so beyond the scale. */
+static double value_of(const ohp_chart_axis *axis, const ohp_box *box, size_t i) {
+    if (axis->log && box->values[i] == -INFINITY) return DBL_MIN;
+    return ohp_clamp(box->values[i], -DBL_MAX, DBL_MAX);
+}
+
 static size_t count_up_to(const ohp_chart_axis *axis, const ohp_box *box, double limit) {
     size_t count = 0;
-    for (size_t i = 0; i < box->count; i++)
-        count += box->values[i] <= limit && ohp_axis_shows(axis, box->values[i]);
+    for (size_t i = 0; i < box->count; i++) {
+        double value = value_of(axis, box, i);
+        count += value <= limit && ohp_axis_shows(axis, value);
+    }
     return count;
 }
 
@@ -52,7 +61,7 @@ static summary summarise(const box_plot *plot, const ohp_box *box, size_t count)
     summary five = {quartiles[0], quartiles[0], quartiles[1], quartiles[2], quartiles[2]};
     double reach = 1.5 * (five.high_quartile - five.low_quartile);
     for (size_t i = 0; i < box->count; i++) {
-        double place = ohp_scale_place(&plot->y, box->values[i]);
+        double place = ohp_scale_place(&plot->y, value_of(&plot->chart->y, box, i));
         if (place >= five.low_quartile - reach) five.low_whisker = fmin(five.low_whisker, place);
         if (place <= five.high_quartile + reach) five.high_whisker = fmax(five.high_whisker, place);
     }
@@ -83,7 +92,7 @@ static void paint_points(ohp_canvas *canvas, const box_plot *plot, const ohp_box
     bool shown[OHP_PLOT_HEIGHT + 1] = {0};
     ohp_canvas_print(canvas, "<g fill-opacity=\"0.6\">\n");
     for (size_t i = 0, drawn = 0, stride = 1 + (box->count - 1) / MOST_POINTS; i < box->count; i++) {
-        double place = ohp_scale_place(&plot->y, box->values[i]), y = height_of(place);
+        double place = ohp_scale_place(&plot->y, value_of(&plot->chart->y, box, i)), y = height_of(place);
         if (isnan(place) || (i % stride && shown[(int)y])) continue;
         shown[(int)y] = true;
         double jitter = fmod(0.5 + 0.6180339887 * drawn++, 1) - 0.5; /* the golden ratio spreads them evenly */

@@ -78,7 +78,7 @@ typedef struct {
     const char *name;
     const char *note; /* under the name: "2 failed" */
     size_t count;
-    const double *values; /* in any order */
+    const double *values; /* in any order; here an infinite one counts, and lies beyond the range */
 } ohp_box;
 
 typedef struct {

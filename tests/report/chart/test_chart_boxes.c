@@ -25,6 +25,17 @@ TEST(the_median_is_right_across_signs_and_magnitudes) {
     assert_int_equal(occurrences(svg, "Z\" fill=\"#0072b2\""), 2); /* arrowheads */
 }
 
+TEST(infinite_values_count_towards_the_median) {
+    ohp_box boxes[] = {{.count = 5, .values = NUMBERS(INFINITY, 1, 10, 100, INFINITY)},
+                       {.count = 5, .values = NUMBERS(-INFINITY, 100, 1000, 5000, -INFINITY)}};
+    for (size_t i = 0; i < OHP_COUNT(boxes); i++) {
+        ohp_box_chart chart = {.y = {.log = true, 1, 10000}, .boxes = &boxes[i], .count = 1};
+        PICTURE(svg, ohp_draw_boxes, &chart);
+        assert_int_equal(occurrences(svg, "\"M90.0 140.0L150.0 140.0\""), 1);
+        assert_int_equal(occurrences(svg, "Z\" fill=\"#0072b2\""), 2);
+    }
+}
+
 TEST(a_sample_of_many_points_keeps_the_outlier) {
     static double values[10000];
     for (size_t i = 0; i < OHP_COUNT(values); i++) values[i] = 100 + 10 * sin((double)i);
@@ -50,6 +61,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_has_interpolated_quartiles_and_whiskers_short_of_outliers),
         cmocka_unit_test(the_median_is_right_across_signs_and_magnitudes),
+        cmocka_unit_test(infinite_values_count_towards_the_median),
         cmocka_unit_test(a_sample_of_many_points_keeps_the_outlier),
         cmocka_unit_test(every_box_keeps_its_name_and_note_even_without_values),
     };
