@@ -34,7 +34,7 @@ static void sums(ohp_scribe *w, const ohp_sums *found) {
 
 static const char *pair_name(const ohp_scribe *w, const ohp_layout *layout, size_t cell, const char *link) {
     const ohp_axis *pairs = &layout->axes[layout->axis_count - 1];
-    size_t pair = cell % pairs->levels;
+    size_t pair = cell % ohp_max(pairs->levels, 1);
     return ohp_format(w->arena, "%s %s %s", pairs->factors[0].texts[pair], link, pairs->factors[1].texts[pair]);
 }
 
@@ -76,7 +76,7 @@ static void comparisons(ohp_scribe *w, const ohp_comparisons *found) {
         w->arena, "Stars mark p below 0.05, 0.01 and 0.001. Holm p allows for all %zu tests.%s", layout->cells,
         w->brief ? "" : " d is Cohen's effect size, positive where the first has the larger mean.");
     size_t pairs = layout->axes[layout->axis_count - 1].levels;
-    if (pairs == 1 || pairs > MOST_PAIRS || pairs == layout->cells) {
+    if (pairs < 2 || pairs > MOST_PAIRS || pairs == layout->cells) {
         list_tests(w, heading, "comparisons.csv", note, found);
         return;
     }

@@ -102,7 +102,6 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    const char *unit; /* of positions: if given, a scale bar is drawn */
     size_t nodes;
     const double *x, *y;       /* y points up; if either is NULL the nodes stand on a circle */
     const double *node_values; /* or NULL */

@@ -129,25 +129,11 @@ static void paint_edge_legend(ohp_canvas *canvas, const network_plot *plot) {
     }
 }
 
-static void paint_scale_bar(ohp_canvas *canvas, const network_plot *plot) {
-    double length = ohp_round_step(plot->half_side / 5), pixels = length / plot->half_side * plot->pixels;
-    if (!isfinite(pixels)) return;
-    ohp_point left = {BORDER, canvas->height + 6}, right = {left.x + pixels, left.y};
-    ohp_paint_line(canvas, left, right, (ohp_stroke){OHP_BLACK, 2});
-    ohp_numeral numeral = ohp_numeral_of(length, 1);
-    ohp_label number = {numeral.text, numeral.exponent, OHP_FLUSH_RIGHT};
-    right.x += 6 + ohp_label_size(number).x;
-    ohp_paint_label(canvas, right, number);
-    ohp_paint_label(canvas, (ohp_point){right.x + 4, right.y},
-                    (ohp_label){plot->chart->unit, .alignment = OHP_FLUSH_LEFT, .room = 200});
-}
-
 static void paint_plot(ohp_canvas *canvas, const void *subject) {
     const network_plot *plot = subject;
     const ohp_network_chart *chart = plot->chart;
     if (!chart->nodes) ohp_paint_frame(canvas, true);
     ohp_paint_colour_bar(canvas, &plot->colours);
-    if (chart->unit && chart->x && chart->y) paint_scale_bar(canvas, plot);
     for (int level = 0; level <= LEVELS; level++) paint_edges(canvas, plot, level);
     for (size_t node = 0; node < chart->nodes; node++)
         paint_node(canvas, plot, node, (ohp_marker){OHP_CIRCLE, plot->radius});
