@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum { CACHE_LINE = 64, SURELY_FITS = 64 << 20 };
 
@@ -19,27 +17,12 @@ static char *contents(struct ohp_allocation *allocation) {
     return after + -(uintptr_t)after % CACHE_LINE;
 }
 
-/* Containers and batch schedulers set this limit, and kill a process that passes it. */
-static size_t control_group_limit(void) {
-    char line[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
-    if (!file) return SIZE_MAX;
-    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-    fclose(file);
-    return limit ? limit : SIZE_MAX;
-}
-
-size_t ohp_memory_limit(void) {
-    struct rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &address_space);
-    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    return ohp_min(ohp_min(physical, address_space.rlim_cur), control_group_limit());
-}
-
 void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {
     if (arena->refused > 0) return NULL;
     double total = (double)arena->bytes + (double)count * (double)size;
-    bool fits = total < SURELY_FITS || count * (double)size < 4096 || total < (double)ohp_memory_limit();
+    /* Finding the limit reads files, so it is done only each time the arena has grown by this much. */
+    size_t next_check = ohp_round_up(arena->bytes + 1, SURELY_FITS);
+    bool fits = total < (double)next_check || total < (double)ohp_memory_limit();
     struct ohp_allocation *allocation = fits ? calloc(1, count * size + sizeof *allocation + CACHE_LINE) : NULL;
     if (!allocation) {
         arena->refused = total + 1;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 
 typedef struct {
     struct ohp_allocation *last;
@@ -33,7 +34,5 @@ void ohp_arena_free(ohp_arena *arena);
 /* Declares an arena that is freed when its scope ends. */
 #define OHP_SCRATCH(name) __attribute__((cleanup(ohp_arena_free))) ohp_arena name = {0}
 
-/* The bytes of memory that this process may use. */
-size_t ohp_memory_limit(void);
 /* Refuses a job at once, before any of the work that would fill this many bytes. */
 ohp_status ohp_memory_check(double bytes, ohp_error *error);

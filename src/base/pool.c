@@ -31,7 +31,8 @@ struct ohp_pool {
 size_t ohp_thread_count(const ohp_options *options) {
     if (options && options->threads > 0) return (size_t)options->threads;
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0) return (size_t)CPU_COUNT(&cores);
+    return (size_t)sysconf(_SC_NPROCESSORS_ONLN); /* there are more than a cpu_set_t holds */
 }
 
 static void spin(size_t spins) {
