@@ -21,20 +21,44 @@ ohp_archive ohp_archive_within(const ohp_archive *archive, const char *name) {
 double *ohp_archive_add(const ohp_archive *archive, const char *name, size_t rows, size_t columns) {
     if (!archive->arena || archive->loading) return NULL;
     double *values = OHP_NEW(archive->arena, double, rows *columns);
-    ohp_array **end = archive->arrays;
+    ohp_array **end =
+        *archive->arrays && (*archive->arrays)->latest ? &(*archive->arrays)->latest->next : archive->arrays;
     while (*end) end = &(*end)->next;
     *end = ohp_copy(archive->arena, &(ohp_array){full_name(archive, name), rows, columns, values}, 1,
                     sizeof(ohp_array));
-    return *end ? values : NULL;
+    if (!*end) return NULL;
+    (*archive->arrays)->latest = *end;
+    return values;
+}
+
+static ohp_array *search(ohp_array *array, const char *name) {
+    while (array && strcmp(array->name, name) != 0) array = array->next;
+    return array;
 }
 
 ohp_status ohp_archive_find(const ohp_archive *archive, const char *name, size_t columns,
                             const ohp_array **array, ohp_error *error) {
     const char *wanted = full_name(archive, name);
     OHP_TRY(ohp_arena_check(archive->arena, error));
-    for (*array = *archive->arrays; *array && strcmp((*array)->name, wanted) != 0;) *array = (*array)->next;
-    if (!*array) return damaged(archive, name, "is missing", error);
+    /* Arrays are asked for in the order in which they were saved. */
+    ohp_array *first = *archive->arrays, *found = first ? search(first->latest, wanted) : NULL;
+    if (!found) found = search(first, wanted);
+    if (!found) return damaged(archive, name, "is missing", error);
+    *array = first->latest = found;
     return (*array)->columns == columns ? OHP_OK : damaged(archive, name, "has the wrong shape", error);
+}
+
+/* Finds an array of this shape that holds finite numbers. */
+static ohp_status load(const ohp_archive *archive, const char *name, size_t rows, size_t columns,
+                       const double **values, ohp_error *error) {
+    const ohp_array *array = NULL;
+    OHP_TRY(ohp_archive_find(archive, name, columns, &array, error));
+    *values = array->values;
+    if (array->rows != rows) return damaged(archive, name, "has the wrong length", error);
+    for (size_t i = 0; i < rows * columns; i++)
+        if (!isfinite(array->values[i]))
+            return damaged(archive, name, "holds a value that is not finite", error);
+    return OHP_OK;
 }
 
 ohp_status ohp_archive_values(const ohp_archive *archive, const char *name, double *values,
@@ -43,14 +67,9 @@ ohp_status ohp_archive_values(const ohp_archive *archive, const char *name, doub
     double *saved = ohp_archive_add(archive, name, count, 1);
     for (size_t i = 0; saved && i < count; i++) saved[i] = values[index ? index[i] : i];
     if (!archive->loading) return ohp_arena_check(archive->arena, error);
-    const ohp_array *array = NULL;
-    OHP_TRY(ohp_archive_find(archive, name, 1, &array, error));
-    if (array->rows != count) return damaged(archive, name, "has the wrong length", error);
-    for (size_t i = 0; i < count; i++) {
-        if (!isfinite(array->values[i]))
-            return damaged(archive, name, "holds a value that is not finite", error);
-        values[index ? index[i] : i] = array->values[i];
-    }
+    const double *loaded = NULL;
+    OHP_TRY(load(archive, name, count, 1, &loaded, error));
+    for (size_t i = 0; i < count; i++) values[index ? index[i] : i] = loaded[i];
     return OHP_OK;
 }
 
@@ -61,14 +80,10 @@ ohp_status ohp_archive_matrix(const ohp_archive *archive, const char *name, doub
     for (size_t i = 0; saved && i < rows; i++)
         memcpy(saved + i * columns, values + i * stride, columns * sizeof *saved);
     if (!archive->loading) return ohp_arena_check(archive->arena, error);
-    const ohp_array *array = NULL;
-    OHP_TRY(ohp_archive_find(archive, name, columns, &array, error));
-    if (array->rows != rows) return damaged(archive, name, "has the wrong length", error);
-    for (size_t i = 0; i < rows * columns; i++) {
-        if (!isfinite(array->values[i]))
-            return damaged(archive, name, "holds a value that is not finite", error);
-        values[i / columns * stride + i % columns] = array->values[i];
-    }
+    const double *loaded = NULL;
+    OHP_TRY(load(archive, name, rows, columns, &loaded, error));
+    for (size_t i = 0; i < rows; i++)
+        memcpy(values + i * stride, loaded + i * columns, columns * sizeof *values);
     return OHP_OK;
 }
 

@@ -10,6 +10,7 @@ typedef struct ohp_array {
     size_t rows, columns;
     const double *values;
     struct ohp_array *next;
+    struct ohp_array *latest; /* in the first: the one that was last added or found */
 } ohp_array;
 
 typedef struct {
