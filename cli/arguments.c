@@ -50,6 +50,24 @@ void print_usage(FILE *stream, const command *commands, const command *only) {
     }
 }
 
+bool is_standard_output(const char *path) {
+    return path && (strcmp(path, "-") == 0 || strcmp(path, OHP_JSON_OUTPUT) == 0);
+}
+
+const char *table_path(const arguments *given) {
+    const char *path = given->values[OUTPUT] ? given->values[OUTPUT] : "-";
+    return is_standard_output(path) && given->style == OHP_AS_JSON ? OHP_JSON_OUTPUT : path;
+}
+
+/* The last of several values wins, but one list of columns must not silently drop another. */
+static ohp_status keep_option(arguments *given, size_t option, ohp_error *error) {
+    const option_row *row = &OPTIONS[option];
+    if (given->values[option] && row->value && strcmp(row->value, "COLS") == 0)
+        return refuse("--%s is given twice; give one list, with commas between the columns", row->name);
+    given->values[option] = optarg ? optarg : "";
+    return OHP_OK;
+}
+
 /* Zero if the option is absent. */
 static ohp_status read_count(const arguments *given, option_id option, long most, long *count,
                              ohp_error *error) {
@@ -67,9 +85,11 @@ static ohp_status read_options(int count, char **words, arguments *given, ohp_er
                                    OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
     for (int code = 0; (code = getopt_long(count, words, ":o:qh", table, NULL)) != -1;) {
         if (code == ':') return refuse("%s needs a value", words[optind - 1]);
+        if (code == '?' && optopt > 0 && optopt < FIRST_CODE && strncmp(words[optind - 1], "--", 2) != 0)
+            return refuse("unknown option -%c; see `ohmpond --help`", optopt);
         if (code == '?') return refuse("unknown option %s; see `ohmpond --help`", words[optind - 1]);
         for (size_t i = 0; i < OPTION_COUNT; i++)
-            if (table[i].val == code) given->values[i] = optarg ? optarg : "";
+            if (table[i].val == code && keep_option(given, i, error)) return error->status;
     }
     long threads = 0, steps = 0;
     if (read_count(given, THREADS, MOST_THREADS, &threads, error) ||

@@ -77,5 +77,8 @@ struct arguments {
 /* `commands` ends with {0}. */
 ohp_status parse_arguments(int count, char **words, const command *commands, arguments *given,
                            ohp_error *error);
+bool is_standard_output(const char *path);
+/* Where a command's main table goes: to -o, or else to standard output, as JSON with --json. */
+const char *table_path(const arguments *given);
 /* The usage of one command, or with NULL of all. */
 void print_usage(FILE *stream, const command *commands, const command *only);

@@ -32,13 +32,12 @@ static ohp_status report(const arguments *given, char **text, ohp_error *error) 
 
 static ohp_status simulate(const arguments *given, char **text, ohp_error *error) {
     const char *const *values = given->values;
-    ohp_simulation files = {values[DATA], values[OUTPUT], values[NETWORK], values[DEVICES], values[FIGURES]};
-    if (!files.states && !files.network && !files.devices && !files.figures) files.states = "-";
+    ohp_simulation files = {values[DATA], NULL, values[NETWORK], values[DEVICES], values[FIGURES]};
+    if (values[OUTPUT] || !(files.network || files.devices || files.figures)) files.states = table_path(given);
     ohp_status status = ohp_simulate(given->spec, &files, &given->options, given->style, text, error);
     const char *tables[] = {files.states, files.network, files.devices};
     for (size_t i = 0; *text && i < sizeof tables / sizeof *tables; i++)
-        if (tables[i] && strcmp(tables[i], "-") == 0)
-            **text = '\0'; /* the table has standard output to itself */
+        if (is_standard_output(tables[i])) **text = '\0'; /* the table has standard output to itself */
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* Keeps a command from writing over a file that it reads. */
+/* Keeps a command from writing over a file that it reads, or that it also writes. */
 #pragma once
 
 #include "arguments.h"

@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, GRACE_MICROSECONDS = 800000 };
@@ -28,12 +27,6 @@ static void interrupt(int number) {
         setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = GRACE_MICROSECONDS}, NULL);
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void draw(const progress *p, size_t done, size_t total) {
     int filled = (int)(BAR_WIDTH * done / total);
     fprintf(stderr, "%s[%.*s%*s] %zu of %zu", p->terminal ? "\r\033[K" : "", filled,
@@ -49,11 +42,11 @@ static void draw(const progress *p, size_t done, size_t total) {
 static bool report(void *context, size_t done, size_t total) {
     progress *p = context;
     if (p->began == 0) {
-        p->began = p->shown = now();
+        p->began = p->shown = ohp_now();
         p->done_before = done;
     }
-    if (!p->quiet && total && now() - p->shown >= (p->terminal ? TERMINAL_SECONDS : LOG_SECONDS)) {
-        p->shown = now();
+    if (!p->quiet && total && ohp_now() - p->shown >= (p->terminal ? TERMINAL_SECONDS : LOG_SECONDS)) {
+        p->shown = ohp_now();
         p->drawn = true;
         draw(p, done, total);
     }

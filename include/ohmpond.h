@@ -51,8 +51,12 @@ typedef struct {
 } ohp_options;
 
 typedef enum { OHP_AS_TEXT, OHP_AS_JSON } ohp_style;
+/* In place of the path of a table to write, "-" is standard output as CSV, and this is the same as JSON. */
+#define OHP_JSON_OUTPUT "-.json"
 
 const char *ohp_version(void);
+/* Seconds on a steady clock, to time progress by. */
+double ohp_now(void);
 
 /* Describes a block, kind or key, or all of them if `topic` is NULL. The caller frees *text with free(). */
 ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *error);

@@ -12,7 +12,5 @@ typedef struct {
     double reported; /* when it was last called */
 } ohp_watch;
 
-/* Seconds on a steady clock. */
-double ohp_now(void);
 /* Cheap enough to call every few microseconds. `watch` may be NULL. */
 ohp_status ohp_watch_check(ohp_watch *watch, ohp_error *error);

@@ -58,7 +58,7 @@ static size_t read_dates(const ohp_table *table, size_t column, const char *form
 }
 
 bool ohp_is_dated(const ohp_table *table, size_t column) {
-    if (!table->source || !table->source->text || table->source->numeric[column]) return false;
+    if (!ohp_table_is_text(table) || table->source->numeric[column]) return false;
     double time = 0;
     int style = 0;
     for (size_t i = 0; i < OHP_COUNT(FORMATS); i++)
@@ -69,38 +69,45 @@ bool ohp_is_dated(const ohp_table *table, size_t column) {
 static ohp_status refuse_date(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
     OHP_SCRATCH(scratch);
     (void)ohp_fail(error, OHP_BAD_INPUT,
-                   "\"%.80s\" is not a date like those above it; mend it, or give --time-format, "
+                   "\"%.80s\" is not a date%s, or give --time-format, "
                    "or --time none to take the rows as they come",
-                   ohp_table_cell(&scratch, table, row, column));
+                   ohp_table_cell(&scratch, table, row, column),
+                   row ? " like those above it; mend it" : "; start any row of units with #");
     return ohp_table_locate(table, row, column, error);
 }
 
+static ohp_status refuse_order(const ohp_table *table, size_t column, const char *one, const char *other,
+                               ohp_error *error) {
+    (void)ohp_fail(error, OHP_BAD_INPUT,
+                   "the day or the month could come first; give --time-format %s or --time-format %s", one,
+                   other);
+    return ohp_table_locate(table, 0, column, error);
+}
+
+/* Several formats may fit, if they agree, as they do on every first of January. */
 static ohp_status guess_dates(const ohp_table *table, size_t column, double *times, int *style,
                               ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    double *others = OHP_NEW(&scratch, double, table->rows);
+    OHP_TRY(ohp_arena_check(&scratch, error));
     const char *fitting = NULL;
     size_t furthest = 0;
     for (size_t i = 0; i < OHP_COUNT(FORMATS); i++) {
-        size_t reached = read_dates(table, column, FORMATS[i], table->rows, times, style);
+        size_t reached = read_dates(table, column, FORMATS[i], table->rows, fitting ? others : times,
+                                    fitting ? &(int){0} : style);
         furthest = ohp_max(furthest, reached);
         if (reached < table->rows) continue;
-        if (fitting) {
-            (void)ohp_fail(error, OHP_BAD_INPUT,
-                           "the day or the month could come first; give --time-format %s or "
-                           "--time-format %s",
-                           fitting, FORMATS[i]);
-            return ohp_table_locate(table, 0, column, error);
-        }
+        for (size_t row = 0; fitting && row < table->rows; row++)
+            if (others[row] != times[row]) return refuse_order(table, column, fitting, FORMATS[i], error);
         fitting = FORMATS[i];
     }
-    if (!fitting) return refuse_date(table, furthest, column, error);
-    read_dates(table, column, fitting, table->rows, times, style);
-    return OHP_OK;
+    return fitting ? OHP_OK : refuse_date(table, furthest, column, error);
 }
 
 ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *format, double *times,
                           ohp_clock *clock, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    bool text = table->source && table->source->text;
+    bool text = ohp_table_is_text(table);
     if (text && format) {
         size_t reached = read_dates(table, column, format, table->rows, times, &clock->style);
         return reached < table->rows ? refuse_date(table, reached, column, error) : OHP_OK;

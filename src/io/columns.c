@@ -44,9 +44,35 @@ static likeness compare(const ohp_table *table, size_t column, const char *patte
     return matches(pattern, name, length_without_unit(name)) ? WITHOUT_UNIT : UNLIKE;
 }
 
+static int by_name(const void *first, const void *second) {
+    return strcmp(**(const char **const *)first, **(const char **const *)second);
+}
+
+const char ***ohp_sort_names(ohp_arena *arena, const char **names, size_t count) {
+    const char ***sorted = OHP_NEW(arena, const char **, count);
+    for (size_t i = 0; sorted && i < count; i++) sorted[i] = names + i;
+    if (sorted) qsort(sorted, count, sizeof *sorted, by_name);
+    return sorted;
+}
+
+static int to_name(const void *name, const void *entry) { return strcmp(name, **(const char **const *)entry); }
+
+/* The one column of a file with just this name, or OHP_UNSET. A model looks up each of its inputs, so it takes
+ * no walk through the header. */
+static long find_unique(const ohp_table *table, const char *name) {
+    const char ***sorted = table->source ? table->source->by_name : NULL;
+    const char ***found = sorted ? bsearch(name, sorted, table->columns, sizeof *sorted, to_name) : NULL;
+    if (!found || (found > sorted && to_name(name, found - 1) == 0) ||
+        (found + 1 < sorted + table->columns && to_name(name, found + 1) == 0))
+        return OHP_UNSET;
+    return *found - table->names;
+}
+
 /* The first column that is most like `name`. `rival` is another as good, or OHP_UNSET. */
 static long find_best(const ohp_table *table, const char *name, likeness least, long *rival) {
-    long best = *rival = OHP_UNSET;
+    *rival = OHP_UNSET;
+    long best = find_unique(table, name);
+    if (best != OHP_UNSET) return best;
     for (size_t column = 0; table->names && column < table->columns; column++) {
         likeness like = compare(table, column, name);
         if (like < least) continue;
@@ -59,6 +85,11 @@ static long find_best(const ohp_table *table, const char *name, likeness least, 
 
 const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t column) {
     return table->names ? table->names[column] : ohp_format(arena, "column %zu", column + 1);
+}
+
+const char *ohp_column_pattern(ohp_arena *arena, const ohp_table *table, size_t column) {
+    bool named = table->names && *table->names[column] && find_unique(table, table->names[column]) != OHP_UNSET;
+    return named ? table->names[column] : ohp_format(arena, "%zu", column + 1);
 }
 
 long ohp_table_find(const ohp_table *table, const char *name) {
@@ -102,13 +133,13 @@ static ohp_status take_matches(const selection *chosen, const char *pattern, ohp
 }
 
 static ohp_status take_pattern(const selection *chosen, const char *pattern, ohp_error *error) {
-    if (strchr(pattern, '*')) return take_matches(chosen, pattern, error);
     const ohp_table *table = chosen->table;
-    bool number = *pattern && !pattern[strspn(pattern, "0123456789")];
-    long rival = OHP_UNSET, column = find_best(table, pattern, number ? EXACT : WITHOUT_UNIT, &rival);
+    bool wild = strchr(pattern, '*'), number = *pattern && !pattern[strspn(pattern, "0123456789")];
+    long rival = OHP_UNSET, column = find_best(table, pattern, wild || number ? EXACT : WITHOUT_UNIT, &rival);
+    if (wild && column == OHP_UNSET) return take_matches(chosen, pattern, error);
     if (rival != OHP_UNSET)
         return ohp_fail(error, OHP_BAD_INPUT,
-                        "%s: \"%s\" could be column %ld (%s) or %ld (%s); give its number", table->path,
+                        "%s: \"%s\" could be column %ld (%.200s) or %ld (%.200s); give its number", table->path,
                         pattern, column + 1, table->names[column], rival + 1, table->names[rival]);
     if (column == OHP_UNSET && !number) return refuse_name(table, pattern, error);
     if (column == OHP_UNSET) column = strtol(pattern, NULL, 10) - 1;
@@ -145,7 +176,9 @@ ohp_list ohp_split_patterns(ohp_arena *arena, const char *text) {
     for (size_t length = 0; texts; text += length + 1) {
         text += strspn(text, " ");
         length = strcspn(text, ",");
-        texts[count++] = ohp_format(arena, "%.*s", (int)length, text);
+        size_t kept = length;
+        while (kept && text[kept - 1] == ' ') kept--;
+        texts[count++] = ohp_format(arena, "%.*s", (int)kept, text);
         if (!text[length]) break;
     }
     return (ohp_list){count, .texts = texts};

@@ -24,12 +24,15 @@ ohp_status ohp_dataset_read(ohp_arena *arena, const char *path, const char *enco
 
 ohp_status ohp_dataset_reserve(ohp_dataset *data, const ohp_list *patterns, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    for (size_t i = 0; i < patterns->count; i++) {
-        ohp_columns found;
-        OHP_TRY(ohp_table_select(&scratch, data->table, &(ohp_list){1, .texts = patterns->texts + i}, &found,
-                                 error));
-        if (!strchr(patterns->texts[i], '*')) data->named[found.index[0]] = true;
-    }
+    const char **names = OHP_NEW(&scratch, const char *, patterns->count);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    size_t count = 0;
+    for (size_t i = 0; i < patterns->count; i++)
+        if (!strchr(patterns->texts[i], '*')) names[count++] = patterns->texts[i];
+    ohp_columns found = {0};
+    if (count)
+        OHP_TRY(ohp_table_select(&scratch, data->table, &(ohp_list){count, .texts = names}, &found, error));
+    for (size_t i = 0; i < found.count; i++) data->named[found.index[i]] = true;
     return OHP_OK;
 }
 
@@ -46,13 +49,6 @@ ohp_status ohp_dataset_set_aside(ohp_dataset *data, const char *pattern, long *c
     *column = (long)found.index[0];
     data->spare[*column] = true;
     return OHP_OK;
-}
-
-const char *ohp_column_pattern(ohp_arena *arena, const ohp_table *table, size_t column) {
-    bool named = table->names && *table->names[column];
-    for (size_t other = 0; named && other < table->columns; other++)
-        named = other == column || strcmp(table->names[other], table->names[column]) != 0;
-    return named ? table->names[column] : ohp_format(arena, "%zu", column + 1);
 }
 
 /* How sure it is that a column holds times. Row labels order nothing, and the three sorts after them order the

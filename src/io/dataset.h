@@ -43,5 +43,3 @@ typedef enum { OHP_REFUSE_MISSING, OHP_FILL_MISSING, OHP_MASK_MISSING } ohp_miss
 /* Some columns, in sorted order. *missing counts the values that were filled in or left NaN. */
 ohp_status ohp_dataset_values(ohp_arena *arena, const ohp_dataset *data, const ohp_columns *columns,
                               ohp_missing policy, double **values, size_t *missing, ohp_error *error);
-/* What picks this column out again: its name, or else its number. */
-const char *ohp_column_pattern(ohp_arena *arena, const ohp_table *table, size_t column);

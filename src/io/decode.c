@@ -1,5 +1,6 @@
 #include "io/decode.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
@@ -12,10 +13,12 @@ ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, siz
     OHP_TRY(ohp_arena_check(arena, error));
     if (!encoding) encoding = "UTF-8";
     iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1 && errno == ENOMEM) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     if ((intptr_t)converter == -1)
         return ohp_fail(error, OHP_BAD_INPUT, "%s: unknown --encoding \"%s\"; `iconv -l` lists the names", path,
                         encoding);
     iconv(converter, &input, &size, &end, &room);
+    iconv(converter, NULL, NULL, &end, &room); /* some encodings hold a letter back until they see the next */
     iconv_close(converter);
     const char *stop = start + strlen(start);
     if (size || stop < end)

@@ -7,7 +7,7 @@
 #include "io/npy.h"
 
 /* Members are stored as they are, but another program may have compressed them since. */
-enum { MOST_MEMBERS = 100000, MOST_GROWTH = 100, ALWAYS_ALLOWED = 64 << 20 };
+enum { MOST_MEMBERS = 1000000, MOST_GROWTH = 100, ALWAYS_ALLOWED = 64 << 20 };
 enum { FIRST_DOS_DATE = 1 << 5 | 1 }; /* 1 January 1980 */
 
 static void discard(zip_t **zip) {
@@ -17,9 +17,11 @@ static void release(zip_source_t **source) { zip_source_free(*source); }
 
 /* One of `array` and `text` is NULL. */
 static bool add_member(zip_t *zip, const char *name, const ohp_array *array, const char *text) {
-    char *bytes = NULL, file[512];
+    OHP_SCRATCH(scratch);
+    const char *file = ohp_format(&scratch, "%s.npy", name);
+    char *bytes = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
+    FILE *stream = *file ? open_memstream(&bytes, &size) : NULL;
     if (!stream) return false;
     if (array) {
         ohp_npy_print_header(stream, array->rows, array->columns);
@@ -30,7 +32,6 @@ static bool add_member(zip_t *zip, const char *name, const ohp_array *array, con
     bool whole = !ferror(stream);
     zip_source_t *source = fclose(stream) == 0 && whole ? zip_source_buffer(zip, bytes, size, 1) : NULL;
     if (!source) free(bytes);
-    snprintf(file, sizeof file, "%s.npy", name);
     zip_int64_t index = source ? zip_file_add(zip, file, source, ZIP_FL_ENC_UTF_8) : -1;
     if (index < 0) zip_source_free(source);
     return index >= 0 && !zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) &&
@@ -71,8 +72,16 @@ static ohp_status unpack(zip_t *zip, const zip_stat_t *member, char *bytes, ohp_
     return whole ? OHP_OK : ohp_fail(error, OHP_BAD_INPUT, "its length or its checksum is wrong");
 }
 
-static ohp_status read_member(ohp_arena *arena, zip_t *zip, const zip_stat_t *member, ohp_npz *npz,
-                              ohp_error *error) {
+static ohp_status spend(size_t *room, uint64_t bytes, ohp_error *error) {
+    if (bytes > *room)
+        return ohp_fail(error, OHP_BAD_INPUT, "the file is damaged, or would unpack to over %d times its size",
+                        MOST_GROWTH);
+    *room -= bytes;
+    return OHP_OK;
+}
+
+static ohp_status read_member(ohp_arena *arena, zip_t *zip, const zip_stat_t *member, size_t *room,
+                              ohp_npz *npz, ohp_error *error) {
     OHP_SCRATCH(scratch);
     char *bytes = OHP_NEW(&scratch, char, member->size + 1);
     ohp_npy npy;
@@ -85,12 +94,28 @@ static ohp_status read_member(ohp_arena *arena, zip_t *zip, const zip_stat_t *me
         ohp_note note = {name, ohp_format(arena, "%s", (const char *)npy.data), npz->notes};
         npz->notes = ohp_copy(arena, &note, 1, sizeof note);
     } else {
+        OHP_TRY(spend(room, npy.rows * npy.columns * (sizeof(double) - npy.item_size), error));
         double *values = OHP_NEW(arena, double, npy.rows *npy.columns);
         if (values) ohp_npy_values(&npy, values);
         npz->arrays = ohp_copy(arena, &(ohp_array){name, npy.rows, npy.columns, values, npz->arrays}, 1,
                                sizeof(ohp_array));
     }
     return ohp_arena_check(arena, error);
+}
+
+/* Every size is checked before anything is unpacked. */
+static ohp_status read_members(ohp_arena *arena, zip_t *zip, size_t count, size_t room, ohp_npz *npz,
+                               ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    zip_stat_t *members = OHP_NEW(&scratch, zip_stat_t, count);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t i = 0; i < count; i++) {
+        if (zip_stat_index(zip, i, 0, &members[i]))
+            return ohp_fail(error, OHP_BAD_INPUT, "the file is damaged: %s", zip_strerror(zip));
+        OHP_TRY(spend(&room, members[i].size, error));
+    }
+    for (size_t i = count; i-- > 0;) OHP_TRY(read_member(arena, zip, &members[i], &room, npz, error));
+    return OHP_OK;
 }
 
 ohp_status ohp_npz_parse(ohp_arena *arena, const void *bytes, size_t size, ohp_npz *npz, ohp_error *error) {
@@ -105,21 +130,10 @@ ohp_status ohp_npz_parse(ohp_arena *arena, const void *bytes, size_t size, ohp_n
         return ohp_fail(error, OHP_BAD_INPUT,
                         "the file is truncated or damaged: its list of contents cannot be read");
     }
-    zip_uint64_t members = (zip_uint64_t)zip_get_num_entries(zip, 0),
-                 room = ALWAYS_ALLOWED + MOST_GROWTH * size;
+    zip_uint64_t members = (zip_uint64_t)zip_get_num_entries(zip, 0);
     if (members > MOST_MEMBERS)
         return ohp_fail(error, OHP_BAD_INPUT, "the file has over %d members", MOST_MEMBERS);
-    for (zip_uint64_t i = members; i-- > 0;) {
-        zip_stat_t member;
-        if (zip_stat_index(zip, i, 0, &member))
-            return ohp_fail(error, OHP_BAD_INPUT, "the file is damaged: %s", zip_strerror(zip));
-        if (member.size > room)
-            return ohp_fail(error, OHP_BAD_INPUT,
-                            "the file is damaged, or would unpack to over %d times its size", MOST_GROWTH);
-        room -= member.size;
-        OHP_TRY(read_member(arena, zip, &member, npz, error));
-    }
-    return OHP_OK;
+    return read_members(arena, zip, members, ALWAYS_ALLOWED + MOST_GROWTH * size, npz, error);
 }
 
 const char *ohp_npz_note(const ohp_npz *npz, const char *name) {

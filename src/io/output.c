@@ -30,21 +30,36 @@ static FILE *open_temporary(ohp_output *output) {
     }
 }
 
+/* Replacing the file behind a name such as /dev/stdout would lose what `>>` had kept. */
+static bool is_standard_output(const struct stat *file) {
+    struct stat standard;
+    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == file->st_dev &&
+           standard.st_ino == file->st_ino;
+}
+
+static FILE *open_standard_output(void) {
+    int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = copy < 0 ? NULL : fdopen(copy, "w");
+    if (!stream && copy >= 0) close(copy);
+    return stream;
+}
+
 ohp_status ohp_output_open(ohp_output *output, const char *path, ohp_error *error) {
     struct stat before;
-    bool standard = strcmp(path, "-") == 0, exists = !standard && stat(path, &before) == 0;
-    bool in_place = exists && !S_ISREG(before.st_mode);
-    *output = (ohp_output){.path = exists && !in_place ? realpath(path, NULL) : strdup(path)};
+    bool dash = strcmp(path, "-") == 0, exists = !dash && stat(path, &before) == 0;
+    bool standard = dash || (exists && is_standard_output(&before));
+    bool replaces = exists && !standard && S_ISREG(before.st_mode);
+    *output = (ohp_output){.path = replaces ? realpath(path, NULL) : strdup(path)};
     if (!output->path) return cannot_write(path, error);
-    output->stream = standard   ? fdopen(dup(STDOUT_FILENO), "w")
-                     : in_place ? fopen(path, "we")
-                                : open_temporary(output);
+    output->stream = standard              ? open_standard_output()
+                     : exists && !replaces ? fopen(path, "we")
+                                           : open_temporary(output);
     if (!output->stream) {
         ohp_status status = cannot_write(path, error);
         ohp_output_discard(output);
         return status;
     }
-    if (exists && !in_place) fchmod(fileno(output->stream), before.st_mode & 0777);
+    if (replaces) fchmod(fileno(output->stream), before.st_mode & 0777);
     return OHP_OK;
 }
 

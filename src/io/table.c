@@ -1,41 +1,12 @@
 #include "io/table.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/cell.h"
 #include "io/npy.h"
 #include "io/source.h"
 #include "io/text.h"
-
-/* Moves to a buffer twice the size for as long as the stream fills it, since a pipe has no size.
- * The arena holds that buffer alone. */
-static ohp_status read_stream(ohp_arena *arena, FILE *stream, char **bytes, size_t *size, ohp_error *error) {
-    struct stat file = {0};
-    fstat(fileno(stream), &file);
-    for (size_t room = ohp_max(S_ISREG(file.st_mode) ? (size_t)file.st_size + 1 : 0, 1 << 16);; room *= 2) {
-        ohp_arena next = {0};
-        char *larger = ohp_alloc(&next, room, 1);
-        OHP_TRY(ohp_arena_check(&next, error));
-        *bytes = *size ? memcpy(larger, *bytes, *size) : larger;
-        ohp_arena_free(arena);
-        *arena = next;
-        *size += fread(larger + *size, 1, room - *size, stream);
-        if (ferror(stream)) return ohp_fail(error, OHP_BAD_INPUT, "cannot read: %s", strerror(errno));
-        if (*size < room) return OHP_OK;
-    }
-}
-
-ohp_status ohp_read_bytes(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error) {
-    bool standard = strcmp(path, "-") == 0;
-    FILE *stream = standard ? stdin : fopen(path, "re");
-    if (!stream) return ohp_fail(error, OHP_BAD_INPUT, "cannot read: %s", strerror(errno));
-    ohp_status status = read_stream(arena, stream, bytes, size, error);
-    if (!standard) fclose(stream);
-    return status;
-}
 
 static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t size, ohp_table *table,
                                  ohp_error *error) {
@@ -105,12 +76,11 @@ const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table) {
 }
 
 ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
-    const ohp_table_source *source = table->source;
-    if (!source || !source->text)
+    if (!ohp_table_is_text(table))
         return ohp_error_prefix(error, "%s: row %zu, column %zu: ", table->path, row + 1, column + 1);
-    size_t line = ohp_line_number(source->text, source->rows[row]);
+    size_t line = ohp_line_number(table->source->text, table->source->rows[row]);
     if (table->names && *table->names[column])
-        return ohp_error_prefix(error, "%s:%zu: column %s: ", table->path, line, table->names[column]);
+        return ohp_error_prefix(error, "%s:%zu: column %.200s: ", table->path, line, table->names[column]);
     return ohp_error_prefix(error, "%s:%zu: column %zu: ", table->path, line, column + 1);
 }
 
@@ -129,9 +99,7 @@ static const char *fault_of(ohp_cell cell, bool first_row) {
 
 ohp_status ohp_table_refuse(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    bool array = !table->source || !table->source->text;
-    const char *text = array ? ohp_format(&scratch, "%g", table->values[row * table->columns + column])
-                             : ohp_table_cell(&scratch, table, row, column);
+    const char *text = ohp_table_text(&scratch, table, row, column);
     if (*text)
         ohp_error_set(error, OHP_BAD_INPUT, NULL, "\"%.80s\" %s", text,
                       fault_of((ohp_cell){text, strlen(text)}, row == 0));
@@ -141,16 +109,13 @@ ohp_status ohp_table_refuse(const ohp_table *table, size_t row, size_t column, o
 }
 
 const char *ohp_table_text(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {
-    if (table->source && table->source->text) return ohp_table_cell(arena, table, row, column);
+    if (ohp_table_is_text(table)) return ohp_table_cell(arena, table, row, column);
     return ohp_format(arena, "%s", ohp_shortest(table->values[row * table->columns + column]).text);
 }
 
 bool ohp_table_is_missing(const ohp_table *table, size_t row, size_t column) {
-    OHP_SCRATCH(scratch);
     double value = table->values[row * table->columns + column];
-    if (isfinite(value)) return false;
-    const char *text = ohp_table_text(&scratch, table, row, column);
-    return ohp_cell_read((ohp_cell){text, strlen(text)}, &value) <= OHP_CELL_MISSING;
+    return !isfinite(value) && !(ohp_table_is_text(table) && signbit(value));
 }
 
 ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns, size_t rows,

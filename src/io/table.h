@@ -1,8 +1,8 @@
 /* The one reader of numeric data: text tables as people save them, and .npy arrays. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/param.h"
+#include "io/input.h"
 
 typedef struct ohp_table {
     const char *path;
@@ -18,8 +18,6 @@ typedef struct {
     size_t *index;
 } ohp_columns;
 
-/* A whole file, into an arena that holds nothing else. The caller puts its name in front of a failure. */
-ohp_status ohp_read_bytes(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error);
 /* "-" is standard input. `encoding` is an iconv name, or NULL for UTF-8. */
 ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encoding, const ohp_table **table,
                           ohp_error *error);
@@ -30,6 +28,8 @@ ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_
                             ohp_columns *columns, ohp_error *error);
 /* Its name in the header, or "column 3". */
 const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t column);
+/* What picks this column out again: its name, or else its number. */
+const char *ohp_column_pattern(ohp_arena *arena, const ohp_table *table, size_t column);
 /* The column with this name, in any letter case and with or without a unit, or OHP_UNSET. */
 long ohp_table_find(const ohp_table *table, const char *name);
 

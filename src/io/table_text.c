@@ -47,6 +47,7 @@ static bool read_cell(reader *read, ohp_cursor *cursor, column_tally *tally, dou
     if (!ohp_cursor_next(cursor)) return false;
     ohp_cell_kind kind = ohp_cell_read(cursor->cell, value);
     if (kind == OHP_CELL_NUMBER) tally_mark(read, tally, cursor->cell);
+    if (kind > OHP_CELL_NUMBER) *value = OHP_UNREADABLE;
     tally->numbers += kind == OHP_CELL_NUMBER || kind == OHP_CELL_GARBLED;
     tally->others += kind == OHP_CELL_WORD || kind == OHP_CELL_DATE;
     return true;
@@ -99,7 +100,7 @@ static bool doubts_remain(const reader *read) {
     return remaining;
 }
 
-/* A doubtful cell becomes NaN, so that it is reported only if it is used. */
+/* A doubtful cell becomes unreadable, so that it is reported only if it is used. */
 static void withdraw_doubtful(const reader *read) {
     size_t columns = read->table->columns;
     for (size_t row = 0; row < read->table->rows; row++) {
@@ -107,7 +108,7 @@ static void withdraw_doubtful(const reader *read) {
         for (size_t column = 0; column < columns && ohp_cursor_next(&cursor); column++) {
             char mark = decimal_mark(cursor.cell);
             if (read->tallies[column].doubtful & mark_flag(mark) && ohp_cell_is_grouped(cursor.cell, mark))
-                read->values[row * columns + column] = NAN;
+                read->values[row * columns + column] = OHP_UNREADABLE;
         }
     }
 }
@@ -126,7 +127,13 @@ static ohp_status refuse_summary(const ohp_table *table, ohp_error *error) {
     return OHP_OK;
 }
 
-static ohp_status read_body(reader *read, const char *body, bool *numeric, ohp_error *error) {
+static void find_first_cells(const reader *read) {
+    OHP_CURSOR(cursor, read->source->rows[0], read->source->separator);
+    for (size_t column = 0; column < read->table->columns; column++, ohp_cursor_next(&cursor))
+        read->source->cells[column] = cursor.at;
+}
+
+static ohp_status read_body(reader *read, const char *body, ohp_error *error) {
     OHP_CURSOR(cursor, body, read->source->separator);
     while (*cursor.at) {
         if (!ohp_is_digit(*cursor.at) && ohp_comment(cursor.at))
@@ -137,8 +144,10 @@ static ohp_status read_body(reader *read, const char *body, bool *numeric, ohp_e
     if (!read->table->rows)
         return ohp_fail(error, OHP_BAD_INPUT, "%s: has no rows of numbers", read->table->path);
     for (size_t column = 0; column < read->table->columns; column++)
-        numeric[column] = read->tallies[column].numbers >= ohp_max(read->tallies[column].others, 1);
+        read->source->numeric[column] =
+            read->tallies[column].numbers >= ohp_max(read->tallies[column].others, 1);
     if (doubts_remain(read)) withdraw_doubtful(read);
+    find_first_cells(read);
     return refuse_summary(read->table, error);
 }
 
@@ -154,32 +163,43 @@ static const char **read_names(ohp_arena *arena, const ohp_shape *shape) {
     return names;
 }
 
+/* Makes room for the rows, and reads the header. */
+static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_shape *shape, reader *read,
+                          ohp_error *error) {
+    /* A row takes a line, and at least a byte for each column. */
+    size_t length = strlen(text), columns = shape->columns,
+           most_rows = ohp_min(ohp_line_number(text, text + length), length / columns + 2);
+    ohp_table *table = read->table;
+    table->columns = columns;
+    table->names = shape->header ? read_names(arena, shape) : NULL;
+    table->values = read->values = OHP_NEW(arena, double, most_rows *columns);
+    ohp_table_source source = {OHP_NEW(arena, bool, columns),
+                               text,
+                               OHP_NEW(arena, const char *, most_rows),
+                               OHP_NEW(arena, const char *, columns),
+                               table->names ? ohp_sort_names(arena, table->names, columns) : NULL,
+                               shape->separator};
+    table->source = read->source = ohp_copy(arena, &source, 1, sizeof source);
+    return ohp_arena_check(arena, error);
+}
+
 ohp_status ohp_table_from_text(ohp_arena *arena, const char *bytes, size_t size, const char *encoding,
                                ohp_table *table, ohp_error *error) {
     OHP_SCRATCH(scratch);
     const char *text = NULL;
     ohp_shape shape;
     OHP_TRY(ohp_decode(arena, table->path, bytes, size, encoding, &text, error));
-    size_t length = strlen(text);
-    OHP_TRY(ohp_find_shape(table->path, text, length, &shape, error));
-    /* A row takes a line, and at least a byte for each column. */
-    size_t most_rows = ohp_min(ohp_line_number(text, text + length), length / shape.columns + 2);
-    bool *numeric = OHP_NEW(arena, bool, shape.columns);
-    ohp_table_source source = {numeric, text, OHP_NEW(arena, const char *, most_rows), shape.separator};
-    reader read = {table, ohp_copy(arena, &source, 1, sizeof source),
-                   OHP_NEW(arena, double, most_rows *shape.columns),
-                   OHP_NEW(&scratch, column_tally, shape.columns), '.'};
-    table->columns = shape.columns;
-    table->names = shape.header ? read_names(arena, &shape) : NULL;
-    table->values = read.values;
-    table->source = read.source;
-    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_find_shape(table->path, text, strlen(text), &shape, error));
+    reader read = {table, .tallies = OHP_NEW(&scratch, column_tally, shape.columns), '.'};
     OHP_TRY(ohp_arena_check(&scratch, error));
-    return read_body(&read, shape.body, numeric, error);
+    OHP_TRY(lay_out(arena, text, &shape, &read, error));
+    return read_body(&read, shape.body, error);
 }
 
 const char *ohp_table_cell(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {
-    OHP_CURSOR(cursor, table->source->rows[row], table->source->separator);
-    for (size_t i = 0; i <= column; i++) ohp_cursor_next(&cursor);
+    /* Every column's first cell is looked at, so reaching one must not take a walk along the row. */
+    const ohp_table_source *source = table->source;
+    OHP_CURSOR(cursor, row ? source->rows[row] : source->cells[column], source->separator);
+    for (size_t i = row ? 0 : column; i <= column; i++) ohp_cursor_next(&cursor);
     return copy_cell(arena, cursor.cell);
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "io/cursor.h"
 #include "io/decimal.h"
 
 ohp_digits ohp_shortest(double value) {
@@ -20,7 +21,7 @@ bool ohp_parse_number(const char *text, double *value) {
 void ohp_write_field(FILE *stream, const char *text) {
     double number = 0;
     bool formula = *text && strchr("=+-@\t\r", *text) && !ohp_parse_number(text, &number);
-    if (!formula && !strpbrk(text, ",;\t\"\r\n")) {
+    if (!formula && !ohp_comment(text) && !strpbrk(text, ",;\t\"\r\n")) {
         fputs(text, stream);
         return;
     }

@@ -14,7 +14,8 @@ ohp_digits ohp_shortest(double value);
 /* Whether the whole of `text` is a decimal number. */
 bool ohp_parse_number(const char *text, double *value);
 
-/* Writes a CSV field that a spreadsheet will read as text, never as a formula. Numbers stay numbers. */
+/* Writes a CSV field that a spreadsheet will read as text, never as a formula, and that starts no comment.
+ * Numbers stay numbers. */
 void ohp_write_field(FILE *stream, const char *text);
 
 /* Remembers the candidate nearest to a mistyped name. Start from {.typed = name}. */

@@ -1,23 +1,38 @@
 #include "io/writer.h"
 
+#include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 #include "io/decimal.h"
 #include "io/npy.h"
 #include "io/text.h"
 
+static void write_text(const ohp_writer *writer, const char *text) {
+    FILE *stream = writer->output.stream;
+    if (!writer->json) {
+        ohp_write_field(stream, text);
+        return;
+    }
+    json_t *string = json_string(text);
+    json_dumpf(string ? string : json_null(), stream, JSON_ENCODE_ANY);
+    json_decref(string);
+}
+
 static void write_header(const ohp_writer *writer, size_t columns, const char *const *names) {
     FILE *stream = writer->output.stream;
+    if (writer->json) fputs("{\"columns\": [", stream);
     for (size_t column = 0; column < columns; column++) {
-        double number = 0;
-        if (!names)
-            fprintf(stream, "x%zu", column + 1);
-        else if (ohp_parse_number(names[column], &number))
-            fprintf(stream, "\"%s\"", names[column]); /* or it would read back as data */
+        char numbered[24];
+        if (column) fputc(writer->separator, stream);
+        if (!names) snprintf(numbered, sizeof numbered, "x%zu", column + 1);
+        const char *name = names ? names[column] : numbered;
+        if (ohp_parse_number(name, &(double){0}))
+            fprintf(stream, "\"%s\"", name); /* or it would read back as data */
         else
-            ohp_write_field(stream, names[column]);
-        fputc(column + 1 < columns ? writer->separator : '\n', stream);
+            write_text(writer, name);
     }
+    fputs(!writer->json ? "\n" : writer->rows_left ? "], \"data\": [\n[" : "], \"data\": []}\n", stream);
 }
 
 ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,
@@ -27,9 +42,9 @@ ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, si
 
 ohp_status ohp_writer_open_labelled(ohp_writer *writer, const char *path, size_t rows, size_t labels,
                                     size_t columns, const char *const *names, ohp_error *error) {
-    *writer = (ohp_writer){.columns = columns};
+    *writer = (ohp_writer){.columns = columns, .rows_left = rows, .json = ohp_has_extension(path, ".json")};
     if (!ohp_has_extension(path, ".npy")) writer->separator = ohp_has_extension(path, ".tsv") ? '\t' : ',';
-    OHP_TRY(ohp_output_open(&writer->output, path, error));
+    OHP_TRY(ohp_output_open(&writer->output, strcmp(path, OHP_JSON_OUTPUT) == 0 ? "-" : path, error));
     if (writer->separator)
         write_header(writer, labels + columns, names);
     else
@@ -37,12 +52,19 @@ ohp_status ohp_writer_open_labelled(ohp_writer *writer, const char *path, size_t
     return OHP_OK;
 }
 
-static void write_rows(const ohp_writer *writer, const double *values, size_t rows) {
+static const char *end_row(ohp_writer *writer) {
+    return !writer->json ? "\n" : --writer->rows_left ? "],\n[" : "]]}\n";
+}
+
+static void write_rows(ohp_writer *writer, const double *values, size_t rows) {
     char buffer[1 << 14], *end = buffer;
     for (size_t i = 0, count = rows * writer->columns; i < count; i++) {
-        end = ohp_decimal_write(end, values[i]);
-        *end++ = (i + 1) % writer->columns ? writer->separator : '\n';
-        if (i + 1 < count && end + OHP_DECIMAL_SIZE < buffer + sizeof buffer) continue;
+        end = writer->json && !isfinite(values[i]) ? stpcpy(end, "null") : ohp_decimal_write(end, values[i]);
+        if ((i + 1) % writer->columns)
+            *end++ = writer->separator;
+        else
+            end = stpcpy(end, end_row(writer));
+        if (i + 1 < count && end + OHP_DECIMAL_SIZE + sizeof "]]}\n" < buffer + sizeof buffer) continue;
         fwrite(buffer, 1, (size_t)(end - buffer), writer->output.stream);
         end = buffer;
     }
@@ -58,6 +80,6 @@ ohp_status ohp_writer_append(ohp_writer *writer, const double *values, size_t ro
 
 void ohp_writer_label(ohp_writer *writer, const char *text) {
     if (!writer->separator) return;
-    ohp_write_field(writer->output.stream, text);
+    write_text(writer, text);
     fputc(writer->separator, writer->output.stream);
 }

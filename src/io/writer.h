@@ -1,13 +1,14 @@
-/* Writes an array a block of rows at a time. The extension picks the format: .npy, or text with a header row
- * (tabs for .tsv, otherwise commas) that round-trips every double. */
+/* Writes an array a block of rows at a time. The extension picks the format: .npy, .json, or text with a header
+ * row (tabs for .tsv, otherwise commas). Each round-trips every double. */
 #pragma once
 
 #include "io/output.h"
 
 typedef struct {
     ohp_output output;
-    size_t columns;
+    size_t columns, rows_left;
     char separator; /* 0 for .npy */
+    bool json;
 } ohp_writer;
 
 ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,

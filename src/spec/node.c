@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static size_t position(const ohp_node *mapping, const char *key) {
+size_t ohp_node_position(const ohp_node *mapping, const char *key) {
     size_t i = 0;
     while (i < mapping->count && strcmp(mapping->children[i]->key, key) != 0) i++;
     return i;
@@ -11,7 +11,7 @@ static size_t position(const ohp_node *mapping, const char *key) {
 
 const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key) {
     if (!mapping || mapping->shape != OHP_MAPPING) return NULL;
-    size_t i = position(mapping, key);
+    size_t i = ohp_node_position(mapping, key);
     return i < mapping->count ? mapping->children[i] : NULL;
 }
 
@@ -26,8 +26,7 @@ const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key) {
     return ohp_format(arena, "%s%s%s", path, *path ? "." : "", key);
 }
 
-/* A copy with room for more children. */
-static ohp_node *copy_of(ohp_arena *arena, const ohp_node *node, size_t room) {
+ohp_node *ohp_node_copy(ohp_arena *arena, const ohp_node *node, size_t room) {
     const ohp_node **children = OHP_NEW(arena, const ohp_node *, node->count + room);
     ohp_node *copy = ohp_copy(arena, node, 1, sizeof *node);
     if (!copy) return NULL;
@@ -44,8 +43,8 @@ const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_n
         ohp_node child = *value;
         child.key = ohp_format(arena, "%.*s", (int)(end - start), start);
         const ohp_node *kept = ohp_copy(arena, &child, 1, sizeof child);
-        value =
-            copy_of(arena, &(ohp_node){OHP_MAPPING, .count = 1, .children = &kept, .origin = child.origin}, 0);
+        value = ohp_node_copy(
+            arena, &(ohp_node){OHP_MAPPING, .count = 1, .children = &kept, .origin = child.origin}, 0);
         if (!dot) break;
         end = dot;
         unsplit = NULL;
@@ -65,15 +64,15 @@ const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const o
         ohp_node kind = *base;
         kind.shorthand = ohp_node_as_written(base);
         const ohp_node *block = ohp_node_at_path(arena, "kind", &kind);
-        ohp_node *named = block ? copy_of(arena, block, 0) : NULL;
+        ohp_node *named = block ? ohp_node_copy(arena, block, 0) : NULL;
         if (named) named->key = base->key;
         return ohp_node_overlay(arena, named, over);
     }
     if (base->shape != OHP_MAPPING || over->shape != OHP_MAPPING || changes_kind(base, over)) return over;
-    ohp_node *merged = copy_of(arena, base, over->count);
+    ohp_node *merged = ohp_node_copy(arena, base, over->count);
     for (size_t k = 0; merged && k < over->count; k++) {
         const ohp_node *child = over->children[k];
-        size_t i = position(base, child->key);
+        size_t i = ohp_node_position(base, child->key);
         if (i < base->count)
             merged->children[i] = ohp_node_overlay(arena, base->children[i], child);
         else
@@ -84,9 +83,10 @@ const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const o
 
 const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *key) {
     if (!ohp_node_get(mapping, key)) return mapping;
-    ohp_node *rest = copy_of(arena, mapping, 0);
+    ohp_node *rest = ohp_node_copy(arena, mapping, 0);
     if (!rest) return NULL;
     rest->count--;
-    for (size_t i = position(mapping, key); i < rest->count; i++) rest->children[i] = mapping->children[i + 1];
+    for (size_t i = ohp_node_position(mapping, key); i < rest->count; i++)
+        rest->children[i] = mapping->children[i + 1];
     return rest;
 }

@@ -24,12 +24,15 @@ typedef struct ohp_node {
     const struct ohp_kind *kind;      /* of a scalar that names a user's own kind, */
     const void *family;               /* and the ohp_family that it joins */
     const struct ohp_node *shorthand; /* of a `kind` that was written in place of its block */
+    const struct ohp_node *owner;     /* for the parser: the one mapping that holds it, if it is not shared */
 } ohp_node;
 
 /* NULL if `mapping` is NULL, is no mapping, or lacks the key. */
 const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key);
 /* The same by a dotted path. */
 const ohp_node *ohp_node_find(const ohp_node *tree, const char *path);
+/* The key's index among the children, or their count. */
+size_t ohp_node_position(const ohp_node *mapping, const char *key);
 static inline const ohp_node *ohp_node_as_written(const ohp_node *node) {
     return node->shorthand ? node->shorthand : node;
 }
@@ -42,6 +45,8 @@ const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key);
 
 /* These return NULL if the arena refuses, and accept that NULL. */
 
+/* A copy that shares the children, with room for more. `node` must not be NULL. */
+ohp_node *ohp_node_copy(ohp_arena *arena, const ohp_node *node, size_t room);
 /* `value` under a dotted path: "a.b" gives {a: {b: value}}. What follows "sweep." stays one key. */
 const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_node *value);
 /* `over` laid on `base`. A mapping that changes `kind` replaces the one below; others merge key by key. */
@@ -51,9 +56,13 @@ const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, cons
 
 /* ---- YAML ---- */
 
+enum { OHP_SPEC_MEBIBYTES = 16, OHP_MOST_DEPTH = 32 };
+
 /* Parses one document, whose places are "NAME:LINE", or just NAME if `numbered` is false. Dotted keys become
  * nested mappings, except directly under `sweep` and `cases`. Empty text gives a null scalar. */
 ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
                           bool numbered, const ohp_node **root, ohp_error *error);
+/* Whether this text, without quotes, stands for null. */
+bool ohp_yaml_is_null(const char *text);
 /* Prints YAML that ohp_yaml_parse reads back: in blocks, or on one line. */
 ohp_status ohp_yaml_print(FILE *stream, const ohp_node *node, bool one_line, ohp_error *error);

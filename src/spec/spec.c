@@ -1,12 +1,11 @@
 #include "spec/spec.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/table.h"
 
-enum { MOST_BYTES = 16 << 20, MOST_PATH_LENGTH = 256 };
+enum { MOST_OVERRIDES = 2000, MOST_PATH_LENGTH = 256 };
 
 static ohp_status fill(ohp_spec *spec, const char *yaml, const char *path, ohp_error *error) {
     ohp_arena *arena = &spec->arena;
@@ -41,22 +40,31 @@ ohp_status ohp_spec_parse(const char *yaml, ohp_spec **spec, ohp_error *error) {
 ohp_status ohp_spec_read(const char *path, ohp_spec **spec, ohp_error *error) {
     OHP_SCRATCH(scratch);
     *spec = NULL;
-    char *yaml = OHP_NEW(&scratch, char, MOST_BYTES + 2); /* only the pages that are read take memory */
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    FILE *file = fopen(path, "re");
-    size_t size = file ? fread(yaml, 1, MOST_BYTES + 1, file) : 0;
-    int problem = !file || ferror(file) ? errno : 0;
-    if (file) fclose(file);
-    if (problem) return ohp_fail(error, OHP_BAD_INPUT, "%s: cannot read: %s", path, strerror(problem));
-    if (size > MOST_BYTES) return ohp_fail(error, OHP_BAD_INPUT, "%s: a spec is at most 16 MiB", path);
-    if (strlen(yaml) < size) return ohp_fail(error, OHP_BAD_INPUT, "%s: this is not UTF-8 text", path);
+    char *yaml = NULL;
+    size_t size = 0;
+    if (ohp_read_at_most(&scratch, path, OHP_SPEC_MEBIBYTES, &yaml, &size, error))
+        return ohp_error_prefix(error, "%s: ", path);
+    if (strlen(yaml) < size)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: this is not UTF-8 text; save it as that", path);
     return create(yaml, path, spec, error);
 }
 
+static size_t height(const ohp_node *node) {
+    size_t most = 0;
+    for (size_t i = 0; i < node->count; i++) most = ohp_max(most, 1 + height(node->children[i]));
+    return most;
+}
+
 ohp_status ohp_spec_override(ohp_spec *spec, const char *path, const ohp_node *value, ohp_error *error) {
+    if (++spec->override_count > MOST_OVERRIDES)
+        return ohp_fail(error, OHP_BAD_INPUT, "a spec takes at most %d overrides", MOST_OVERRIDES);
     ohp_arena *arena = &spec->arena;
-    const ohp_node *overrides = ohp_node_overlay(arena, spec->overrides, ohp_node_at_path(arena, path, value));
+    const ohp_node *layer = ohp_node_at_path(arena, path, value),
+                   *overrides = ohp_node_overlay(arena, spec->overrides, layer);
     OHP_TRY(ohp_arena_check(arena, error));
+    if (height(layer) > OHP_MOST_DEPTH) /* it could be stored, but never read again */
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: this is nested more than %d deep", value->origin->place,
+                        OHP_MOST_DEPTH);
     spec->overrides = overrides;
     return OHP_OK;
 }

@@ -8,6 +8,7 @@ struct ohp_spec {
     const char *stem; /* the file's name without its folder or extension */
     const ohp_node *file;
     const ohp_node *overrides; /* kept apart, so that their order does not matter when one changes a kind */
+    size_t override_count;
 };
 
 /* The file with the overrides laid on it. NULL if the arena refuses. */

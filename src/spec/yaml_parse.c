@@ -1,15 +1,20 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "io/cursor.h"
 #include "spec/node.h"
 
 /* Aliases count at their full size, so a small file cannot unfold into a huge one. */
-enum { MOST_DEPTH = 32, MOST_NODES = 1000000, MOST_KEYS = 2000, MOST_ANCHORS = 2000 };
+enum { MOST_NODES = 250000, MOST_KEYS = 2000, MOST_KEY_LENGTH = 1024, MOST_ANCHORS = 2000 };
+
+typedef struct {
+    size_t nodes, bytes, depth;
+} extent;
 
 typedef struct anchor {
     const char *name;
     const ohp_node *node;
-    size_t nodes, height;
+    extent size;
     struct anchor *next;
 } anchor;
 
@@ -17,16 +22,33 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     ohp_arena *arena;
-    const char *name;
+    const char *text, *name;
     bool numbered;
     const ohp_origin *origin; /* of the current event */
-    size_t line, nodes, deepest, anchor_count;
+    size_t line, anchor_count;
+    extent seen;
     anchor *anchors;
     ohp_error *error;
 } reader;
 
 #define refuse(r, format, ...)                                                                                 \
     ohp_fail((r)->error, OHP_BAD_INPUT, "%s: " format, (r)->origin->place, __VA_ARGS__)
+
+bool ohp_yaml_is_null(const char *text) {
+    return !*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0;
+}
+
+/* A tab or a no-break space cannot be seen, and the second may show only on a later line. */
+static ohp_status refuse_syntax(const reader *r, size_t line) {
+    const char *start = r->text, *hard_space = strstr(r->text, "\u00A0");
+    while (--line) start = ohp_next_line(start);
+    if (start[strspn(start, " ")] == '\t')
+        return refuse(r, "%s", "this is not YAML: indent with spaces, not tabs");
+    (void)refuse(r, "this is not YAML: %s %s", r->parser.problem, r->parser.context ? r->parser.context : "");
+    if (!hard_space || hard_space >= ohp_next_line(start)) return OHP_BAD_INPUT;
+    return ohp_error_prefix(r->error, "%s:%zu has a no-break space, which YAML takes for a letter; ", r->name,
+                            ohp_line_number(r->text, hard_space));
+}
 
 static ohp_status next_event(reader *r) {
     yaml_event_delete(&r->event);
@@ -43,7 +65,7 @@ static ohp_status next_event(reader *r) {
     if (r->parser.error == YAML_READER_ERROR)
         return ohp_fail(r->error, OHP_BAD_INPUT, "%s: byte %zu: %s; save the file as UTF-8", r->name,
                         r->parser.problem_offset + 1, r->parser.problem);
-    return refuse(r, "this is not YAML: %s %s", r->parser.problem, r->parser.context ? r->parser.context : "");
+    return refuse_syntax(r, line);
 }
 
 static ohp_status append(reader *r, ohp_node *parent, const ohp_node *child) {
@@ -57,25 +79,46 @@ static ohp_status append(reader *r, ohp_node *parent, const ohp_node *child) {
     return OHP_OK;
 }
 
+/* Makes a child of `mapping` safe to add to. An alias may share it, so it is copied, but only the first time.
+ */
+static ohp_node *own_child(ohp_arena *arena, ohp_node *mapping, size_t i) {
+    const ohp_node *child = mapping->children[i];
+    if (child->owner == mapping) return (ohp_node *)child;
+    ohp_node *copy = ohp_node_copy(arena, child, child->count + 1);
+    if (copy) copy->owner = mapping, mapping->children[i] = copy;
+    return copy;
+}
+
 /* Dotted keys may fill one block from several lines, but no value may be given twice. */
-static ohp_status check_disjoint(reader *r, const ohp_node *first, const ohp_node *second) {
-    if (!first) return OHP_OK;
-    if (first->shape != OHP_MAPPING || second->shape != OHP_MAPPING)
+static ohp_status insert(reader *r, ohp_node *mapping, const ohp_node *entry) {
+    size_t at = ohp_node_position(mapping, entry->key);
+    if (at == MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
+    if (at == mapping->count) return append(r, mapping, entry);
+    if (mapping->children[at]->shape != OHP_MAPPING || entry->shape != OHP_MAPPING)
         return ohp_fail(r->error, OHP_BAD_INPUT, "%s: '%s' is given twice; the first is at %s",
-                        second->origin->place, second->key, first->origin->place);
-    if (first->count + second->count > MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
-    for (size_t i = 0; i < second->count; i++)
-        OHP_TRY(check_disjoint(r, ohp_node_get(first, second->children[i]->key), second->children[i]));
+                        entry->origin->place, entry->key, mapping->children[at]->origin->place);
+    ohp_node *block = own_child(r->arena, mapping, at);
+    OHP_TRY(ohp_arena_check(r->arena, r->error));
+    for (size_t i = 0; i < entry->count; i++) OHP_TRY(insert(r, block, entry->children[i]));
     return OHP_OK;
 }
 
-static ohp_status insert(reader *r, ohp_node *mapping, const ohp_node *entry) {
-    if (mapping->count == MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
-    const ohp_node *earlier = ohp_node_get(mapping, entry->key);
-    if (!earlier) return append(r, mapping, entry);
-    OHP_TRY(check_disjoint(r, earlier, entry));
-    for (size_t i = 0; i < mapping->count; i++)
-        if (mapping->children[i] == earlier) mapping->children[i] = ohp_node_overlay(r->arena, earlier, entry);
+static ohp_status count(reader *r, extent more) {
+    r->seen =
+        (extent){r->seen.nodes + more.nodes, r->seen.bytes + more.bytes, ohp_max(r->seen.depth, more.depth)};
+    if (more.depth > OHP_MOST_DEPTH) return refuse(r, "this is nested more than %d deep", OHP_MOST_DEPTH);
+    if (r->seen.bytes > (size_t)OHP_SPEC_MEBIBYTES << 20)
+        return refuse(r, "a spec holds at most %d MiB of text, with its aliases unfolded", OHP_SPEC_MEBIBYTES);
+    return r->seen.nodes > MOST_NODES ? refuse(r, "a spec holds at most %d values", MOST_NODES) : OHP_OK;
+}
+
+/* Keeps the text of the current event, which is a scalar. */
+static ohp_status read_text(reader *r, const char **text) {
+    const char *value = (const char *)r->event.data.scalar.value;
+    size_t length = r->event.data.scalar.length;
+    if (strlen(value) < length) return refuse(r, "%s", "a text cannot hold \\0; put a path in single quotes");
+    OHP_TRY(count(r, (extent){.bytes = length}));
+    *text = ohp_copy(r->arena, value, length + 1, 1);
     return ohp_arena_check(r->arena, r->error);
 }
 
@@ -83,9 +126,15 @@ static ohp_status read_node(reader *r, size_t depth, bool split_keys, ohp_node *
 
 static ohp_status read_entry(reader *r, size_t depth, bool split_keys, ohp_node *mapping) {
     if (r->event.type != YAML_SCALAR_EVENT) return refuse(r, "%s", "a key must be a plain name");
-    const char *key = ohp_format(r->arena, "%s", (const char *)r->event.data.scalar.value);
+    if (r->event.data.scalar.length > MOST_KEY_LENGTH)
+        return refuse(r, "a key has at most %d bytes", MOST_KEY_LENGTH);
+    const char *key = NULL;
     const ohp_origin *origin = r->origin;
-    for (const char *c = key; *c; c++) depth += *c == '.';
+    OHP_TRY(read_text(r, &key));
+    size_t dots = 0; /* each makes a block */
+    for (const char *c = key; *c; c++) dots += *c == '.';
+    depth += dots;
+    OHP_TRY(count(r, (extent){dots, 0, depth}));
     bool holds_names = depth == 0 && (strcmp(key, "sweep") == 0 || strcmp(key, "cases") == 0);
     ohp_node *value = OHP_NEW(r->arena, ohp_node, 1);
     OHP_TRY(next_event(r));
@@ -112,27 +161,25 @@ static ohp_status read_children(reader *r, size_t depth, bool split_keys, ohp_no
     }
 }
 
-static ohp_status count_nodes(reader *r, size_t nodes, size_t depth) {
-    r->nodes += nodes;
-    r->deepest = ohp_max(r->deepest, depth);
-    if (depth > MOST_DEPTH) return refuse(r, "this is nested more than %d deep", MOST_DEPTH);
-    return r->nodes > MOST_NODES ? refuse(r, "a spec holds at most %d values", MOST_NODES) : OHP_OK;
-}
-
 static ohp_status read_alias(reader *r, size_t depth, ohp_node *node) {
     const char *name = (const char *)r->event.data.alias.anchor;
     const anchor *found = r->anchors;
     while (found && strcmp(found->name, name) != 0) found = found->next;
     if (!found) return refuse(r, "*%s names no earlier anchor; if it is a pattern, put it in quotes", name);
     *node = *found->node;
-    return count_nodes(r, found->nodes, depth + found->height);
+    return count(r, (extent){found->size.nodes, found->size.bytes, depth + found->size.depth});
 }
 
-static void read_scalar(reader *r, ohp_node *node) {
-    const char *text = (const char *)r->event.data.scalar.value;
-    bool plain = r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    if (!plain || (*text && strcmp(text, "~") != 0 && strcasecmp(text, "null") != 0))
-        node->text = ohp_format(r->arena, "%s", text);
+static ohp_status read_content(reader *r, size_t depth, bool split_keys, ohp_node *node) {
+    OHP_TRY(count(r, (extent){1, 0, depth}));
+    node->origin = r->origin;
+    if (r->event.type != YAML_SCALAR_EVENT) {
+        node->shape = r->event.type == YAML_SEQUENCE_START_EVENT ? OHP_SEQUENCE : OHP_MAPPING;
+        return read_children(r, depth, split_keys, node);
+    }
+    bool is_null = r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                   ohp_yaml_is_null((const char *)r->event.data.scalar.value);
+    return is_null ? OHP_OK : read_text(r, &node->text);
 }
 
 /* Reads the node that starts at the current event. */
@@ -142,20 +189,15 @@ static ohp_status read_node(reader *r, size_t depth, bool split_keys, ohp_node *
     const yaml_char_t *label = type == YAML_SCALAR_EVENT           ? r->event.data.scalar.anchor
                                : type == YAML_SEQUENCE_START_EVENT ? r->event.data.sequence_start.anchor
                                                                    : r->event.data.mapping_start.anchor;
-    anchor mark = {label ? ohp_format(r->arena, "%s", (const char *)label) : NULL, node, r->nodes};
-    OHP_TRY(count_nodes(r, 1, depth));
-    node->origin = r->origin;
-    node->shape = type == YAML_SCALAR_EVENT           ? OHP_SCALAR
-                  : type == YAML_SEQUENCE_START_EVENT ? OHP_SEQUENCE
-                                                      : OHP_MAPPING;
-    if (type == YAML_SCALAR_EVENT)
-        read_scalar(r, node);
-    else
-        OHP_TRY(read_children(r, depth, split_keys, node));
-    if (!mark.name) return OHP_OK;
+    if (!label) return read_content(r, depth, split_keys, node);
     if (++r->anchor_count > MOST_ANCHORS) return refuse(r, "a spec holds at most %d anchors", MOST_ANCHORS);
-    mark = (anchor){mark.name, node, r->nodes - mark.nodes, r->deepest - depth, r->anchors};
-    r->anchors = ohp_copy(r->arena, &mark, 1, sizeof mark);
+    const char *name = ohp_format(r->arena, "%s", (const char *)label);
+    extent before = r->seen;
+    r->seen.depth = depth;
+    OHP_TRY(read_content(r, depth, split_keys, node));
+    extent size = {r->seen.nodes - before.nodes, r->seen.bytes - before.bytes, r->seen.depth - depth};
+    r->seen.depth = ohp_max(r->seen.depth, before.depth);
+    r->anchors = ohp_copy(r->arena, &(anchor){name, node, size, r->anchors}, 1, sizeof(anchor));
     return ohp_arena_check(r->arena, r->error);
 }
 
@@ -173,7 +215,7 @@ static ohp_status read_document(reader *r, ohp_node *root) {
 
 ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
                           bool numbered, const ohp_node **root, ohp_error *error) {
-    reader r = {.arena = arena, .name = name, .numbered = numbered, .error = error};
+    reader r = {.arena = arena, .text = text, .name = name, .numbered = numbered, .error = error};
     r.origin = ohp_copy(arena, &(ohp_origin){ohp_format(arena, "%s", name), folder}, 1, sizeof(ohp_origin));
     ohp_node *node = OHP_NEW(arena, ohp_node, 1);
     OHP_TRY(ohp_arena_check(arena, error));

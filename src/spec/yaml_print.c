@@ -4,7 +4,7 @@
 #include "spec/node.h"
 
 static bool emit_scalar(yaml_emitter_t *emitter, const char *text) {
-    bool reads_as_null = text && (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
+    bool reads_as_null = text && ohp_yaml_is_null(text);
     yaml_event_t event;
     return yaml_scalar_event_initialize(
                &event, NULL, NULL, (const yaml_char_t *)(text ? text : "null"), -1, 1, 1,

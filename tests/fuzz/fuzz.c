@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "io/dataset.h"
 #include "io/npz.h"
-#include "io/table.h"
 #include "study/study.h"
 
 typedef struct {
@@ -29,7 +29,24 @@ static void read_table(const char *path) {
         if (numbers[i] - numbers[i] != 0) abort(); /* it promised finite numbers */
 }
 
-static void table(const sample *s) { read_table(s->path); }
+static void read_series(const char *path, const char *group) {
+    OHP_SCRATCH(arena);
+    ohp_error error;
+    ohp_dataset data;
+    ohp_columns columns;
+    if (ohp_dataset_read(&arena, path, NULL, &data, &error) ||
+        ohp_dataset_arrange(&arena, &data, group, NULL, NULL, &error) ||
+        ohp_dataset_select(&arena, &data, NULL, &columns, &error))
+        return;
+    ohp_column_pattern(&arena, data.table, columns.index[0]);
+    if (data.times) ohp_clock_stamp(&data.clock, ohp_clock_advance(&data.clock, data.times[0], 3));
+    ohp_dataset_values(&arena, &data, &columns, OHP_FILL_MISSING, &(double *){0}, &(size_t){0}, &error);
+}
+
+static void table(const sample *s) {
+    read_table(s->path);
+    read_series(s->path, s->size % 2 ? "1" : NULL);
+}
 
 static void npy(const sample *s) {
     char link[64];

@@ -27,12 +27,20 @@ TEST(a_star_is_the_only_wildcard) {
     assert_picks("243", "*_v", "8*");
     assert_picks("t.csv: has no column \"?_I[A]\"; did you mean \"8_I[A]\"?", "?_I[A]");
     assert_string_equal(picked("1 2 3\n", OHP_WORDS("*")), "123");
+    assert_string_equal(picked("V_I,V*I\n1,2\n", OHP_WORDS("V*I")), "2");
 }
 
 TEST(a_number_counts_from_one_unless_it_is_a_name) {
     assert_picks("157", "1", "2", "7");
     assert_picks("t.csv: has no column 0; its columns are numbered from 1 to 7", "0");
     assert_picks("t.csv: has no column 8; its columns are numbered from 1 to 7", "8");
+}
+
+TEST(spaces_around_a_pattern_are_dropped) {
+    ohp_list list = ohp_split_patterns(&arena, " a b , c");
+    assert_int_equal(list.count, 2);
+    assert_string_equal(list.texts[0], "a b");
+    assert_string_equal(list.texts[1], "c");
 }
 
 TEST(no_pattern_picks_the_numeric_columns) { assert_picks("124567", NULL); }
@@ -49,6 +57,7 @@ int main(void) {
         cmocka_unit_test(names_match_in_any_case_and_without_units),
         cmocka_unit_test(a_star_is_the_only_wildcard),
         cmocka_unit_test(a_number_counts_from_one_unless_it_is_a_name),
+        cmocka_unit_test(spaces_around_a_pattern_are_dropped),
         cmocka_unit_test(no_pattern_picks_the_numeric_columns),
         cmocka_unit_test(an_unclear_name_is_refused),
     };

@@ -21,8 +21,11 @@ CASES = {
     "twice": ("reservoir.units: 3\nreservoir: {units: 4}", {}, ["s.yaml:2", "twice", "s.yaml:1"]),
     "unused": ("reservoir:\n  topology: cycle\n  connectivity: 0.2", {}, ["s.yaml:3", "no trial uses"]),
     "not YAML": ("seed: 1\nreservoir: {units: 3", {}, ["s.yaml:", "not YAML"]),
+    "tab": ("reservoir:\n\tunits: 3", {}, ["s.yaml:2", "spaces, not tabs"]),
+    "no-break space": ("seed:\u00a01\ntitle: a", {}, ["s.yaml:1 has a no-break space"]),
+    "zero byte": ('reservoir: {weights: "runs\\01.csv"}', {}, ["s.yaml:1", "single quotes"]),
     "too deep": ("seed: " + "[" * 100000, {}, ["s.yaml:1", "nested more than 32"]),
-    "alias bomb": (BOMB, {}, ["at most 1000000 values"]),
+    "alias bomb": (BOMB, {}, ["at most 250000 values"]),
     "missing file": ("reservoir: {weights: gone.npy}", {}, ["s.yaml:1", "gone.npy"]),
     "ragged": (GIVEN, {"w.csv": "0.1,0.2\n0.3,0.1\n0.4\n"}, ["w.csv:3"]),
     "NaN in weights": (GIVEN, {"w.csv": "0.1,0.2\nnan,0.4\n"}, ["w.csv:2", "nan"]),
@@ -106,6 +109,9 @@ def test_a_readout_that_cannot_fit_is_refused_before_any_work(ohmpond):
         (["run", "s.yaml", "reservoir.unit=3"], "argument reservoir.unit=3: unknown key"),
         (["run", "s.yaml", "--threads", "0"], "--threads"),
         (["run", "s.yaml", "--data", "u.csv"], "takes no --data"),
+        (["run", "s.yaml", "-xq"], "unknown option -x"),
+        (["fit", "u.csv", "--input", "a", "--input", "b"], "--input is given twice"),
+        (["simulate", "s.yaml", "-o", "x.csv", "--devices", "x.csv"], "both write to x.csv"),
         (["run", "absent.yaml"], "absent.yaml: cannot read"),
         (["simulate", "s.yaml"], "nothing drives the reservoir"),
         (["simulate", "s.yaml", "source=sine", "-o", "absent/x.csv"], "absent/x.csv: cannot write"),
@@ -122,6 +128,18 @@ def test_a_run_that_overflows_fails_and_writes_nothing(ohmpond):
     ohmpond.write("s.yaml", "reservoir: {activation: linear, spectral_radius: 10}\nsource: constant")
     assert "diverged at row" in ohmpond("simulate", "s.yaml", "-o", "x.npy", status=1).stderr
     assert not (ohmpond.folder / "x.npy").exists()
+
+
+def test_a_dotted_key_leaves_an_alias_of_its_block_alone(ohmpond):
+    ohmpond.write(
+        "s.yaml",
+        "task: {kind: narma, train: 100, test: 50}\n"
+        "cases: {a: &a {reservoir.units: 5, reservoir.leak_rate: 0.5}, b: *a, c: *a}\n"
+        "cases.a.reservoir.input_scaling: 0.1",
+    )
+    ohmpond("run", "s.yaml", "-o", "out")
+    a, b, c = (row["nmse"] for row in ohmpond.read_rows("out/trials.csv"))
+    assert a != b == c
 
 
 def test_paths_are_relative_to_the_file_that_names_them(ohmpond):
