@@ -163,10 +163,7 @@ ohp_course ohp_course_from(const ohp_course *course, size_t first) {
 
 void ohp_place_example(ohp_model *model, size_t from, size_t to, const double *targets) {
     const ohp_qr *qr = &model->qr;
-    double *row = model->rows + to * qr->stride;
-    if (from != to) memcpy(row, model->rows + from * qr->stride, qr->features * sizeof *row);
-    memset(row + qr->features, 0, (qr->stride - qr->features) * sizeof *row);
-    memcpy(row + qr->features, targets, qr->targets * sizeof *row);
+    ohp_lay_example(qr, model->rows + from * qr->stride, targets, model->rows + to * qr->stride);
 }
 
 ohp_status ohp_course_read(const ohp_course *course, ohp_model *model, size_t *row, size_t end,

@@ -59,8 +59,7 @@ ohp_status ohp_model_observe(ohp_model *m, const double *inputs, const double *t
 void ohp_model_emit(ohp_model *m, size_t steps, double *outputs) {
     const ohp_signals *s = &m->signals;
     size_t padded = ohp_padded_targets(&m->qr), first = m->memory->steps - steps;
-    m->qr.kernels->multiply(&(ohp_product){steps, padded, m->qr.features, m->rows, m->qr.stride, 1,
-                                           m->learner.weights, padded, m->outputs, padded, true});
+    ohp_apply_weights(&m->qr, m->learner.weights, m->rows, m->qr.stride, steps, m->outputs);
     for (size_t t = 0; t < steps; t++) {
         for (size_t k = 0; k < s->targets; k++) {
             double value = fma(s->deviation[s->inputs + k], m->outputs[t * padded + k], s->mean[s->inputs + k]);

@@ -17,7 +17,8 @@ typedef struct {
     ohp_model *model;
     double top;
     size_t rungs, columns; /* the weights have a column per rung and target, and are padded */
-    double *plain, *factor, *penalties, *solved, *weights, *predicted;
+    ohp_ladder solver;
+    double *plain, *solved, *weights, *predicted;
     ohp_verdict verdicts[OHP_MOST_RUNGS];
 } ladder;
 
@@ -35,10 +36,7 @@ static ohp_status solve_rungs(ladder *l, ohp_error *error) {
         l->top = pow(10, ceil(log10(fmax(ohp_qr_variance(qr, l->plain, 1 + model->seen), 1e-200))));
     for (size_t rung = 0; rung < l->rungs; rung++) {
         double ridge = l->verdicts[rung].ridge = ohp_shift_ridge(l->top, -(int)rung);
-        for (size_t i = 1; i < qr->features; i++) l->penalties[i] = ohp_penalty(&model->learner, i, ridge);
-        memcpy(l->factor, l->plain, qr->features * qr->stride * sizeof *l->factor);
-        OHP_TRY(ohp_qr_penalise(qr, l->factor, l->penalties, model->rows, &model->watch, error));
-        ohp_solve_exactly(qr, l->factor, l->solved);
+        OHP_TRY(ohp_ladder_solve(&l->solver, l->plain, ridge, l->solved, error));
         for (size_t i = 0; i < qr->features; i++)
             memcpy(l->weights + i * l->columns + rung * qr->targets, l->solved + i * ohp_padded_targets(qr),
                    qr->targets * sizeof *l->solved);
@@ -84,14 +82,13 @@ ohp_status ohp_validate(ohp_model *model, const ohp_course *course, double top, 
                         ohp_error *error) {
     OHP_SCRATCH(scratch);
     const ohp_qr *qr = &model->qr;
-    size_t size = qr->features * qr->stride, columns = ohp_round_up(rungs * qr->targets, OHP_STRIP);
+    size_t columns = ohp_round_up(rungs * qr->targets, OHP_STRIP);
     ladder l = {model,
                 top,
                 rungs,
                 columns,
-                OHP_NEW(&scratch, double, size),
-                OHP_NEW(&scratch, double, size),
-                OHP_NEW(&scratch, double, qr->features),
+                ohp_ladder_start(&scratch, &model->learner),
+                OHP_NEW(&scratch, double, qr->features * qr->stride),
                 OHP_NEW(&scratch, double, qr->features *ohp_padded_targets(qr)),
                 OHP_NEW(&scratch, double, qr->features *columns),
                 OHP_NEW(&scratch, double, OHP_BLOCK_ROWS *columns)};

@@ -22,6 +22,37 @@ const ohp_family ohp_readouts = {
     &(const ohp_kind){"readout", NULL, COMMON_PARAMS, sizeof(ohp_readout_config)},
 };
 
+void ohp_apply_weights(const ohp_qr *qr, const double *weights, const double *rows, size_t stride, size_t count,
+                       double *outputs) {
+    size_t padded = ohp_padded_targets(qr);
+    qr->kernels->multiply(
+        &(ohp_product){count, padded, qr->features, rows, stride, 1, weights, padded, outputs, padded, true});
+}
+
+void ohp_lay_example(const ohp_qr *qr, const double *features, const double *targets, double *row) {
+    size_t used = qr->features + qr->targets;
+    if (row != features) memcpy(row, features, qr->features * sizeof *row);
+    memcpy(row + qr->features, targets, qr->targets * sizeof *row);
+    memset(row + used, 0, (qr->stride - used) * sizeof *row);
+}
+
+ohp_ladder ohp_ladder_start(ohp_arena *arena, const ohp_learner *learner) {
+    const ohp_qr *qr = learner->qr;
+    return (ohp_ladder){learner, OHP_NEW(arena, double, qr->features * qr->stride),
+                        OHP_NEW(arena, double, OHP_BLOCK_ROWS * qr->stride),
+                        OHP_NEW(arena, double, qr->features)};
+}
+
+ohp_status ohp_ladder_solve(const ohp_ladder *l, const double *factor, double ridge, double *weights,
+                            ohp_error *error) {
+    const ohp_qr *qr = l->learner->qr;
+    memcpy(l->factor, factor, qr->features * qr->stride * sizeof *factor);
+    for (size_t i = 1; i < qr->features; i++) l->penalties[i] = ohp_penalty(l->learner, i, ridge);
+    OHP_TRY(ohp_qr_penalise(qr, l->factor, l->penalties, l->block, l->learner->watch, error));
+    ohp_solve_exactly(qr, l->factor, weights);
+    return OHP_OK;
+}
+
 static void copy_targets(const ohp_qr *qr, const double *factor, double *weights) {
     for (size_t i = 0; i < qr->features; i++)
         memcpy(weights + i * ohp_padded_targets(qr), factor + i * qr->stride + qr->features,

@@ -55,6 +55,23 @@ static inline double ohp_penalty(const ohp_learner *learner, size_t feature, dou
 
 static inline size_t ohp_padded_targets(const ohp_qr *qr) { return ohp_round_up(qr->targets, OHP_STRIP); }
 
+/* Gives `count` padded rows of outputs, for rows of features that are `stride` apart. */
+void ohp_apply_weights(const ohp_qr *qr, const double *weights, const double *rows, size_t stride, size_t count,
+                       double *outputs);
+/* Lays out one row of a block to learn from: the features, which may be in place, the targets, then zeros. */
+void ohp_lay_example(const ohp_qr *qr, const double *features, const double *targets, double *row);
+
+/* Scratch space for solving one problem at several ridges. */
+typedef struct {
+    const ohp_learner *learner;
+    double *factor, *block, *penalties;
+} ohp_ladder;
+
+ohp_ladder ohp_ladder_start(ohp_arena *arena, const ohp_learner *learner);
+/* The weights that `factor` gives once the learner's penalties for this ridge are added to it. */
+ohp_status ohp_ladder_solve(const ohp_ladder *ladder, const double *factor, double ridge, double *weights,
+                            ohp_error *error);
+
 /* For readouts that end with a factor [R | Z]. Each copies Z to `weights`, and solves there. */
 void ohp_solve_exactly(const ohp_qr *qr, const double *factor, double *weights);
 ohp_status ohp_solve_shortest(const ohp_learner *learner, const double *factor, ohp_error *error);

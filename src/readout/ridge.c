@@ -1,7 +1,6 @@
 /* Ridge regression: least squares with the further rows sqrt(ridge) I, which leave out the constant. */
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "numeric/gram.h"
 #include "readout/readout.h"
@@ -76,21 +75,17 @@ static void learn(ohp_learner *learner, double *block, size_t rows) {
 typedef struct {
     const ohp_learner *learner;
     const factors *factors;
-    double *factor, *block, *weights, *fitted, *penalties; /* scratch */
-    double top;                                            /* the exponent of rung 0 */
-    double *errors;                                        /* per rung and target; NaN until tried */
-    size_t *best;                                          /* each target's rung */
+    ohp_ladder ladder;
+    double *weights, *fitted; /* scratch */
+    double top;               /* the exponent of rung 0 */
+    double *errors;           /* per rung and target; NaN until tried */
+    size_t *best;             /* each target's rung */
 } search;
 
 static double ridge_at(const search *s, size_t rung) { return pow(10, s->top - (double)rung); }
 
 static ohp_status solve_at(const search *s, size_t rung, ohp_error *error) {
-    const ohp_qr *qr = s->learner->qr;
-    memcpy(s->factor, s->factors->fit, qr->features * qr->stride * sizeof *s->factor);
-    for (size_t i = 1; i < qr->features; i++) s->penalties[i] = ohp_penalty(s->learner, i, ridge_at(s, rung));
-    OHP_TRY(ohp_qr_penalise(qr, s->factor, s->penalties, s->block, s->learner->watch, error));
-    ohp_solve_exactly(qr, s->factor, s->weights);
-    return OHP_OK;
+    return ohp_ladder_solve(&s->ladder, s->factors->fit, ridge_at(s, rung), s->weights, error);
 }
 
 /* The held-out error is |R w - Z|^2 on that factor, plus a part that no weights can change. */
@@ -98,8 +93,7 @@ static void find_held_out_errors(const search *s, double *errors) {
     const ohp_qr *qr = s->learner->qr;
     size_t padded = ohp_padded_targets(qr);
     const double *held = s->factors->held;
-    qr->kernels->multiply(&(ohp_product){qr->features, padded, qr->features, held, qr->stride, 1, s->weights,
-                                         padded, s->fitted, padded, true});
+    ohp_apply_weights(qr, s->weights, held, qr->stride, qr->features, s->fitted);
     for (size_t k = 0; k < qr->targets; k++) {
         errors[k] = 0;
         for (size_t i = 0; i < qr->features; i++)
@@ -151,18 +145,16 @@ static ohp_status finish_auto(ohp_learner *learner, ohp_outcome *outcome, ohp_er
     double variance = fmax(ohp_qr_variance(qr, f->fit, 1), 1e-270);
     search s = {learner,
                 f,
-                OHP_NEW(&scratch, double, qr->features * qr->stride),
-                OHP_NEW(&scratch, double, OHP_BLOCK_ROWS * qr->stride),
+                ohp_ladder_start(&scratch, learner),
                 OHP_NEW(&scratch, double, qr->features *padded),
                 OHP_NEW(&scratch, double, qr->features *padded),
-                OHP_NEW(&scratch, double, qr->features),
                 floor(log10(variance)),
                 OHP_NEW(&scratch, double, RUNGS * qr->targets),
                 OHP_NEW(&scratch, size_t, qr->targets)};
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(ohp_check_factor(qr, f->held, error));
     OHP_TRY(choose_rungs(&s, error));
-    OHP_TRY(ohp_qr_merge(qr, f->fit, f->held, s.block, learner->watch, error));
+    OHP_TRY(ohp_qr_merge(qr, f->fit, f->held, s.ladder.block, learner->watch, error));
     for (size_t rung = 0; rung < RUNGS; rung++) {
         for (size_t k = 0, solved = 0; k < qr->targets; k++) {
             if (s.best[k] != rung) continue;
@@ -189,9 +181,8 @@ static ohp_status finish(ohp_learner *learner, ohp_outcome *outcome, ohp_error *
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, ridge), OHP_REAL, "auto",
      "The penalty on the squared weights, against the summed squared error. Auto picks a power of ten for each "
-     "target on "
-     "the last fifth of the training rows, then fits on all of them. For a free run it judges by free runs "
-     "there.",
+     "target on the last fifth of the training rows, then fits on all of them. For a free run it judges by "
+     "free runs there.",
      0, 1e100, OHP_PER_MEMBER, .words = OHP_WORDS("auto")},
     {0},
 };

@@ -69,10 +69,7 @@ static ohp_status calibrate(ohp_recovery *r, const double *row, const double *wa
     ohp_learner *refit = &r->refit;
     const ohp_qr *qr = refit->qr;
     size_t rows = r->monitor.seen - refit->seen;
-    double *to = r->block + (rows - 1) * qr->stride;
-    memset(to, 0, qr->stride * sizeof *to);
-    memcpy(to, row, qr->features * sizeof *to);
-    memcpy(to + qr->features, wanted, qr->targets * sizeof *to);
+    ohp_lay_example(qr, row, wanted, r->block + (rows - 1) * qr->stride);
     if (rows < OHP_BLOCK_ROWS && refit->seen + rows < refit->rows) return OHP_OK;
     readout_of(r)->learn(refit, r->block, rows);
     refit->seen += rows;

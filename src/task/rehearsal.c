@@ -31,7 +31,7 @@ static ohp_status prepare(ohp_rehearsal *r, size_t held_out, ohp_error *error) {
 static ohp_status run_free(const ohp_rehearsal *r, size_t start, const double *weights, double *loss,
                            ohp_error *error) {
     const ohp_problem *problem = r->trials->problem;
-    size_t channels = problem->input_count, features = r->qr->features, padded = ohp_padded_targets(r->qr);
+    size_t channels = problem->input_count, features = r->qr->features;
     size_t seen_inputs = features - 1 - r->trials->structure->features;
     r->row[0] = 1;
     memcpy(r->predicted, problem->inputs + start * channels, channels * sizeof *r->predicted);
@@ -39,8 +39,7 @@ static ohp_status run_free(const ohp_rehearsal *r, size_t start, const double *w
         memcpy(r->row + 1, r->predicted, seen_inputs * sizeof *r->row);
         OHP_TRY(ohp_batch_advance(
             r->twin, &(ohp_stretch){1, OHP_TRAINING, {r->predicted}, {r->row + 1 + seen_inputs}}, error));
-        r->qr->kernels->multiply(
-            &(ohp_product){1, padded, features, r->row, 0, 1, weights, padded, r->predicted, padded, true});
+        ohp_apply_weights(r->qr, weights, r->row, 0, 1, r->predicted);
         for (size_t k = 0; k < channels; k++)
             *loss += pow(r->predicted[k] - problem->targets[t * channels + k], 2);
     }

@@ -82,28 +82,29 @@ static ohp_status observe(lesson *s, size_t first, size_t rows, ohp_phase phase,
     return ohp_batch_advance(&s->batch, &stretch, error);
 }
 
-static void copy_targets(const ohp_problem *problem, size_t first, size_t rows, double *to, size_t stride) {
-    for (size_t i = 0; i < rows; i++) ohp_problem_targets(problem, first + i, to + i * stride);
+static void fetch_targets(lesson *s, size_t first, size_t rows) {
+    for (size_t i = 0; i < rows; i++) ohp_problem_targets(s->problem, first + i, s->wanted + i * s->padded);
+}
+
+/* Of the rows just observed, whose targets are in `wanted`. */
+static ohp_status learn(lesson *s, member *own, size_t first, size_t rows, ohp_error *error) {
+    for (size_t i = 0; i < rows; i++) {
+        const double *row = own->rows + i * s->qr.features;
+        ohp_lay_example(&s->qr, row, s->wanted + i * s->padded, s->block + i * s->qr.stride);
+        if (own->recovery) OHP_TRY(ohp_recovery_see(own->recovery, first + i, row, NULL, NULL, error));
+    }
+    s->readout->learn(&own->learner, s->block, rows);
+    own->learner.seen += rows;
+    return OHP_OK;
 }
 
 static ohp_status train(lesson *s, ohp_error *error) {
-    size_t features = s->qr.features, stride = s->qr.stride, end = s->problem->washout + s->problem->train;
+    size_t end = s->problem->washout + s->problem->train;
     for (size_t first = s->problem->washout; first < end; first += OHP_BLOCK_ROWS) {
-        size_t rows = ohp_min(OHP_BLOCK_ROWS, end - first), used = features + s->qr.targets;
+        size_t rows = ohp_min(OHP_BLOCK_ROWS, end - first);
         OHP_TRY(observe(s, first, rows, OHP_TRAINING, false, error));
-        for (member *own = s->members; own < s->members + s->trials->count; own++) {
-            for (size_t i = 0; i < rows; i++) {
-                memcpy(s->block + i * stride, own->rows + i * features, features * sizeof *s->block);
-                memset(s->block + i * stride + used, 0,
-                       (stride - used) * sizeof *s->block); /* another member's NaN */
-                if (own->recovery)
-                    OHP_TRY(ohp_recovery_see(own->recovery, first + i, own->rows + i * features, NULL, NULL,
-                                             error));
-            }
-            copy_targets(s->problem, first, rows, s->block + features, stride);
-            s->readout->learn(&own->learner, s->block, rows);
-            own->learner.seen += rows;
-        }
+        fetch_targets(s, first, rows);
+        for (size_t m = 0; m < s->trials->count; m++) OHP_TRY(learn(s, &s->members[m], first, rows, error));
     }
     return OHP_OK;
 }
@@ -123,8 +124,7 @@ static ohp_status finish_training(lesson *s, size_t m, ohp_error *error) {
 static void predict(lesson *s, member *own, size_t rows) {
     const ohp_qr *qr = &s->qr;
     size_t done = own->tally.rows;
-    qr->kernels->multiply(&(ohp_product){rows, s->padded, qr->features, own->rows, qr->features, 1,
-                                         own->learner.weights, s->padded, s->predicted, s->padded, true});
+    ohp_apply_weights(qr, own->learner.weights, own->rows, qr->features, rows, s->predicted);
     ohp_tally_add(&own->tally, qr->kernels, s->predicted, s->wanted, rows);
     memcpy(own->fed, s->predicted, s->padded * sizeof *own->fed);
     for (size_t i = 0; i < rows && done + i < s->example_points; i++) {
@@ -156,7 +156,7 @@ static ohp_status test(lesson *s, ohp_error *error) {
     for (size_t done = 0; done < problem->test; done += most) {
         size_t first = problem->washout + problem->train + done, rows = ohp_min(most, problem->test - done);
         OHP_TRY(observe(s, first, rows, OHP_TESTING, problem->free_run && done % cycle > forced, error));
-        copy_targets(problem, first, rows, s->wanted, s->padded);
+        fetch_targets(s, first, rows);
         for (size_t m = 0; m < s->trials->count; m++) {
             predict(s, &s->members[m], rows);
             if (most == 1) OHP_TRY(review(s, m, first, done % cycle == cycle - 1, error));
