@@ -117,7 +117,7 @@ ohp_status ohp_model_forecast(ohp_model *model, size_t steps, const double *futu
         return ohp_fail(
             error, OHP_FAILED,
             "the forecast diverged at step %zu, where it had moved over %d times the range of the "
-            "training data; ask for fewer steps, or fit again with free_run=%zu or a larger readout.ridge",
+            "training data; ask for fewer steps, or fit again with free_run=%zu or a larger forecast_ridge",
             reached + 1, OHP_RUNAWAY_RANGES, steps);
     for (size_t i = 0; margins && i < steps * targets; i++)
         margins[i] = ohp_model_margin(model, i / targets, i % targets);

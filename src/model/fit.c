@@ -4,11 +4,11 @@
 
 #include "base/denormals.h"
 #include "model/settings.h"
+#include "model/steady.h"
 #include "model/summary.h"
 #include "model/tune.h"
 
-/* A free run's error is noisy, so a larger ridge must halve it. One that is already small is left alone. */
-static const double CLEARLY = 0.5, ON_COURSE = 0.01, STIFFEST = 100;
+static const double STIFFEST = 100;
 enum { MOST_RETRAININGS = 6 };
 
 static const struct ohp_table *table_read_by(void *binder, const ohp_node *scalar, const char *path) {
@@ -21,7 +21,8 @@ static const ohp_node *tree_of(ohp_arena *arena, const ohp_spec *spec, bool clas
     static const ohp_origin nowhere = {"the spec"};
     static const ohp_node empty = {OHP_MAPPING, .origin = &nowhere};
     const ohp_node *tree = spec ? spec->file : &empty;
-    for (const char *const *key = OHP_WORDS("title", "repeats", "task", "source", "cases", "sweep", "analysis");
+    for (const char *const *key =
+             OHP_WORDS("title", "repeats", "task", "source", "cases", "sweep", "search", "analysis");
          *key; key++)
         tree = ohp_node_without(arena, tree, *key);
     if (spec) tree = ohp_node_overlay(arena, tree, spec->overrides);
@@ -41,27 +42,33 @@ static void dismiss(pupil *p) { ohp_model_free(p->model); }
 static ohp_status train(ohp_tuning *t, pupil *p, ohp_error *error) {
     OHP_TRY(ohp_arena_check(t->arena, error));
     OHP_TRY(ohp_model_create(&t->blueprint, &p->model, error));
-    return ohp_model_train(t->arena, p->model, t->course, &p->exam, error);
+    bool open = ohp_readout_is_automatic(&t->given->readout) &&
+                !ohp_setting(t->blueprint.tree, "forecast_ridge") && !t->is_linear &&
+                !ohp_model_feeds_back(p->model);
+    OHP_TRY(ohp_model_train(t->arena, p->model, t->course, open ? t->verdict.ridge : 0, &p->exam, error));
+    if (p->exam.lasting_ridge == 0) return OHP_OK;
+    t->blueprint.tree = ohp_with_number(t->arena, t->blueprint.tree, "forecast_ridge", p->exam.lasting_ridge);
+    ohp_model_free(p->model);
+    p->model = NULL;
+    return train(t, p, error); /* for intervals that belong to that ridge */
 }
 
 static double closed_loop_nmse(const pupil *p) {
     return isnan(p->exam.free_nmse) ? p->exam.nmse : p->exam.free_nmse;
 }
 
-/* The weights that predict one step best can run away once their output is fed back, so larger ridges are tried
- * in closed loop. Unless that loop is what the model is for, only those that cost next to nothing one step
- * ahead are. */
+/* With feedback every output is made in closed loop, but tuning had a teacher. So larger ridges are tried
+ * without one. */
 static ohp_status stiffen(ohp_tuning *t, pupil *best, ohp_error *error) {
-    bool purpose = t->given->free_run != OHP_UNSET || ohp_model_feeds_back(best->model);
-    if (t->is_linear || (!purpose && !(best->exam.free_nmse > ON_COURSE))) return OHP_OK;
-    int decades = (int)lround(log10((purpose ? STIFFEST : t->verdict.stiffest) / t->verdict.ridge));
+    if (t->is_linear || !ohp_model_feeds_back(best->model)) return OHP_OK;
+    int decades = (int)lround(log10(STIFFEST / t->verdict.ridge));
     for (int step = (decades - 1) / MOST_RETRAININGS + 1, shift = step; step > 0 && shift <= decades;
          shift += step) {
         __attribute__((cleanup(dismiss))) pupil other = {0};
         t->blueprint.tree = ohp_with_number(t->arena, t->blueprint.tree, "readout.ridge",
                                             ohp_shift_ridge(t->verdict.ridge, shift));
         OHP_TRY(train(t, &other, error));
-        if (!(closed_loop_nmse(&other) < CLEARLY * closed_loop_nmse(best))) continue;
+        if (!ohp_is_steadier(closed_loop_nmse(&other), closed_loop_nmse(best))) continue;
         pupil worse = *best;
         *best = other;
         other = worse;

@@ -1,5 +1,6 @@
 /* The keys of a model. */
 #include <math.h>
+#include <string.h>
 
 #include "model/model.h"
 
@@ -34,6 +35,10 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, lag_ridge), OHP_REAL, NULL,
      "The penalty on those samples in place of the readout's. It grows with the lag, and spares the newest.", 0,
      1e100, OHP_ABOVE_MIN},
+    {OHP_KEY(config, forecast_ridge), OHP_REAL, NULL,
+     "A further penalty on the weights that forecasts use, which keeps them from running away. `predict` is "
+     "not affected. It is chosen along with an automatic ridge, and is otherwise 0.",
+     0, 1e100},
     {OHP_KEY(config, scale), OHP_FLAG, "true", "Gives each input and target a mean of 0 and a deviation of 1."},
     {OHP_KEY(config, tune), OHP_WORD, NULL,
      "Searches for the settings that are not given. By default it does, unless both the reservoir's size and "
@@ -41,7 +46,7 @@ static const ohp_param PARAMS[] = {
      "given, or the readout is not ridge.",
      .words = OHP_WORDS("false", "true")},
     {OHP_KEY(config, free_run), OHP_INTEGER, NULL,
-     "Chooses the ridge by forecasts of this many steps, whatever it costs one step ahead.", 1, 1e6,
+     "Chooses forecast_ridge for forecasts of this many steps, and back-tests the intervals that far.", 1, 1e6,
      .unit = "samples"},
     {OHP_KEY(config, pooling), OHP_WORD, NULL,
      "Makes one output of a whole sequence, from its mean state or its last. A classifier's default is mean.",
@@ -55,6 +60,8 @@ static ohp_status check(const void *values, ohp_error *error) {
     const config *c = values;
     if (c->feedback.noise > 0 && c->feedback.scaling == 0)
         return ohp_blame(error, &c->feedback.noise, "there is no feedback to add it to; set feedback.scaling");
+    if (c->forecast_ridge > 0 && strcmp(c->readout.kind->name, "ridge") != 0)
+        return ohp_blame(error, &c->forecast_ridge, "this needs a ridge readout");
     if (c->pooling == OHP_UNSET) return OHP_OK;
     if (c->feedback.scaling != 0)
         return ohp_blame(error, &c->feedback.scaling, "a pooled output cannot be fed back");

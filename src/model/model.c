@@ -80,6 +80,8 @@ static ohp_status build(ohp_model *m, const ohp_blueprint *blueprint, ohp_error 
     m->learner = (ohp_learner){
         &m->qr,    c->readout.config, .weights = OHP_NEW(&m->arena, double, m->qr.features *padded),
         &m->watch, .exempt = exempt,  penalties};
+    m->forecast_ridge = isnan(c->forecast_ridge) ? 0 : c->forecast_ridge;
+    m->forecast_weights = OHP_NEW(&m->arena, double, m->qr.features *padded);
     m->driven = OHP_NEW(&m->arena, double, OHP_BLOCK_ROWS * m->channels);
     m->rows = OHP_NEW(&m->arena, double, OHP_BLOCK_ROWS * m->qr.stride);
     m->outputs = OHP_NEW(&m->arena, double, OHP_BLOCK_ROWS *padded);

@@ -18,7 +18,7 @@ typedef struct {
     long seed;
     ohp_choice reservoir, readout;
     long horizon, washout, lags;
-    double lag_ridge;
+    double lag_ridge, forecast_ridge;
     bool scale;
     int tune; /* false, true or OHP_UNSET */
     long free_run;
@@ -70,7 +70,8 @@ struct ohp_model {
     ohp_memory *memory;
     const void *rest;
     ohp_qr qr;
-    ohp_learner learner; /* its weights are the model's */
+    ohp_learner learner;                      /* its weights are the model's */
+    double forecast_ridge, *forecast_weights; /* if it is above 0, they serve once outputs are fed back */
     ohp_random teacher_noise;
     double *driven, *rows, *outputs; /* scratch for a block; `rows` is as the readout takes it */
     size_t leads;                    /* how far ahead the back-test went */

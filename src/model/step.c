@@ -115,7 +115,10 @@ ohp_status ohp_model_run_free(ohp_model *m, size_t steps, const double *future, 
     double *input =
         OHP_NEW(&scratch, double, m->signals.inputs + 1); /* the last takes targets that are no input */
     OHP_TRY(ohp_arena_check(&scratch, error));
+    double *weights = m->learner.weights;
+    if (m->forecast_ridge > 0) m->learner.weights = m->forecast_weights;
     ohp_status status = run_free(m, steps, future, input, values, reached, error);
+    m->learner.weights = weights;
     ohp_arena_restore(&m->state, snapshot);
     return status;
 }

@@ -68,7 +68,7 @@ static ohp_status score_linear(const ohp_model *model, const ohp_course *course,
         ohp_format(&scratch, "{readout: pinv, lags: %zu, horizon: %zu, free_run: 1}", lags, model->horizon);
     OHP_TRY(ohp_yaml_parse(&scratch, yaml, "the baseline", NULL, false, &blueprint.tree, error));
     OHP_TRY(ohp_model_create(&blueprint, &linear, error));
-    OHP_TRY(ohp_model_train(&scratch, linear, course, &exam, error));
+    OHP_TRY(ohp_model_train(&scratch, linear, course, 0, &exam, error));
     put_real(summary, "nmse_linear", exam.nmse);
     put_count(summary, "linear_lags", lags);
     return OHP_OK;

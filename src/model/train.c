@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "model/backtest.h"
+#include "model/settings.h"
+#include "model/steady.h"
+#include "model/validate.h"
 
 enum { HELD_OUT_SHARE = 5 };
 
@@ -56,23 +59,45 @@ double ohp_course_nmse(const ohp_course *course, size_t first, const double *pre
     return total / (double)targets;
 }
 
+/* Leaves the model where it stood. */
 static ohp_status examine(ohp_model *model, const ohp_course *course, ohp_exam *exam, ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t targets = model->signals.targets, first = exam->first;
+    const void *snapshot = ohp_arena_snapshot(&scratch, &model->state);
     ohp_backtest test;
+    OHP_TRY(ohp_solve_for_forecasts(model, error));
     OHP_TRY(ohp_backtest_start(&scratch, model, course, first, &test, error));
     for (size_t row = first, stop = 0; row < course->rows; row = stop) {
         stop = ohp_min(row + test.spacing, course->rows);
         OHP_TRY(predict(model, course, row, stop, exam->predicted + (row - first) * targets, error));
         if (stop >= first + model->horizon) OHP_TRY(ohp_backtest_from(&test, stop, error));
     }
+    ohp_arena_restore(&model->state, snapshot);
     ohp_scale_targets(&model->signals, exam->predicted, course->rows - first, exam->predicted);
     exam->nmse = ohp_course_nmse(course, first, exam->predicted);
     return ohp_backtest_finish(&test, exam->predicted, &exam->free_nmse, error);
 }
 
-ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_course *course, ohp_exam *exam,
-                           ohp_error *error) {
+/* Unless `free_run` asks for the best, forecasts that beat the mean are left alone. */
+static ohp_status choose_forecast_ridge(ohp_model *model, const ohp_course *course, double least,
+                                        ohp_exam *exam, ohp_error *error) {
+    double chosen = 0, *margins = model->margins, enough = model->config->free_run > 0 ? 0 : 1;
+    for (double ridge = least; exam->free_nmse > enough && ohp_leaves_a_fit(model, ridge);
+         ridge = ohp_shift_ridge(ridge, 2)) {
+        ohp_exam other = *exam;
+        model->forecast_ridge = ridge;
+        OHP_TRY(examine(model, course, &other, error));
+        if (ohp_is_steadier(other.free_nmse, exam->free_nmse))
+            *exam = other, chosen = ridge, margins = model->margins;
+    }
+    model->forecast_ridge = chosen;
+    model->margins = margins;
+    if (chosen > 0) model->tree = ohp_with_number(&model->arena, model->tree, "forecast_ridge", chosen);
+    return ohp_arena_check(&model->arena, error);
+}
+
+ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_course *course, double least,
+                           ohp_exam *exam, ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t examples = ohp_course_examples(course),
            first = ohp_course_after(course, examples - ohp_max(1, examples / HELD_OUT_SHARE));
@@ -83,12 +108,12 @@ ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_course 
     OHP_TRY(
         ohp_model_start_learning(model, ohp_model_readout(model)->archive ? &model->arena : &scratch, error));
     OHP_TRY(teach(model, course, 0, first, error));
-    const void *snapshot = ohp_arena_snapshot(&scratch, &model->state);
-    OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(examine(model, course, exam, error));
-    ohp_arena_restore(&model->state, snapshot);
+    if (least > 0) OHP_TRY(choose_forecast_ridge(model, course, least, exam, error));
     OHP_TRY(teach(model, course, first, end, error));
-    return predict(model, course, end, course->rows, NULL, error);
+    OHP_TRY(predict(model, course, end, course->rows, NULL, error));
+    if (least > 0) OHP_TRY(ohp_find_lasting_ridge(model, course, least, &exam->lasting_ridge, error));
+    return ohp_solve_for_forecasts(model, error);
 }
 
 ohp_status ohp_model_update(ohp_model *model, const double *inputs, const double *targets, size_t steps,

@@ -6,8 +6,6 @@
 
 /* A smaller penalty must gain this share of the error, since near a tie the larger is safer. */
 static const double WORTHWHILE = 0.01;
-/* An error is nearly as good if it is larger by this factor, or by this share of the variance. */
-static const double NEARLY = 1.1, NEGLIGIBLE = 1e-5;
 /* The best of many tries gains about LUCK / examples by chance, and a few small folds can agree by chance too.
  */
 static const double STANDARD_ERRORS = 2, CLEAR_GAIN = 0.02, LUCK = 20;
@@ -98,8 +96,6 @@ ohp_status ohp_validate(ohp_model *model, const ohp_course *course, double top, 
     for (size_t rung = 1; rung < rungs; rung++)
         if (l.verdicts[rung].loss < l.verdicts[chosen].loss - WORTHWHILE) chosen = rung;
     *best = l.verdicts[chosen];
-    while (chosen && exp(l.verdicts[chosen - 1].loss) < NEARLY * exp(best->loss) + NEGLIGIBLE) chosen--;
-    best->stiffest = l.verdicts[chosen].ridge;
     return OHP_OK;
 }
 

@@ -11,7 +11,6 @@ typedef struct {
     double loss; /* the logarithm of the mean squared error */
     size_t folds, examples;
     double losses[OHP_FOLDS]; /* the same for each fold */
-    double stiffest;          /* the largest ridge that is nearly as good */
 } ohp_verdict;
 
 /* Tries top, top / 10 and so on, and gives the best. If `top` is NaN, the ladder starts above the variance of

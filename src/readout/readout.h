@@ -48,6 +48,8 @@ typedef struct {
 /* Whether this is ridge regression with a penalty still to be chosen. Any other readout may go on learning
  * after it has finished. */
 bool ohp_readout_is_automatic(const ohp_choice *readout);
+/* The factor, penalties included, of a ridge readout that was given its penalty and has just finished. */
+const double *ohp_ridge_factor(const ohp_learner *learner);
 
 static inline double ohp_penalty(const ohp_learner *learner, size_t feature, double ridge) {
     return feature > 0 && feature <= learner->exempt ? learner->penalties[feature - 1] : ridge;

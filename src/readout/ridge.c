@@ -34,6 +34,8 @@ bool ohp_readout_is_automatic(const ohp_choice *readout) {
     return readout->kind == &ohp_ridge.kind && isnan(ridge_of(readout->config));
 }
 
+const double *ohp_ridge_factor(const ohp_learner *learner) { return ((const factors *)learner->own)->fit; }
+
 static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error) {
     const ohp_qr *qr = learner->qr;
     size_t size = qr->features * qr->stride;

@@ -244,5 +244,6 @@ def test_awkward_series_are_predicted(ohmpond, series):
 
 
 def test_a_study_file_can_be_the_spec(ohmpond):
-    spec = ohmpond.write("s.yaml", {"task": {"kind": "narma"}, "repeats": 5, "reservoir": {"leak_rate": 0.5}})
+    study = {"task": {"kind": "narma"}, "repeats": 5, "search": {}, "reservoir": {"leak_rate": 0.5}}
+    spec = ohmpond.write("s.yaml", study)
     assert fit(ohmpond, waves(100), "--spec", spec, *FIXED)["settings"]["reservoir.leak_rate"] == 0.5

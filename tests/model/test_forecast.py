@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from fitting import FIXED, column, fit, forecast, henon, noise, predict, waves
+from scipy.integrate import solve_ivp
 
 LINEAR = ("reservoir={kind: nvar, delays: 4, degree: 1}", "readout.ridge=1e-12", "washout=5")
 
@@ -155,3 +156,48 @@ def test_columns_are_found_by_name(ohmpond):
     )
     assert predict(ohmpond, "f.csv", "--input", "a,c").tolist() == expected.tolist()
     assert "takes 2" in ohmpond("predict", "m.npz", ohmpond.save("one.npy", a), status=2).stderr
+
+
+def roessler(rows):
+    def flow(_, v):
+        return [-v[1] - v[2], v[0] + 0.2 * v[1], 0.2 + v[2] * (v[0] - 5.7)]
+
+    times = 100 + 0.25 * np.arange(rows)
+    return solve_ivp(flow, (0, times[-1]), [-5, 0, 0.1], t_eval=times, rtol=1e-9, atol=1e-9).y.T
+
+
+@pytest.mark.parametrize("series", [roessler(1000), henon(1000)], ids=["roessler", "henon"])
+def test_forecasts_of_chaos_stay_in_range_at_no_cost_to_predictions(ohmpond, series):
+    steadied = 0
+    for seed in range(1, 6):
+        summary = fit(ohmpond, series, "reservoir.units=20", f"seed={seed}")
+        rows, predicted = forecast(ohmpond, 1000), predict(ohmpond, series)
+        assert np.abs(column(rows, "y1")).max() < 10 * np.ptp(series)
+        settings = [f"{key}={value}" for key, value in summary["settings"].items()]
+        assert fit(ohmpond, series, *settings) == summary
+        assert forecast(ohmpond, 1000) == rows
+        fit(ohmpond, series, *settings, "forecast_ridge=0")
+        assert predict(ohmpond, series).tolist() == predicted.tolist()
+        steadied += "forecast_ridge" in summary["settings"]
+    assert steadied
+
+
+def test_forecast_ridge_adds_to_the_penalty(ohmpond):
+    y = waves(200)
+    keys = "reservoir={kind: nvar, delays: 3, degree: 1}", "readout={ridge: 2, include_input: false}"
+    fit(ohmpond, y, *keys, "forecast_ridge=30", "scale=false", "washout=2")
+    rows = np.c_[np.ones(198), y[2:], y[1:-1], y[:-2]]
+    near, far = (
+        np.linalg.solve(rows[:-1].T @ rows[:-1] + np.diag([0, r, r, r]), rows[:-1].T @ y[3:]) for r in (2, 32)
+    )
+    expected = [*y, near @ rows[-1]]
+    for _ in range(4):
+        expected.append(far @ [1, *expected[:-4:-1]])
+    np.testing.assert_allclose(column(forecast(ohmpond, 5), "y1"), expected[200:], atol=1e-10)
+    assert "needs a ridge" in ohmpond("fit", "train.npy", "readout=rls", "forecast_ridge=1", status=2).stderr
+
+
+def test_a_growing_series_is_not_held_in_range(ohmpond):
+    y = 1.02 ** np.arange(420) + 0.01 * noise(420)
+    fit(ohmpond, y[:400], "reservoir={kind: nvar, delays: 2, degree: 1}", "tune=false")
+    np.testing.assert_allclose(column(forecast(ohmpond, 20), "y1"), y[400:], rtol=0.01)
