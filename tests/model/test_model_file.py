@@ -1,5 +1,6 @@
 """Model files, and models exported as C."""
 
+import csv
 import json
 import resource
 import subprocess
@@ -21,6 +22,16 @@ def rewrite(ohmpond, save=np.savez, **changes):
 
 def refusal(ohmpond, model):
     return ohmpond("forecast", model, "--steps", 1, status=2).stderr
+
+
+def exported(ohmpond, series):
+    """The outputs of the model as a C program."""
+    ohmpond("export", "c", "m.npz", "-o", "m.c")
+    flags = ["-std=c99", "-O2", "-Wall", "-Wextra", "-pedantic", "-Werror", "-DOHMPOND_MAIN"]
+    subprocess.run(["cc", *flags, "m.c", "-lm"], cwd=ohmpond.folder, check=True)
+    rows = "".join(f"{a},{b}\n" for a, b in series)
+    done = subprocess.run([ohmpond.folder / "a.out"], input=rows, capture_output=True, text=True, check=True)
+    return np.loadtxt(done.stdout.splitlines(), delimiter=",")
 
 
 def test_version_1_still_predicts_the_same(ohmpond):
@@ -128,15 +139,32 @@ def test_a_failed_write_leaves_the_previous_file(ohmpond):
 )
 def test_exported_c_matches(ohmpond, keys):
     series = np.c_[henon(500), waves(500)]
-    fit(ohmpond, ohmpond.write_columns("d.csv", **{"a*/ #error\\": series[:, 0], "b": series[:, 1]}), *keys)
-    ohmpond("export", "c", "m.npz", "-o", "m.c")
-    flags = ["-std=c99", "-O2", "-Wall", "-Wextra", "-pedantic", "-Werror", "-DOHMPOND_MAIN"]
-    subprocess.run(["cc", *flags, "m.c", "-lm"], cwd=ohmpond.folder, check=True)
-    rows = "".join(f"{a},{b}\n" for a, b in series)
-    done = subprocess.run([ohmpond.folder / "a.out"], input=rows, capture_output=True, text=True, check=True)
-    np.testing.assert_allclose(
-        np.loadtxt(done.stdout.splitlines(), delimiter=","), predict(ohmpond, series), rtol=0, atol=1e-12
-    )
+    fit(ohmpond, series, *keys)
+    np.testing.assert_allclose(exported(ohmpond, series), predict(ohmpond, series), rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["*/ #error", "*"],
+        ["a??/", "b\\"],
+        ["two\nlines", 'say "a, b"'],
+        ["<b>&amp;", "=SUM(A:A)"],
+        ["a*", "ab"],
+    ],
+)
+def test_awkward_names_stay_text(ohmpond, names):
+    series = np.c_[henon(100), waves(100)]
+    for name, order in [("d.csv", 1), ("swapped.csv", -1)]:
+        with (ohmpond.folder / name).open("w", newline="") as file:
+            csv.writer(file).writerows(row[::order] for row in [names, *series.tolist()])
+    assert fit(ohmpond, "d.csv", *FIXED)["inputs"] == names
+    expected = predict(ohmpond, series)
+    np.testing.assert_allclose(exported(ohmpond, series), expected, rtol=0, atol=1e-12)
+    ohmpond("predict", "m.npz", "swapped.csv", "-o", "p.csv")
+    headings = ["'" * name.startswith("=") + name for name in names]  # a spreadsheet's mark for text
+    assert [column(ohmpond.read_rows("p.csv"), name).tolist() for name in headings] == expected.T.tolist()
+    assert list(forecast(ohmpond, 1)[0]) == [name + end for end in ["", "_low", "_high"] for name in headings]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """`score`, and the `recorded` reservoir."""
 
+import csv
+import html
 import json
 
 import numpy as np
@@ -136,3 +138,15 @@ def test_the_measured_nanowire_network(ohmpond, real_data):
     assert got["memory_capacity"] == approx(2.3176, abs=5e-5)
     assert "12_V[V]" in got["warning"]
     assert "predicts its own past" in ohmpond("score", real_data / "nanowire_wave_drive.txt", *NANOWIRE).stdout
+
+
+def test_awkward_names_stay_text(ohmpond, rng):
+    names, u = ["<script>u</script>", "a \"&' <b>", "two\nlines", "=a*/\\??/"], rng.uniform(-1, 1, 400)
+    with (ohmpond.folder / "r.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([names, *np.c_[u, np.roll(u, 1), u**2, np.roll(u, 2)].tolist()])
+    done = ohmpond("score", "r.csv", "--input", 1, "--states", "2,3,4", "-o", "out", "--json")
+    assert [channel["name"] for channel in json.loads(done.stdout)["channels"]] == names[1:]
+    page = (ohmpond.folder / "out" / "report.html").read_text()
+    assert names[0] not in page 
+    assert names[1] not in page
+    assert all(name in html.unescape(page) for name in [*names[:2], names[3]])
