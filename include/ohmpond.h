@@ -93,7 +93,7 @@ typedef struct {
     void (*rate)(size_t count, const double *const *keys, const double *x, const double *volts, double *dx_dt);
 } ohp_device;
 
-/* Makes it the kind of a device block, such as "reservoir.device", for studies and simulations; a model file
+/* Makes it the kind of a device block, such as "reservoir.device", for studies and simulations; a model
  * cannot hold it. The device and the spec must outlive all that is built from them. */
 ohp_status ohp_spec_set_device(ohp_spec *spec, const char *key, const ohp_device *device, ohp_error *error);
 

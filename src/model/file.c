@@ -1,6 +1,6 @@
 #include "model/file.h"
 
-#include <math.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,12 +25,19 @@ static ohp_status archive_sized(ohp_arena *arena, const ohp_archive *archive, co
     return ohp_archive_matrix(archive, name, *values, *rows, columns, columns, error);
 }
 
+static ohp_status check_above(const double *values, size_t count, double bound, const char *how,
+                              ohp_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (values[i] <= bound) return damaged(how, error);
+    return OHP_OK;
+}
+
 static ohp_status archive_signals(const ohp_archive *archive, ohp_signals *s, ohp_error *error) {
     OHP_TRY(ohp_archive_values(archive, "mean", s->mean, NULL, s->inputs + s->targets, error));
     OHP_TRY(ohp_archive_values(archive, "deviation", s->deviation, NULL, s->inputs + s->targets, error));
     OHP_TRY(ohp_archive_values(archive, "target_ranges", s->ranges, NULL, s->targets, error));
-    for (size_t i = 0; i < s->inputs + s->targets; i++)
-        if (!(s->deviation[i] > 0)) return damaged("a deviation is not positive", error);
+    OHP_TRY(check_above(s->deviation, s->inputs + s->targets, 0, "a deviation is not positive", error));
+    OHP_TRY(check_above(s->ranges, s->targets, 0, "a target's range is not positive", error));
     return ohp_archive_indices(archive, "target_sources", s->sources, s->targets, s->inputs + 1, error);
 }
 
@@ -59,6 +66,7 @@ static ohp_status archive_learning(const ohp_archive *archive, ohp_model *m, ohp
     OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner.seen, error));
     OHP_TRY(archive_sized(&m->arena, archive, "margins", &m->leads, m->qr.targets, &m->margins, error));
     if (!m->leads) return damaged("it has no margins", error);
+    OHP_TRY(check_above(m->margins, m->leads * m->qr.targets, -DBL_TRUE_MIN, "a margin is negative", error));
     if (json_object_get(m->about, "series"))
         OHP_TRY(archive_sized(&m->arena, archive, "recent_inputs", &m->recent_rows, m->signals.inputs,
                               &m->recent, error));
@@ -166,6 +174,10 @@ static ohp_status keep_structure(ohp_model *m, const ohp_array *arrays, ohp_erro
     return ohp_arena_check(&m->arena, error);
 }
 
+static bool names_each(const json_t *about, const char *role, size_t count) {
+    return json_array_size(json_object_get(json_object_get(about, "summary"), role)) == count;
+}
+
 ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *options, ohp_model **model,
                            ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -179,6 +191,8 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
     json_auto_t *about = json ? json_loads(json, 0, NULL) : NULL;
     if (!yaml || !json_is_object(json_object_get(about, "summary")))
         return damaged("its spec or its summary is missing", error);
+    if (!names_each(about, "inputs", signals.inputs) || !names_each(about, "targets", signals.targets))
+        return damaged("its summary does not name each input and target", error);
     ohp_blueprint blueprint = {.signals = &signals, {.options = options}, .saved = npz.arrays};
     OHP_TRY(ohp_yaml_parse(&scratch, yaml, "its spec", NULL, true, &blueprint.tree, error));
     blueprint.tree = ohp_settings_copy(&scratch, blueprint.tree, unpack_table,

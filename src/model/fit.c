@@ -32,6 +32,15 @@ static const ohp_node *tree_of(ohp_arena *arena, const ohp_spec *spec, bool clas
     return classify && !ohp_setting(tree, "pooling") ? ohp_with_text(arena, tree, "pooling", "mean") : tree;
 }
 
+/* A model outlives its spec and goes into a file, and neither would keep the caller's functions. */
+static ohp_status refuse_own_kinds(const ohp_node *node, ohp_error *error) {
+    for (size_t i = 0; i < node->count; i++) OHP_TRY(refuse_own_kinds(node->children[i], error));
+    if (!node->kind) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT,
+                    "a model cannot hold `%s`, a device of your own; use it in a study or a simulation",
+                    node->text);
+}
+
 typedef struct {
     ohp_model *model;
     ohp_exam exam;
@@ -97,6 +106,7 @@ ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeti
     ohp_course course;
     *model = NULL;
     OHP_TRY(ohp_arena_check(&arena, error));
+    OHP_TRY(refuse_own_kinds(tree, error));
     OHP_TRY(ohp_bind(binder, tree, "", &ohp_model_kind, &binding, error));
     OHP_TRY(ohp_binder_finish(binder, error));
     if (targeting == OHP_BY_ROW && ohp_setting(tree, "pooling"))

@@ -45,8 +45,22 @@ TEST(its_keys_are_checked_like_any_other) {
     }
 }
 
+TEST(a_model_refuses_it_even_under_a_built_in_name) {
+    ohp_error error;
+    ohp_spec *spec = NULL;
+    ohp_model *model = NULL;
+    ohp_device namesake = HEATER;
+    namesake.name = "threshold";
+    ohp_samples samples = {(double[]){1, 3, 2, 5, 4, 1, 2, 4}, 1, .lengths = &(size_t){8}, 1};
+    assert_ok(ohp_spec_parse("reservoir: {kind: circuit, units: 20}", &spec, &error));
+    assert_ok(ohp_spec_set_device(spec, "reservoir.device", &namesake, &error));
+    assert_refused(ohp_model_fit(spec, &samples, NULL, &model, &error), "cannot hold `threshold`");
+    ohp_spec_free(spec);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_follows_its_closed_form),
-                                       cmocka_unit_test(its_keys_are_checked_like_any_other)};
+                                       cmocka_unit_test(its_keys_are_checked_like_any_other),
+                                       cmocka_unit_test(a_model_refuses_it_even_under_a_built_in_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
