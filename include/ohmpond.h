@@ -182,10 +182,13 @@ ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const d
  * be NULL, gets half the width of each value's 95% interval. A forecast that diverges fails. */
 ohp_status ohp_model_forecast(ohp_model *model, size_t steps, const double *future, double *values,
                               double *margins, const ohp_options *options, ohp_error *error);
-/* Makes a pass, ohp_model_predict or ohp_model_transform, from rest, and leaves the model where it stood. */
+/* These make a pass, ohp_model_predict or ohp_model_transform, from rest or from where the model stands, and
+ * leave it where it stood. */
 typedef ohp_status ohp_model_pass(ohp_model *model, const double *inputs, size_t steps, double *rows,
                                   const ohp_options *options, ohp_error *error);
 ohp_status ohp_model_from_rest(ohp_model *model, ohp_model_pass *pass, const double *inputs, size_t steps,
+                               double *rows, const ohp_options *options, ohp_error *error);
+ohp_status ohp_model_from_here(ohp_model *model, ohp_model_pass *pass, const double *inputs, size_t steps,
                                double *rows, const ohp_options *options, ohp_error *error);
 /* Runs each sequence from rest, and gives its last row of outputs. Train with `pooling` on targets that are 1
  * for a sequence's class and 0 for the others; the largest score then names the class. */

@@ -108,23 +108,22 @@ class Model:
         self._call(trained, lib.ohp_model_partial_fit, pointer(inputs), pointer(targets), len(inputs))
         return self
 
-    def _run(self, trained: Trained, function: Any, x: Any, columns: int, resume: bool) -> Array:
+    def _run(self, function: Any, x: Any, columns: int, resume: bool, move: bool = True) -> Array:
+        trained = self._fitted()
         inputs = trained.table(x)
         rows = np.empty((len(inputs), columns))
-        arguments = pointer(inputs), len(inputs), pointer(rows)
-        if resume:
-            self._call(trained, function, *arguments)
-        else:
-            self._call(trained, lib.ohp_model_from_rest, function, *arguments)
+        around = [lib.ohp_model_from_rest] if not resume else [] if move else [lib.ohp_model_from_here]
+        self._call(trained, *around, function, pointer(inputs), len(inputs), pointer(rows))
         return rows
 
-    def predict(self, x: ArrayLike, *, resume: bool = False) -> Array:
-        """One output row per row of x, starting from rest. The model stays where it stood.
+    def predict(self, x: ArrayLike, *, resume: bool = False, move: bool = True) -> Array:
+        """One output row per row of x. For rows that follow the training data, pass `resume=True`.
 
-        With `resume` it continues from where it stands instead, and moves on.
+        That continues from where the model stands, and moves it on unless `move` is false. Otherwise the rows
+        start from rest, so the first outputs are poor, and the model stays where it stood.
         """
         trained = self._fitted()
-        return trained.shaped(self._run(trained, lib.ohp_model_predict, x, trained.outputs, resume))
+        return trained.shaped(self._run(lib.ohp_model_predict, x, trained.outputs, resume, move))
 
     def transform(self, x: ArrayLike, *, resume: bool = False) -> Array:
         """As `predict`, but it gives the states. Before `fit`, they are those of `ohmpond simulate`."""
@@ -132,7 +131,7 @@ class Model:
             inputs = as_table(x, "x")
             return Reservoir(self, inputs.shape[1]).advance(inputs)
         trained = self._fitted()
-        return self._run(trained, lib.ohp_model_transform, x, lib.ohp_model_features(trained.address), resume)
+        return self._run(lib.ohp_model_transform, x, lib.ohp_model_features(trained.address), resume)
 
     def step(self, sample: ArrayLike) -> Array:
         """Continues for one sample, and gives one value per target."""

@@ -59,9 +59,9 @@ class ReservoirRegressor(MultiOutputMixin, RegressorMixin, _Estimator):  # type:
         return self
 
     def predict(self, X: Any) -> Array:
-        """Starts from rest, so the first rows carry the reservoir's transient."""
+        """Takes X to follow the training rows, as the test part of a split in time does."""
         check_is_fitted(self)
-        return self.model_.predict(validate_data(self, X, reset=False))
+        return self.model_.predict(validate_data(self, X, reset=False), resume=True, move=False)
 
 
 class ReservoirTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Estimator):  # type: ignore[misc]

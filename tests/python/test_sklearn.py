@@ -31,6 +31,14 @@ def test_a_search_in_other_processes(xy):
     assert search.fit(xy[0], np.roll(xy[0][:, 0], 2)).best_params_ == {"units": 30}
 
 
+def test_the_regressor_continues_its_training_rows():
+    t = np.arange(350)[:, None]
+    x, y = np.sin(t / 4), np.cos(t / 4)
+    regressor = ReservoirRegressor(units=20, ridge=1e-8).fit(x[:300], y[:300])
+    for _ in range(2):
+        np.testing.assert_allclose(regressor.predict(x[300:]), y[300:], atol=0.01)
+
+
 def test_a_circuit_in_a_pipeline(xy):
     x, y = xy[0][:, :1], np.roll(xy[0][:, 0], 1)
     pipeline = make_pipeline(ReservoirTransformer(kind="circuit", units=20, leak_rate=0.5), Ridge(1e-9))
