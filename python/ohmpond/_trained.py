@@ -53,9 +53,13 @@ def _from_bytes(content: bytes, flat: bool, threads: int | None) -> Trained:
 
 
 def _source(inputs: Array, target: Array) -> int:
-    """The input that this target is, or the number of inputs for none."""
-    alike = np.flatnonzero((inputs[:8] == target[:8, None]).all(axis=0))
-    return next((int(k) for k in alike if np.array_equal(inputs[:, k], target)), inputs.shape[1])
+    """The input that this target is, gaps apart, or the number of inputs for none."""
+
+    def matches(rows: slice, k: int) -> bool:
+        return bool(np.all((inputs[rows, k] == target[rows]) | np.isnan(target[rows])))
+
+    count = inputs.shape[1]
+    return next((k for k in range(count) if matches(slice(8), k) and matches(slice(None), k)), count)
 
 
 def _targets(y: Any, lengths: list[int], pooled: bool) -> tuple[Array, Any]:

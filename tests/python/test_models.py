@@ -170,3 +170,10 @@ def test_other_failures_have_their_own_classes():
         ohp.ESN(units=10**7, connectivity=1).transform([0])
     with pytest.raises(ohp.Error, match="diverged"):
         ohp.ESN(activation="linear", spectral_radius=100).transform(np.ones(500))
+
+
+def test_a_target_with_gaps_is_still_found_among_the_inputs(xy):
+    x = xy[0]
+    summary = esn().fit(x, np.where(np.arange(len(x)) % 50 == 3, np.nan, x[:, 1])).summary
+    assert summary["horizon"] == 1
+    assert summary["nmse"] > 0.9  # the next sample is random
