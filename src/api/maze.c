@@ -1,5 +1,3 @@
-
-
 #include "api/call.h"
 #include "api/reservoir.h"
 #include "io/decode.h"
@@ -18,7 +16,6 @@ typedef struct {
     ohp_reservoir *reservoir;
     const char *text;
     ohp_route route;
-    ohp_style style;
 } maze;
 
 static void discard(maze *m) {

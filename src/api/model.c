@@ -38,11 +38,8 @@ static ohp_status begin(ohp_model *model, const double *inputs, size_t steps, co
     return inputs ? ohp_check_inputs(inputs, steps, model->signals.inputs, error) : OHP_OK;
 }
 
-static ohp_status check_finite(const double *values, size_t rows, size_t columns, ohp_error *error) {
-    for (size_t i = 0; values && i < rows * columns; i++)
-        if (!isfinite(values[i]))
-            return ohp_fail(error, OHP_FAILED, "the model diverged at row %zu", i / columns + 1);
-    return OHP_OK;
+static ohp_status check_reached(size_t row, size_t rows, ohp_error *error) {
+    return row == rows ? OHP_OK : ohp_fail(error, OHP_FAILED, "the model diverged at row %zu", row + 1);
 }
 
 ohp_status ohp_model_predict(ohp_model *model, const double *inputs, size_t steps, double *outputs,
@@ -50,7 +47,8 @@ ohp_status ohp_model_predict(ohp_model *model, const double *inputs, size_t step
     OHP_FLUSH_DENORMALS;
     OHP_TRY(begin(model, inputs, steps, options, error));
     OHP_TRY(ohp_model_run(model, inputs, steps, outputs, error));
-    return check_finite(outputs, steps, model->signals.targets, error);
+    return outputs ? check_reached(ohp_first_bad_row(outputs, steps, model->signals.targets), steps, error)
+                   : OHP_OK;
 }
 
 ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t steps, double *states,
@@ -65,9 +63,7 @@ ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t st
             memcpy(states + (first + t) * features, model->rows + t * model->qr.stride + 1 + model->seen,
                    features * sizeof *states);
     }
-    /* A state that has overflowed never comes back, so the last row tells. */
-    bool whole = !steps || check_finite(states + (steps - 1) * features, 1, features, error) == OHP_OK;
-    return whole ? OHP_OK : check_finite(states, steps, features, error);
+    return check_reached(ohp_first_bad_state(states, steps, features), steps, error);
 }
 
 ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const double *targets, size_t steps,
@@ -136,7 +132,7 @@ ohp_status ohp_model_classify(ohp_model *model, const double *inputs, const size
         OHP_TRY(ohp_model_run(model, inputs, lengths[q] - 1, NULL, error));
         OHP_TRY(ohp_model_run(model, inputs + (lengths[q] - 1) * s->inputs, 1, scores + q * s->targets, error));
     }
-    return check_finite(scores, sequences, s->targets, error);
+    return check_reached(ohp_first_bad_row(scores, sequences, s->targets), sequences, error);
 }
 
 ohp_status ohp_model_save(const ohp_model *model, const char *path, ohp_error *error) {

@@ -1,6 +1,5 @@
 #include "api/reservoir.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "api/call.h"
@@ -39,13 +38,6 @@ ohp_status ohp_reservoir_create(const ohp_spec *spec, size_t inputs, const ohp_o
 
 size_t ohp_reservoir_features(const ohp_reservoir *reservoir) { return reservoir->structure.features; }
 
-/* The first value that is not finite, or `count`. */
-static size_t first_not_finite(const double *values, size_t count) {
-    size_t i = 0;
-    while (i < count && isfinite(values[i])) i++;
-    return i;
-}
-
 /* A long call shows its progress, unless it is part of a simulation that shows its own. */
 static ohp_status advance_in_blocks(ohp_reservoir *r, const double *inputs, size_t steps, double *states,
                                     ohp_error *error) {
@@ -68,15 +60,12 @@ static ohp_status advance_in_blocks(ohp_reservoir *r, const double *inputs, size
 
 ohp_status ohp_reservoir_advance(ohp_reservoir *r, const double *inputs, size_t steps, double *states,
                                  ohp_error *error) {
-    size_t features = r->structure.features;
     OHP_TRY(ohp_check_inputs(inputs, steps, r->structure.site.inputs, error));
     ohp_pool_notice_fork(r->pool);
     OHP_TRY(advance_in_blocks(r, inputs, steps, states, error));
-    /* A state that has overflowed never comes back, so the last row tells. */
-    if (!steps || !states || first_not_finite(states + (steps - 1) * features, features) == features)
-        return OHP_OK;
-    size_t row = r->batch.step - steps + first_not_finite(states, steps * features) / features;
-    return ohp_fail(error, OHP_FAILED, "the states diverged at row %zu", row + 1);
+    size_t row = states ? ohp_first_bad_state(states, steps, r->structure.features) : steps;
+    if (row == steps) return OHP_OK;
+    return ohp_fail(error, OHP_FAILED, "the states diverged at row %zu", r->batch.step - steps + row + 1);
 }
 
 void ohp_reservoir_free(ohp_reservoir *reservoir) {

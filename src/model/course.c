@@ -5,6 +5,17 @@
 
 static const double LARGEST = 1e150; /* whose square is finite */
 
+size_t ohp_first_bad_row(const double *values, size_t rows, size_t columns) {
+    for (size_t i = 0; i < rows * columns; i++)
+        if (!isfinite(values[i])) return i / columns;
+    return rows;
+}
+
+size_t ohp_first_bad_state(const double *states, size_t rows, size_t columns) {
+    bool whole = !rows || ohp_first_bad_row(states + (rows - 1) * columns, 1, columns) == 1;
+    return whole ? rows : ohp_first_bad_row(states, rows, columns);
+}
+
 ohp_status ohp_check_inputs(const double *inputs, size_t rows, size_t columns, ohp_error *error) {
     for (size_t i = 0; i < rows * columns; i++)
         if (!isfinite(inputs[i]))

@@ -14,6 +14,10 @@ typedef struct {
 /* Checks the samples, and finds their scaling. The washout is left at zero. */
 ohp_status ohp_course_plan(ohp_arena *arena, const ohp_model_config *config, const ohp_samples *samples,
                            ohp_course *course, ohp_error *error);
+/* The first row with a value that is not finite, or `rows`. */
+size_t ohp_first_bad_row(const double *values, size_t rows, size_t columns);
+/* The same for states, which never come back from an overflow, so that the last row tells. */
+size_t ohp_first_bad_state(const double *states, size_t rows, size_t columns);
 /* Fails unless every one of some rows of inputs is finite. */
 ohp_status ohp_check_inputs(const double *inputs, size_t rows, size_t columns, ohp_error *error);
 /* Fails if a sequence is empty. */

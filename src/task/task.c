@@ -5,9 +5,27 @@
 
 #include "task/recovery.h"
 
-extern const ohp_task ohp_series_task, ohp_mackey_glass, ohp_memory_capacity, ohp_narma, ohp_stability,
-    ohp_lorenz, ohp_roessler, ohp_henon, ohp_waveform, ohp_processing_capacity, ohp_rank, ohp_separation,
-    ohp_trace;
+/* A task is a file in kinds/, and a line here. */
+// clang-format off
+#define EACH_TASK(X) \
+    X(ohp_series_task) \
+    X(ohp_mackey_glass) \
+    X(ohp_memory_capacity) \
+    X(ohp_narma) \
+    X(ohp_lorenz) \
+    X(ohp_roessler) \
+    X(ohp_henon) \
+    X(ohp_waveform) \
+    X(ohp_processing_capacity) \
+    X(ohp_rank) \
+    X(ohp_separation) \
+    X(ohp_stability) \
+    X(ohp_trace)
+// clang-format on
+#define DECLARE(task) extern const ohp_task task;
+#define KIND_OF(task) &(task).kind,
+
+EACH_TASK(DECLARE)
 
 enum { DEFAULT_WASHOUT = 100, FEWEST_ROWS = 3, DEFAULT_RUNS = 100 };
 static const double DEFAULT_TRAIN_SHARE = 0.8;
@@ -56,10 +74,7 @@ static ohp_status check_stretches(const void *config, ohp_error *error) {
 const ohp_family ohp_tasks = {
     "task",
     "What drives the reservoir in a trial, and what is measured.",
-    (const ohp_kind *const[]){&ohp_series_task.kind, &ohp_mackey_glass.kind, &ohp_memory_capacity.kind,
-                              &ohp_narma.kind, &ohp_lorenz.kind, &ohp_roessler.kind, &ohp_henon.kind,
-                              &ohp_waveform.kind, &ohp_processing_capacity.kind, &ohp_rank.kind,
-                              &ohp_separation.kind, &ohp_stability.kind, &ohp_trace.kind, NULL},
+    (const ohp_kind *const[]){EACH_TASK(KIND_OF) NULL},
     &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches},
 };
 
