@@ -147,6 +147,6 @@ def test_awkward_names_stay_text(ohmpond, rng):
     done = ohmpond("score", "r.csv", "--input", 1, "--states", "2,3,4", "-o", "out", "--json")
     assert [channel["name"] for channel in json.loads(done.stdout)["channels"]] == names[1:]
     page = (ohmpond.folder / "out" / "report.html").read_text()
-    assert names[0] not in page 
+    assert names[0] not in page
     assert names[1] not in page
     assert all(name in html.unescape(page) for name in [*names[:2], names[3]])
