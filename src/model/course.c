@@ -39,7 +39,7 @@ void ohp_scale_targets(const ohp_signals *s, const double *targets, size_t rows,
 }
 
 typedef struct {
-    double mean, deviation, range;
+    double mean, deviation, range, low;
 } spread;
 
 /* Of the finite values in a column. A constant has a deviation of 1. */
@@ -52,11 +52,11 @@ static spread measure(const double *values, size_t rows, size_t columns) {
         low = values[i] < low ? values[i] : low;
         high = values[i] > high ? values[i] : high;
     }
-    if (!(low < high)) return (spread){count ? low : 0, 1, 1};
+    if (!(low < high)) return (spread){count ? low : 0, 1, 1, count ? low : 0};
     double mean = sum / count, range = high - low;
     for (size_t i = 0; i < rows * columns; i += columns)
         if (isfinite(values[i])) squares += pow((values[i] - mean) / range, 2);
-    return (spread){mean, range * sqrt(squares / count), range};
+    return (spread){mean, range * sqrt(squares / count), range, low};
 }
 
 static ohp_status find_signals(const ohp_model_config *c, const ohp_samples *given, size_t rows, ohp_signals *s,
@@ -76,6 +76,7 @@ static ohp_status find_signals(const ohp_model_config *c, const ohp_samples *giv
         size_t source = !given->targets ? k : given->sources && !pooled ? given->sources[k] : s->inputs;
         s->sources[k] = (uint32_t)ohp_min(source, s->inputs);
         s->ranges[k] = found.range;
+        s->lows[k] = found.low;
     }
     return OHP_OK;
 }

@@ -36,8 +36,8 @@ static const ohp_param PARAMS[] = {
      "The penalty on those samples in place of the readout's. It grows with the lag, and spares the newest.", 0,
      1e100, OHP_ABOVE_MIN},
     {OHP_KEY(config, forecast_ridge), OHP_REAL, NULL,
-     "A further penalty on the weights that forecasts use, which keeps them from running away. `predict` is "
-     "not affected. It is chosen along with an automatic ridge, and is otherwise 0.",
+     "Once a forecast leaves the range of the training data, weights under this further penalty take over. It "
+     "is chosen along with an automatic ridge, and is otherwise 0, for none.",
      0, 1e100},
     {OHP_KEY(config, scale), OHP_FLAG, "true", "Gives each input and target a mean of 0 and a deviation of 1."},
     {OHP_KEY(config, tune), OHP_WORD, NULL,

@@ -15,6 +15,7 @@ ohp_status ohp_signals_start(ohp_arena *arena, size_t inputs, size_t targets, oh
                              OHP_NEW(arena, uint32_t, targets),
                              OHP_NEW(arena, double, inputs + targets),
                              OHP_NEW(arena, double, inputs + targets),
+                             OHP_NEW(arena, double, targets),
                              OHP_NEW(arena, double, targets)};
     return ohp_arena_check(arena, error);
 }
@@ -43,7 +44,8 @@ static ohp_status bind(ohp_model *m, const ohp_blueprint *blueprint, ohp_error *
                                ohp_copy(arena, s->sources, s->targets, sizeof *s->sources),
                                ohp_copy(arena, s->mean, s->inputs + s->targets, sizeof(double)),
                                ohp_copy(arena, s->deviation, s->inputs + s->targets, sizeof(double)),
-                               ohp_copy(arena, s->ranges, s->targets, sizeof(double))};
+                               ohp_copy(arena, s->ranges, s->targets, sizeof(double)),
+                               ohp_copy(arena, s->lows, s->targets, sizeof(double))};
     m->tree = ohp_settings_copy(arena, blueprint->tree, NULL, NULL);
     ohp_binder *binder = ohp_binder_create(arena, NULL);
     OHP_TRY(ohp_arena_check(arena, error));

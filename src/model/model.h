@@ -33,7 +33,7 @@ typedef struct {
     size_t inputs, targets;
     uint32_t *sources;        /* per target: the input that it is, or `inputs` for none */
     double *mean, *deviation; /* per input, then per target */
-    double *ranges;           /* per target, in training */
+    double *ranges, *lows;    /* per target, in training */
 } ohp_signals;
 
 /* Allocates the arrays. */
@@ -71,7 +71,7 @@ struct ohp_model {
     const void *rest;
     ohp_qr qr;
     ohp_learner learner;                      /* its weights are the model's */
-    double forecast_ridge, *forecast_weights; /* if it is above 0, they serve once outputs are fed back */
+    double forecast_ridge, *forecast_weights; /* if it is above 0, they take over a forecast that strays */
     ohp_random teacher_noise;
     double *driven, *rows, *outputs; /* scratch for a block; `rows` is as the readout takes it */
     size_t leads;                    /* how far ahead the back-test went */

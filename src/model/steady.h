@@ -1,5 +1,5 @@
-/* The weights that predict one step best can run away once their output is fed back. So forecasts may have
- * weights of their own, under a further penalty: the model's forecast_ridge. */
+/* The weights that predict one step best can run away once their output is fed back. So a forecast that strays
+ * is taken over by others, under a further penalty: the model's forecast_ridge. */
 #pragma once
 
 #include "model/course.h"

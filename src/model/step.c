@@ -4,6 +4,8 @@
 
 #include "model/model.h"
 
+static const double SLACK = 0.1; /* how far beyond its training range a forecast may go, as a share of that */
+
 /* Before the first sample, the input is taken to have stood at that value. */
 static void remember(ohp_model *m, const double *scaled, double *seen) {
     size_t inputs = m->signals.inputs;
@@ -69,14 +71,19 @@ void ohp_model_emit(ohp_model *m, size_t steps, double *outputs) {
     }
 }
 
+/* With no teacher, the output is what is fed back. */
+static void answer(ohp_model *m, size_t steps, double *outputs) {
+    ohp_model_emit(m, steps, outputs);
+    if (ohp_model_feeds_back(m)) memcpy(m->memory->fed, m->outputs, m->signals.targets * sizeof *m->outputs);
+}
+
 ohp_status ohp_model_run(ohp_model *m, const double *inputs, size_t steps, double *outputs, ohp_error *error) {
     const ohp_signals *s = &m->signals;
     size_t most = ohp_model_feeds_back(m) ? 1 : OHP_BLOCK_ROWS;
     for (size_t first = 0; first < steps; first += most) {
         size_t count = ohp_min(most, steps - first);
         OHP_TRY(ohp_model_observe(m, inputs + first * s->inputs, NULL, count, m->rows, error));
-        ohp_model_emit(m, count, outputs ? outputs + first * s->targets : NULL);
-        if (ohp_model_feeds_back(m)) memcpy(m->memory->fed, m->outputs, s->targets * sizeof *m->outputs);
+        answer(m, count, outputs ? outputs + first * s->targets : NULL);
     }
     return OHP_OK;
 }
@@ -85,6 +92,25 @@ static bool has_run_away(const ohp_signals *s, const double *first, const double
     for (size_t k = 0; k < s->targets; k++)
         if (!(fabs(value[k] - first[k]) <= OHP_RUNAWAY_RANGES * s->ranges[k])) return true;
     return false;
+}
+
+static bool has_strayed(const ohp_signals *s, const double *value) {
+    for (size_t k = 0; k < s->targets; k++)
+        if (fabs((value[k] - s->lows[k]) / s->ranges[k] - 0.5) > 0.5 + SLACK) return true;
+    return false;
+}
+
+/* Once an output leaves the range of the training data, it and all later ones come from the steadier weights.
+ */
+static ohp_status step_free(ohp_model *m, const double *input, ohp_error *error) {
+    OHP_TRY(ohp_model_run(m, input, 1, NULL, error));
+    const double *output = m->memory->pending + (m->memory->steps - 1) % m->horizon * m->signals.targets;
+    if (m->forecast_ridge == 0 || m->learner.weights == m->forecast_weights ||
+        !has_strayed(&m->signals, output))
+        return OHP_OK;
+    m->learner.weights = m->forecast_weights;
+    answer(m, 1, NULL);
+    return OHP_OK;
 }
 
 /* The value for each step was predicted `horizon` steps before it, and is then that step's input. */
@@ -103,7 +129,7 @@ static ohp_status run_free(ohp_model *m, size_t steps, const double *future, dou
         if (!m->horizon || *t + m->horizon >= steps) continue;
         if (future) memcpy(input, future + *t * s->inputs, s->inputs * sizeof *input);
         for (size_t k = 0; k < s->targets; k++) input[s->sources[k]] = value[k];
-        OHP_TRY(ohp_model_run(m, input, 1, NULL, error));
+        OHP_TRY(step_free(m, input, error));
     }
     return OHP_OK;
 }
@@ -116,7 +142,6 @@ ohp_status ohp_model_run_free(ohp_model *m, size_t steps, const double *future, 
         OHP_NEW(&scratch, double, m->signals.inputs + 1); /* the last takes targets that are no input */
     OHP_TRY(ohp_arena_check(&scratch, error));
     double *weights = m->learner.weights;
-    if (m->forecast_ridge > 0) m->learner.weights = m->forecast_weights;
     ohp_status status = run_free(m, steps, future, input, values, reached, error);
     m->learner.weights = weights;
     ohp_arena_restore(&m->state, snapshot);

@@ -181,18 +181,21 @@ def test_forecasts_of_chaos_stay_in_range_at_no_cost_to_predictions(ohmpond):
     assert steadied
 
 
-def test_forecast_ridge_adds_to_the_penalty(ohmpond):
-    y = waves(200)
+def test_a_forecast_that_strays_is_taken_over_by_stiffer_weights(ohmpond):
+    y = np.arange(200) + waves(200)
     keys = "reservoir={kind: nvar, delays: 3, degree: 1}", "readout={ridge: 2, include_input: false}"
     fit(ohmpond, y, *keys, "forecast_ridge=30", "scale=false", "washout=2")
     rows = np.c_[np.ones(198), y[2:], y[1:-1], y[:-2]]
     near, far = (
         np.linalg.solve(rows[:-1].T @ rows[:-1] + np.diag([0, r, r, r]), rows[:-1].T @ y[3:]) for r in (2, 32)
     )
-    expected = [*y, near @ rows[-1]]
-    for _ in range(4):
-        expected.append(far @ [1, *expected[:-4:-1]])
-    np.testing.assert_allclose(column(forecast(ohmpond, 5), "y1"), expected[200:], atol=1e-10)
+    expected, weights = list(y), near
+    for _ in range(40):
+        row = [1, *expected[:-4:-1]]
+        weights = far if weights @ row > y.max() + 0.1 * np.ptp(y) else weights
+        expected.append(weights @ row)
+    assert weights is far
+    np.testing.assert_allclose(column(forecast(ohmpond, 40), "y1"), expected[200:], atol=1e-6)
     assert "needs a ridge" in ohmpond("fit", "train.npy", "readout=rls", "forecast_ridge=1", status=2).stderr
 
 
