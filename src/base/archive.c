@@ -43,7 +43,7 @@ ohp_status ohp_archive_find(const ohp_archive *archive, const char *name, size_t
     /* Arrays are asked for in the order in which they were saved. */
     ohp_array *first = *archive->arrays, *found = first ? search(first->latest, wanted) : NULL;
     if (!found) found = search(first, wanted);
-    if (!found) return damaged(archive, name, "is missing", error);
+    if (!first || !found) return damaged(archive, name, "is missing", error);
     *array = first->latest = found;
     return (*array)->columns == columns ? OHP_OK : damaged(archive, name, "has the wrong shape", error);
 }

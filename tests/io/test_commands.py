@@ -80,3 +80,10 @@ def test_the_last_letter_of_a_file_is_decoded(ohmpond):
 def test_a_row_of_units_below_a_date_is_named(ohmpond):
     ohmpond.write("t.csv", "date,level\n,m\n2024-01-01,1\n2024-01-02,2\n")
     assert "start any row of units with #" in ohmpond("fit", "t.csv", status=2).stderr
+
+
+@pytest.mark.parametrize("index", ["", "Unnamed: 0"])
+def test_the_index_that_pandas_writes_drives_nothing(ohmpond, index):
+    drive = ["simulate", ohmpond.write("s.yaml", "reservoir: {units: 2}"), "--data"]
+    plain = ohmpond(*drive, ohmpond.write("u.csv", "u\n0.5\n0.25\n")).stdout
+    assert ohmpond(*drive, ohmpond.write("u.csv", f"{index},u\n0,0.5\n1,0.25\n")).stdout == plain
