@@ -3,11 +3,13 @@
 #include <amd.h>
 #include <limits.h>
 #include <metis.h>
+#include <stdlib.h>
 
 #include "base/lock.h"
 
 /* Nested dissection takes longer to find than minimum degree, and repays that only on larger graphs. */
 enum { DISSECT_FROM = 800 };
+enum { METIS_BYTES_PER_ITEM = 64 }; /* per node and neighbour: about three times its peak */
 _Static_assert(sizeof(idx_t) == sizeof(int), "METIS must use 32-bit indices");
 
 typedef struct {
@@ -76,14 +78,27 @@ static bool minimum_degree(const ohp_adjacency *graph, int *order, int *inverse)
     return true;
 }
 
+/* METIS aborts if an allocation fails, so its memory is asked for first, and given back. */
+static bool has_room_to_dissect(const ohp_adjacency *graph) {
+    OHP_SCRATCH(scratch);
+    return ohp_alloc(&scratch, graph->nodes + (size_t)graph->start[graph->nodes], METIS_BYTES_PER_ITEM);
+}
+
+/* The better known METIS_NodeND gives the same order, but takes over SIGTERM from the whole process while it
+ * runs. Both seed and use rand(), so they get a state of their own. */
 static bool nested_dissection(const ohp_adjacency *graph, int *order, int *inverse) {
-    idx_t options[METIS_NOPTIONS], nodes = (idx_t)graph->nodes;
+    idx_t options[METIS_NOPTIONS], sizes[1];
+    int32_t state[32];
     METIS_SetDefaultOptions(options);
     options[METIS_OPTION_SEED] = 1;
-    ohp_lock(OHP_METIS_LOCK); /* METIS seeds and uses the global rand() */
-    int status = METIS_NodeND(&nodes, graph->start, graph->neighbours, NULL, options, order, inverse);
+    ohp_lock(OHP_METIS_LOCK);
+    char *callers_state = initstate(1, (char *)state, sizeof state);
+    bool done =
+        has_room_to_dissect(graph) && METIS_NodeNDP((idx_t)graph->nodes, graph->start, graph->neighbours, NULL,
+                                                    1, options, order, inverse, sizes) == METIS_OK;
+    setstate(callers_state);
     ohp_unlock(OHP_METIS_LOCK);
-    return status == METIS_OK;
+    return done;
 }
 
 typedef bool method(const ohp_adjacency *graph, int *order, int *inverse);
