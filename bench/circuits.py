@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import scipy.sparse
-from measure import BUILD, against, micro, output, row, step, table, timed
+from measure import BUILD, Block, against, micro, output, probe, row, table, timed
 
-Block = dict[str, object]
 ONCE: Block = {"kind": "constant", "steps": 1}
 
 
@@ -42,7 +41,7 @@ def steps() -> None:
         row(
             f"{nodes:,}",
             micro(theirs),
-            *(against(theirs, step(reservoir, count, width)) for width in ["lone", "batch"]),
+            *(against(theirs, probe(reservoir, count, width).step) for width in ["lone", "batch"]),
         )
 
 
@@ -57,7 +56,7 @@ def switches() -> None:
         chips: list[Block] = [
             {"kind": "circuit", "units": 2000, "device": {"kind": "switch", "b": b} | keys} for b in (10, 100)
         ]
-        row(name, micro(theirs), *(against(theirs, step(chip, count, drive=drive)) for chip in chips))
+        row(name, micro(theirs), *(against(theirs, probe(chip, count, drive=drive).step) for chip in chips))
 
 
 def spsolve(reservoir: Block) -> float:
@@ -83,7 +82,7 @@ def nanowires() -> None:
     wires: Block = {"kind": "circuit", "network": "nanowire", "device": "rate_balance", "substeps": 1}
     theirs = spsolve(wires)
     table("Nanowires", "SciPy's spsolve", "Ohmpond")
-    row("2,000", micro(theirs), against(theirs, step(wires, 500)))
+    row("2,000", micro(theirs), against(theirs, probe(wires, 500).step))
 
 
 def ngspice() -> None:

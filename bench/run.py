@@ -11,7 +11,11 @@ from collections.abc import Callable
 from functools import partial
 
 import circuits
-from measure import BUILD, CORES, HERE, against, micro, output, row, step, table, timed
+import features
+import floors
+import interfaces
+import kinds
+from measure import BUILD, CORES, HERE, Block, against, micro, output, probe, row, table, timed
 
 
 def esn() -> None:
@@ -27,9 +31,13 @@ def esn() -> None:
             )
             for peer in peers
         ]
-        reservoir: dict[str, object] = {"units": units, "connectivity": links / units}
-        ours = [step(reservoir, steps), step(reservoir, steps, threads=CORES), step(reservoir, steps, "batch")]
-        row(f"{units:,}", f"{links:,}", *map(micro, theirs), *(against(min(theirs), time) for time in ours))
+        reservoir: Block = {"units": units, "connectivity": links / units}
+        ours = [
+            probe(reservoir, steps),
+            probe(reservoir, steps, threads=CORES),
+            probe(reservoir, steps, "batch"),
+        ]
+        row(f"{units:,}", f"{links:,}", *map(micro, theirs), *(against(min(theirs), own.step) for own in ours))
 
 
 def study(name: str, threads: int, *overrides: str) -> tuple[float, float]:
@@ -53,9 +61,8 @@ def noise() -> None:
     row("Seconds", f"{theirs:.0f}", f"{ours[1]:.1f} (**{theirs / ours[1]:.1f}x**)", scaling, f"{peak:.0f}")
 
 
-def commands() -> None:
+def stockdill() -> None:
     table("Command", "Seconds")
-    row("`help`", f"{min(timed(BUILD / 'ohmpond', 'help')[0] for _ in range(20)):.3f}")
     seconds, _ = study("stockdill2017", CORES, "sweep.reservoir.leak_rate=[0.5]")
     row(f"`run studies/stockdill2017.yaml`, one leak rate, {CORES} threads", f"{seconds:.0f}")
 
@@ -71,9 +78,17 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "nanowires": circuits.nanowires,
     "ngspice": circuits.ngspice,
     "sizes": circuits.sizes,
-    "commands": commands,
     "noise": noise,
-    **{name: partial(script, name) for name in ["fit", "binding", "coordinator"]},
+    "stockdill": stockdill,
+    "coordinator": partial(script, "coordinator"),
+    "features": partial(features.compare, list(features.FEATURES)),
+    "calls": interfaces.calls,
+    "steps": interfaces.single_steps,
+    "start": interfaces.start_up,
+    "reservoirs": kinds.reservoirs,
+    "tasks": kinds.tasks,
+    "reports": kinds.reports,
+    "floors": floors.floors,
 }
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 /* Times a reservoir's whole step, with its states copied out, after it is built.
  *
  * Usage: bench_step SPEC THREADS {lone,batch} {random,ramp} STEPS    (SPEC is YAML text)
- * Prints the seconds per step and member, the best of five runs from rest. */
+ * Prints the seconds per step and member, the best of five runs from rest; the seconds to build it; and the
+ * multiply-adds in one factorisation, if it is a circuit. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/reservoir.h"
+#include "reservoir/circuit/circuit.h"
 
 enum { RUNS = 5, BLOCK_VALUES = 1 << 15 };
 
@@ -47,6 +49,16 @@ static ohp_status time_steps(const ohp_reservoir *r, bool batch, bool ramp, size
     return OHP_OK;
 }
 
+/* A pivot with d later neighbours updates each pair of them. */
+static size_t count_multiply_adds(const ohp_structure *structure) {
+    if (structure->kind != &ohp_circuit_kind) return 0;
+    const ohp_mesh *mesh = &((const ohp_circuit *)structure->own)->mesh;
+    size_t count = 0;
+    for (const ohp_front *front = mesh->fronts; front < mesh->fronts + mesh->front_count; front++)
+        for (size_t d = front->tail; d < front->tail + front->pivots; d++) count += d * (d + 1) / 2;
+    return count;
+}
+
 int main(int count, char **words) {
     if (count != 6) {
         fputs("usage: bench_step SPEC THREADS {lone,batch} {random,ramp} STEPS\n", stderr);
@@ -55,11 +67,16 @@ int main(int count, char **words) {
     ohp_error error;
     ohp_spec *spec = NULL;
     ohp_reservoir *reservoir = NULL;
+    double began = ohp_now();
     bool failed = ohp_spec_parse(words[1], &spec, &error) ||
-                  ohp_reservoir_create(spec, 1, &(ohp_options){atoi(words[2])}, &reservoir, &error) ||
-                  time_steps(reservoir, strcmp(words[3], "batch") == 0, strcmp(words[4], "ramp") == 0,
-                             strtoul(words[5], NULL, 10), &error);
-    if (failed) fprintf(stderr, "%s\n", error.message);
+                  ohp_reservoir_create(spec, 1, &(ohp_options){atoi(words[2])}, &reservoir, &error);
+    double building = ohp_now() - began;
+    failed = failed || time_steps(reservoir, strcmp(words[3], "batch") == 0, strcmp(words[4], "ramp") == 0,
+                                  strtoul(words[5], NULL, 10), &error);
+    if (failed)
+        fprintf(stderr, "%s\n", error.message);
+    else
+        printf("%.6g\n%zu\n", building, count_multiply_adds(&reservoir->structure));
     ohp_reservoir_free(reservoir);
     ohp_spec_free(spec);
     return failed;
