@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -33,9 +32,8 @@ def run(folder, *command, **env):
 def build_from_git(root, folder):
     """`pip install git+file://...` is this build, then the install that `check` does."""
     run(root, sys.executable, "-m", "build", "--sdist", "--outdir", folder)
-    with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
-        archive.extractall(folder / "source", filter="data")
-    source = next((folder / "source").iterdir())
+    run(folder, "tar", "-xf", next(folder.glob("*.tar.gz")))
+    source = next(folder.glob("*/pyproject.toml")).parent
     run(source, "git", "init")
     run(source, "git", "add", ".")
     run(source, "git", "-c", "user.name=test", "-c", "user.email=test", "commit", "--no-gpg-sign", "-m", "Test")
