@@ -15,4 +15,4 @@ cases:
       input_delay: {taps: 7, stride: 3}
       drive: {gain: 4, offset: 2}
       dt: 20
-analysis: {metric: correlation_distance, failures: worst}
+analysis: {metric: correlation_distance}

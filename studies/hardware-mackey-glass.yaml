@@ -13,4 +13,4 @@ reservoir:
   dt: 20
 task: {kind: mackey_glass, mode: free_run, train: 3000, test: 200}
 readout: {kind: ridge, ridge: 1e-8}
-analysis: {metric: correlation_distance, failures: worst}
+analysis: {metric: correlation_distance}

@@ -24,4 +24,4 @@ cases:
       parts:
         chip: {kind: circuit, units: 10, device: {kind: rate_balance, kp0: 0.5, kd0: 0.5, eta_p: 1, eta_d: 1}, dt: 20, substeps: 2}
   delay and offset: {reservoir.drive.offset: 2, reservoir.input_delay: {taps: 7, stride: 3}}
-analysis: {metric: correlation_distance, failures: worst}
+analysis: {metric: correlation_distance}

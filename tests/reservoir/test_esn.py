@@ -133,7 +133,7 @@ def test_sparse_input_and_readout(ohmpond):
 
 def test_threads_change_no_bit(ohmpond):
     inputs = np.random.default_rng(0).normal(size=50)
-    reservoir = {"units": 3000, "weight_scale": 0.3}
+    reservoir = {"units": 3000, "connectivity": 0.02, "weight_scale": 0.2}  # enough links to share a step
     one, three = (ohmpond.simulate(reservoir, inputs, "--threads", n) for n in (1, 3))
     assert np.array_equal(one, three)
 
