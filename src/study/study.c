@@ -175,9 +175,6 @@ ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *en
         binder, overrides,
         "the sweep or the cases hide it, or `run` has no use for it; to change a sweep, write sweep.KEY=[...]",
         error));
-    for (size_t i = 0; sweep.has_cases && i < sweep.layout.axes->levels; i++)
-        OHP_TRY(ohp_binder_require(binder, ohp_node_without(arena, sweep.overrides[0][i], "search"),
-                                   "the sweep hides this key of a case", error));
     OHP_TRY(plan_searches(arena, binder, spec, study, error));
     return ohp_tree_text(arena, tree, &study->manifest.spec, error);
 }

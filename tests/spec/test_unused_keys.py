@@ -23,10 +23,6 @@ def edge_lists(ohmpond):
             "yaml:3: no trial uses reservoir.device.r_max: the column in e.csv",
         ),
         (CHIP + "sweep: {reservoir.device.r_max: [40, 50]}", "the column in e.csv replaces it"),
-        (
-            "cases: {a: {reservoir.units: 5}, b: {}}\nsweep: {reservoir.units: [6, 7]}",
-            "yaml:2: no trial uses reservoir.units: the sweep hides",
-        ),
     ],
 )
 def test_a_key_without_effect_is_refused(ohmpond, lines, message):

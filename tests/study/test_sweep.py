@@ -25,10 +25,10 @@ def test_a_sweep_overrides_a_case_which_overrides_the_command_line_which_overrid
     spec = {
         "reservoir": {"units": 10, "leak_rate": 0.9, "input_scaling": 0.9},
         "cases": {"base": None, "own": {LEAK: 0.3, SCALING: 0.3}},
-        "sweep": {"reservoir": [{"input_scaling": 0.1}, {"activation": "tanh"}]},
+        "sweep": {SCALING: [0.1]},
     }
     expected = [plain(ohmpond, units=12, leak_rate=leak, input_scaling=0.1) for leak in (0.6, 0.3)]
-    assert scores(ohmpond, spec, f"{UNITS}=12", f"{LEAK}=0.6")[::2] == expected
+    assert scores(ohmpond, spec, f"{UNITS}=12", f"{LEAK}=0.6") == expected
 
 
 def test_changing_a_kind_replaces_its_block(ohmpond):
