@@ -14,6 +14,7 @@ FROM_FILES = {"edges", "maze"}
 NEEDS: dict[str, Block] = {
     "electrodes": {"electrodes": "array"},
     "delay_line": {"weight_scale": 0.9},
+    "rank": {"train": 2500, "test": 50_000},
     "series": {"file": "trace.npy", "column": 1},
     "trace": {"file": "trace.npy", "sensed": 1},
 }

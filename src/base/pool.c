@@ -86,8 +86,10 @@ ohp_pool *ohp_pool_create(size_t threads) {
     return pool;
 }
 
+size_t ohp_pool_threads(const ohp_pool *pool) { return pool ? pool->count + 1 : 1; }
+
 void ohp_pool_run(ohp_pool *pool, size_t most_parts, ohp_job *job, void *context) {
-    size_t parts = pool && most_parts > 1 ? ohp_min(most_parts, pool->count + 1) : 1;
+    size_t parts = most_parts > 1 ? ohp_min(most_parts, ohp_pool_threads(pool)) : 1;
     for (size_t i = 0; i + 1 < parts; i++) assign(&pool->helpers[i], job, context, parts);
     job(context, 0, parts);
     for (size_t i = 0; i + 1 < parts; i++)

@@ -12,6 +12,7 @@ size_t ohp_thread_count(const ohp_options *options);
 
 /* The caller counts as one thread. NULL, a valid pool that runs jobs on the caller, if there are no others. */
 ohp_pool *ohp_pool_create(size_t threads);
+size_t ohp_pool_threads(const ohp_pool *pool);
 /* Runs job(context, part, parts) for each part and waits. There are at most `most_parts`, and at least one.
  * A result must not depend on their number. The pool's threads flush denormals, as the caller must too. */
 void ohp_pool_run(ohp_pool *pool, size_t most_parts, ohp_job *job, void *context);

@@ -55,7 +55,7 @@ typedef struct {
     ohp_lanes gain, input_gain, bias_gain, leak;
     const double
         *changes; /* per member, beside the weights: a further matrix, which has no gain; may be NULL */
-    const double *input, *kick, *state;
+    const double *input, *kick, *state; /* the kick may be NULL */
     double *next;
 } ohp_layer;
 
@@ -66,6 +66,13 @@ struct ohp_mesh_state;
 typedef struct {
     size_t width;
     void (*propagate)(const ohp_layer *layer, size_t first_slice, size_t end_slice);
+    /* picked[i] = values[at[i]] for each member, or values[i] if `at` is NULL. */
+    void (*pick)(const double *values, const uint32_t *at, size_t count, double *picked);
+    /* The same for i from `first` to `end`, into a row of its own for each of the first members. */
+    void (*pick_rows)(const double *values, const uint32_t *at, size_t first, size_t end, size_t members,
+                      double *const *rows);
+    /* Adds the sum of weights[i] values[i] to each member's total. They share the weights. */
+    void (*weigh)(const double *weights, const double *values, size_t count, double *totals);
     /* See mesh.h. */
     void (*eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
     void (*find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
@@ -113,8 +120,6 @@ typedef struct {
     void (*add_moments)(const double *y, const double *t, size_t rows, size_t columns, double *moments);
     /* In place; `count` is padded. It saturates at exp(-700) and exp(700). */
     void (*exp)(double *values, size_t count);
-    /* to[i] = from[at[i]] */
-    void (*gather)(const double *from, const uint32_t *at, size_t count, double *to);
 } ohp_dense_kernels;
 
 typedef struct {

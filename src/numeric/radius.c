@@ -74,7 +74,7 @@ static void balance(power *p, const tools *t, double largest_weight, double *sta
 static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const tools *t, power *p, double *start) {
     size_t padded = ohp_round_up(matrix->nodes, OHP_STRIP);
     double *zeros = OHP_NEW(arena, double, padded), largest = 0;
-    *p = (power){{.bias = zeros, .kick = zeros, .activation = OHP_LINEAR},
+    *p = (power){{.bias = zeros, .activation = OHP_LINEAR},
                  {OHP_NEW(arena, double, padded), OHP_NEW(arena, double, padded)},
                  matrix->nodes};
     OHP_TRY(ohp_sparse_slice(arena, matrix, NULL, OHP_NEW(arena, uint32_t, padded), &p->layer.links, t->error));

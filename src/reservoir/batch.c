@@ -26,7 +26,9 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
                          width,
                          .input = OHP_NEW(arena, double, structure->inputs *width),
                          .input_noise = {ohp_random_stream(site->seed, "input noise")},
-                         .sensor_noise = {ohp_random_stream(site->seed, "sensor noise")}};
+                         .sensor_noise = {ohp_random_stream(site->seed, "sensor noise")},
+                         .governor =
+                             ohp_governor_start(ohp_min(structure->most_parts, ohp_pool_threads(site->pool)))};
     bool filters = false, rounds = false;
     for (size_t m = 0; m < width; m++) {
         batch->members[m] = members[ohp_min(m, count - 1)];
@@ -76,8 +78,8 @@ static void quantise(const ohp_sensing_config *c, double *values, size_t count, 
 static void observe(ohp_batch *batch, ohp_phase phase, ohp_reading reading) {
     const ohp_structure *structure = batch->structure;
     size_t width = batch->width;
+    batch->kernels->pick(reading.values, reading.sensed, structure->features, batch->observed);
     for (size_t f = 0; f < structure->features; f++) {
-        for (size_t m = 0; m < width; m++) batch->observed[f * width + m] = ohp_read(reading, width, f, m);
         if (ohp_noise_acts(&batch->sensor_noise, phase))
             ohp_noise_add(&batch->sensor_noise, batch->observed + f * width, NULL, width);
     }
@@ -109,17 +111,25 @@ ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *readin
     return OHP_OK;
 }
 
+typedef struct {
+    const ohp_batch *batch;
+    ohp_reading reading;
+    double *rows[OHP_MOST_LANES];
+} storing;
+
+static void store_part(void *context, size_t part, size_t parts) {
+    const storing *s = context;
+    size_t features = s->batch->structure->features;
+    s->batch->kernels->pick_rows(s->reading.values, s->reading.sensed, features * part / parts,
+                                 features * (part + 1) / parts, s->batch->count, s->rows);
+}
+
 static void store_states(const ohp_batch *batch, ohp_reading reading, const ohp_stretch *stretch, size_t step) {
-    size_t features = batch->structure->features, width = batch->width;
-    for (size_t m = 0; m < batch->count && stretch->states[m]; m++) {
-        double *row = stretch->states[m] + step * stretch->state_stride;
-        if (width == 1 && !reading.sensed)
-            memcpy(row, reading.values, features * sizeof *row);
-        else if (width == 1)
-            batch->structure->site.kernels->dense->gather(reading.values, reading.sensed, features, row);
-        else
-            for (size_t f = 0; f < features; f++) row[f] = ohp_read(reading, width, f, m);
-    }
+    enum { FEATURES_PER_PART = 1000 };
+    storing s = {batch, reading};
+    for (size_t m = 0; m < batch->count; m++) s.rows[m] = stretch->states[m] + step * stretch->state_stride;
+    ohp_pool_run(batch->structure->site.pool,
+                 ohp_min(batch->parts, batch->structure->features / FEATURES_PER_PART), store_part, &s);
 }
 
 ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_error *error) {
@@ -131,8 +141,10 @@ ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_e
         for (size_t m = 0; m < width; m++)
             for (size_t i = 0; i < inputs; i++)
                 batch->input[i * width + m] = stretch->inputs[ohp_min(m, batch->count - 1)][step * inputs + i];
+        batch->parts = ohp_governor_begin(&batch->governor, ohp_now);
         OHP_TRY(ohp_batch_step(batch, stretch->phase, &reading, error));
-        store_states(batch, reading, stretch, step);
+        if (stretch->states[0]) store_states(batch, reading, stretch, step);
+        ohp_governor_end(&batch->governor, ohp_now);
     }
     return OHP_OK;
 }

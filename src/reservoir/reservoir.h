@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/archive.h"
+#include "base/governor.h"
 #include "base/metric.h"
 #include "base/param.h"
 #include "base/pool.h"
@@ -58,6 +59,7 @@ typedef struct {
     size_t inputs;           /* that the kind takes: each of the site's, at each of its own taps */
     const ohp_reservoir_config *common; /* for the keys that are not per member */
     ohp_picked dead_sensors;
+    size_t most_parts; /* that threads could gain by splitting a step into */
 } ohp_structure;
 
 typedef struct {
@@ -70,6 +72,8 @@ typedef struct {
     ohp_lanes leak;
     double *history, *filtered, *observed; /* each NULL unless its stage is needed */
     size_t step;                           /* how many have been taken */
+    ohp_governor governor;
+    size_t parts; /* that this step may be split into */
     void *own;
 } ohp_batch;
 
@@ -124,10 +128,6 @@ typedef struct {
     const double *values;
     const uint32_t *sensed; /* as in the structure */
 } ohp_reading;
-
-static inline double ohp_read(ohp_reading reading, size_t width, size_t feature, size_t member) {
-    return reading.values[(reading.sensed ? reading.sensed[feature] : feature) * width + member];
-}
 
 /* One step on the site's inputs, which the caller puts at the start of batch->input. Denormals must be flushed.
  */

@@ -43,8 +43,11 @@ INLINE void strip_add(strip *sum, real factor, const strip *row) {
 }
 
 #define KERNEL(name) PASTE(BATCH, _##name)
-void KERNEL(sum_links)(const ohp_sliced *links, const double *state, size_t first, size_t end, strip *sums);
 void KERNEL(propagate)(const ohp_layer *layer, size_t first_slice, size_t end_slice);
+void KERNEL(pick)(const double *values, const uint32_t *at, size_t count, double *picked);
+void KERNEL(pick_rows)(const double *values, const uint32_t *at, size_t first, size_t end, size_t members,
+                       double *const *rows);
+void KERNEL(weigh)(const double *weights, const double *values, size_t count, double *totals);
 void KERNEL(eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
 void KERNEL(find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
 void KERNEL(subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, size_t count,

@@ -1,56 +1,117 @@
-/* One step of a layer of neurons. */
-#include "numeric/kernels/batch.h"
-#include "numeric/kernels/exponential.h"
+/* One step of a layer of neurons, for each form of its matrix. */
+#include "numeric/kernels/neurons.h"
 
-INLINE void add_changes(const ohp_layer *layer, size_t slice, strip *sum) {
+INLINE void step_sparse(const ohp_layer *layer, size_t first, size_t end) {
     const ohp_sliced *links = &layer->links;
-    const real *state = (const real *)layer->state;
-    for (size_t term = links->start[slice]; term < links->start[slice + 1]; term++) {
-        EACH_VEC(v) {
-            vec source = links->sources ? gather_strip(state, links->sources + term * OHP_STRIP, v)
-                                        : spread(state[term - links->start[slice]]);
-            sum->v[v] = fused(((const strip *)layer->changes)[term].v[v], source, sum->v[v]);
-        }
+    for (size_t slice = first; slice < end; slice++) {
+        strip sum = {0};
+        for (size_t i = links->start[slice] * OHP_STRIP; i < links->start[slice + 1] * OHP_STRIP;
+             i += OHP_STRIP)
+            EACH_VEC(v)
+                sum.v[v] = fused(load_shared(links->weights + i, v),
+                                 gather_strip((const real *)layer->state, links->sources + i, v), sum.v[v]);
+        fire(layer, slice, sum);
     }
 }
 
-INLINE strip sum_inputs(const ohp_layer *layer, size_t slice) {
-    strip sum = {0};
-    const real *input = (const real *)layer->input;
-    for (size_t k = 0; k < layer->inputs; k++) {
-        const double *weights = layer->input_weights + (k * layer->links.slices + slice) * OHP_STRIP;
-        EACH_VEC(v) sum.v[v] = fused(load_shared(weights, v), spread(input[k]), sum.v[v]);
+/* One sum waits four cycles for its last term, so `together` slices advance at once. Returns where it stopped.
+ */
+INLINE size_t sum_dense(const ohp_layer *layer, size_t first, size_t end, size_t together, bool narrow) {
+    const ohp_sliced *links = &layer->links;
+    size_t nodes = links->start[1];
+    for (; first + together <= end; first += together) {
+        strip sum[OHP_STRIP];
+        UNROLL for (size_t s = 0; s < together; s++) EACH_VEC(v) sum[s].v[v] = (vec){0};
+        for (size_t k = 0; k < nodes; k++) {
+            UNROLL for (size_t s = 0; s < together; s++) EACH_VEC(v) {
+                size_t i = ((first + s) * nodes + k) * OHP_STRIP;
+                vec weights = narrow ? load_narrow(links->narrow.weights + i + v * LANES)
+                                     : load_shared(links->weights + i, v);
+                sum[s].v[v] = fused(weights, spread(((const real *)layer->state)[k]), sum[s].v[v]);
+            }
+        }
+        UNROLL for (size_t s = 0; s < together; s++) EACH_VEC(v)((strip *)layer->next)[first + s].v[v] =
+            sum[s].v[v];
     }
+    return first;
+}
+
+INLINE void step_dense(const ohp_layer *layer, size_t first, size_t end) {
+    enum { TOGETHER = STRIP_VECS < 4 ? 4 / STRIP_VECS : 1 };
+    size_t rest = WIDTH == 1 && layer->links.narrow.weights ? sum_dense(layer, first, end, TOGETHER, true)
+                                                            : sum_dense(layer, first, end, TOGETHER, false);
+    sum_dense(layer, rest, end, 1, false);
+    for (size_t slice = first; slice < end; slice++) fire(layer, slice, ((strip *)layer->next)[slice]);
+}
+
+INLINE strip sum_narrow(const ohp_layer *layer, size_t pass, size_t slice) {
+    const ohp_narrow *links = &layer->links.narrow;
+    const size_t *start = links->start + pass * layer->links.slices + slice;
+    strip sum;
+    EACH_VEC(v) sum.v[v] = pass ? ((strip *)layer->next)[slice].v[v] : (vec){0};
+    for (size_t i = start[0] * OHP_STRIP, end = start[1] * OHP_STRIP; i < end; i += OHP_STRIP)
+        EACH_VEC(v)
+            sum.v[v] = fused(load_narrow(links->weights + i + v * LANES),
+                             gather_narrow(layer->state, links->sources + i + v * LANES), sum.v[v]);
     return sum;
 }
 
-INLINE void activate(const ohp_layer *layer, ohp_activation f, size_t first, size_t end) {
-    vec leak = load(layer->leak.lane), keep = 1 - leak, *next = (vec *)layer->next;
-    const vec *state = (const vec *)layer->state;
-    for (size_t i = first * STRIP_VECS; i < end * STRIP_VECS; i++) {
-        vec fired = f == OHP_TANH ? vec_tanh(next[i]) : f == OHP_SIGMOID ? vec_sigmoid(next[i]) : next[i];
-        next[i] = fused(leak, fired, keep * state[i]);
-    }
+INLINE void step_narrow(const ohp_layer *layer, size_t first, size_t end) {
+    size_t last = layer->links.narrow.passes - 1;
+    for (size_t pass = 0; pass < last; pass++)
+        for (size_t slice = first; slice < end; slice++)
+            ((strip *)layer->next)[slice] = sum_narrow(layer, pass, slice);
+    for (size_t slice = first; slice < end; slice++) fire(layer, slice, sum_narrow(layer, last, slice));
 }
 
-void KERNEL(propagate)(const ohp_layer *shared, size_t first_slice, size_t end_slice) {
-    const ohp_layer copy = *shared, *layer = &copy; /* so that stores cannot alias it */
-    vec gain = load(layer->gain.lane), input_gain = load(layer->input_gain.lane),
-        bias_gain = load(layer->bias_gain.lane);
-    KERNEL(sum_links)(&shared->links, layer->state, first_slice, end_slice, (strip *)layer->next);
-    for (size_t slice = first_slice; slice < end_slice; slice++) {
-        strip inputs = sum_inputs(layer, slice);
-        const strip *kick = (const strip *)layer->kick + slice;
-        strip *total = (strip *)layer->next + slice;
-        EACH_VEC(v) {
-            vec offset = fused(bias_gain, load_shared(layer->bias + slice * OHP_STRIP, v), kick->v[v]);
-            total->v[v] = fused(gain, total->v[v], fused(input_gain, inputs.v[v], offset));
+#if LANES == 8 && WIDTH == 1
+INLINE vec add_window(const ohp_layer *layer, size_t term, vec sum) {
+    const ohp_windowed *links = &layer->links.windowed;
+    const vec *window = (const vec *)layer->state + links->windows[2 * term + 1];
+    __m512i picks = _mm512_srlv_epi64(_mm512_set1_epi32((int)links->windows[2 * term]),
+                                      _mm512_set_epi64(28, 24, 20, 16, 12, 8, 4, 0));
+    return fused(load(links->weights + term * OHP_STRIP), _mm512_permutex2var_pd(window[0], picks, window[1]),
+                 sum);
+}
+
+INLINE void step_windowed(const ohp_layer *layer, size_t first, size_t end) {
+    const size_t *start = layer->links.windowed.start;
+    for (size_t slice = first; slice < end; slice += 2) {
+        size_t a = start[slice], b = start[slice + 1], a_end = b, b_end = start[ohp_min(slice + 2, end)];
+        vec sum_a = {0}, sum_b = {0};
+        for (; a < a_end && b < b_end; a++, b++) {
+            sum_a = add_window(layer, a, sum_a);
+            sum_b = add_window(layer, b, sum_b);
         }
-        if (layer->changes) add_changes(layer, slice, total);
+        for (; a < a_end; a++) sum_a = add_window(layer, a, sum_a);
+        for (; b < b_end; b++) sum_b = add_window(layer, b, sum_b);
+        fire(layer, slice, (strip){{sum_a}});
+        if (slice + 1 < end) fire(layer, slice + 1, (strip){{sum_b}});
     }
-    switch (layer->activation) {
-    case OHP_TANH: activate(layer, OHP_TANH, first_slice, end_slice); break;
-    case OHP_SIGMOID: activate(layer, OHP_SIGMOID, first_slice, end_slice); break;
-    case OHP_LINEAR: activate(layer, OHP_LINEAR, first_slice, end_slice); break;
+}
+#else
+#define step_windowed step_sparse /* no such copy is made */
+#endif
+
+INLINE void step(const ohp_layer *layer, size_t first, size_t end) {
+    const ohp_sliced *links = &layer->links;
+    if (!links->sources)
+        step_dense(layer, first, end);
+    else if (WIDTH == 1 && links->windowed.start)
+        step_windowed(layer, first, end);
+    else if (WIDTH == 1 && links->narrow.weights)
+        step_narrow(layer, first, end);
+    else
+        step_sparse(layer, first, end);
+}
+
+/* The usual layer is compiled on its own: with no branch after the sums, tanh's constants stay in registers. */
+void KERNEL(propagate)(const ohp_layer *shared, size_t first, size_t end) {
+    ohp_layer layer = *shared; /* so that stores cannot alias it */
+    if (layer.activation != OHP_TANH || layer.inputs != 1 || layer.changes) {
+        step(&layer, first, end);
+        return;
     }
+    layer.activation = OHP_TANH, layer.inputs = 1, layer.changes = NULL;
+    step(&layer, first, end);
 }

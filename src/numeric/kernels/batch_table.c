@@ -3,6 +3,9 @@
 const ohp_batch_kernels BATCH = {
     WIDTH,
     KERNEL(propagate),
+    KERNEL(pick),
+    KERNEL(pick_rows),
+    KERNEL(weigh),
     KERNEL(eliminate),
     KERNEL(find_voltages),
     KERNEL(subtract_voltages),

@@ -106,10 +106,4 @@ static void exp_all(double *values, size_t count) {
     for (size_t i = 0; i < count; i += LANES) store(values + i, vec_exp(load(values + i)));
 }
 
-static void gather_all(const double *from, const uint32_t *at, size_t count, double *to) {
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) store(to + i, gather(from, at + i));
-    for (; i < count; i++) to[i] = from[at[i]];
-}
-
-const ohp_dense_kernels PASTE(ohp_dense_, ISA) = {PANEL, multiply, reflect, add_moments, exp_all, gather_all};
+const ohp_dense_kernels PASTE(ohp_dense_, ISA) = {PANEL, multiply, reflect, add_moments, exp_all};

@@ -71,11 +71,17 @@ INLINE vec gather(const double *from, const uint32_t *at) {
     return (vec)OF_EACH_LANE(WIDE);
 }
 
+/* With masks, each load lands in its own lane and needs no shuffle. */
 INLINE vec gather_narrow(const double *from, const uint16_t *at) {
-    uint32_t pairs[LANES / 2];
-    UNROLL for (size_t i = 0; i < LANES / 2; i++) memcpy(&pairs[i], at + 2 * i, sizeof *pairs);
-#define NARROW(i) from[(uint16_t)(pairs[(i) / 2] >> (i) % 2 * 16)]
+#if LANES == 8
+    vec gathered = splat(from[at[0]]);
+    UNROLL for (size_t i = 1; i < LANES; i++) gathered =
+        _mm512_mask_mov_pd(gathered, 1 << i, splat(from[at[i]]));
+    return gathered;
+#else
+#define NARROW(i) from[at[i]]
     return (vec)OF_EACH_LANE(NARROW);
+#endif
 }
 
 INLINE vec load_narrow(const float *from) {

@@ -21,10 +21,7 @@ static void list_memory(ohp_batch *batch, size_t member, ohp_reflection *reflect
     const run *r = batch->own;
     for (size_t i = 0; i < g->count; i++)
         ohp_reflect(reflection, g->parts[i].structure.kind->variables(&r->batches[i], member));
-    bool delays = false;
-    for (size_t i = 0; i < g->count; i++)
-        for (size_t k = 0; k < g->parts[i].link_count; k++) delays |= g->parts[i].links[k].delayed;
-    ohp_reflect(reflection, (ohp_variables){r->now + member, NULL, delays ? g->features : 0, 2});
+    ohp_reflect(reflection, (ohp_variables){r->now + member, NULL, g->delays ? g->features : 0, 2});
 }
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
@@ -51,16 +48,18 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
 }
 
-static void mix_sources(const graph *g, const run *r, const part *p, size_t channels, size_t width,
-                        double *mixed) {
-    const double *weight = p->mix;
+static void mix_sources(const ohp_batch *batch, const part *p, double *mixed) {
+    const graph *g = batch->structure->own;
+    const run *r = batch->own;
+    size_t width = batch->width, channels = (size_t)((const config *)batch->members->config)->channels;
+    const double *weights = p->mix;
     for (size_t channel = 0; channel < channels; channel++, mixed += width) {
         double sums[OHP_MOST_LANES] = {0};
         for (const link *l = p->links; l < p->links + p->link_count; l++) {
             const part *source = &g->parts[l->from];
-            const double *values = (l->delayed ? r->before : r->now) + source->first * width;
-            for (size_t f = 0; f < source->structure.features; f++, weight++)
-                for (size_t m = 0; m < width; m++) sums[m] += *weight * values[f * width + m];
+            batch->kernels->weigh(weights, (l->delayed ? r->before : r->now) + source->first * width,
+                                  source->structure.features, sums);
+            weights += source->structure.features;
         }
         for (size_t m = 0; m < width; m++) mixed[m] = r->gain.lane[m] * sums[m];
     }
@@ -69,19 +68,18 @@ static void mix_sources(const graph *g, const run *r, const part *p, size_t chan
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     const graph *g = batch->structure->own;
     run *r = batch->own;
-    size_t width = batch->width, channels = (size_t)((const config *)batch->members->config)->channels;
+    size_t width = batch->width;
     ohp_mirror_close(&r->mirror, batch, list_memory);
-    memcpy(r->before, r->now, g->features * width * sizeof *r->now);
+    if (g->delays) memcpy(r->before, r->now, g->features * width * sizeof *r->now);
     for (size_t i = 0; i < g->count; i++) {
         const part *p = &g->parts[i];
         size_t given = p->fed ? batch->structure->inputs * width : 0;
         ohp_reading reading;
         memcpy(r->batches[i].input, batch->input, given * sizeof *batch->input);
-        if (p->link_count) mix_sources(g, r, p, channels, width, r->batches[i].input + given);
+        if (p->link_count) mix_sources(batch, p, r->batches[i].input + given);
+        r->batches[i].parts = batch->parts;
         OHP_TRY(ohp_batch_step(&r->batches[i], phase, &reading, error));
-        for (size_t f = 0; f < p->structure.features; f++)
-            for (size_t m = 0; m < width; m++)
-                r->now[(p->first + f) * width + m] = ohp_read(reading, width, f, m);
+        batch->kernels->pick(reading.values, reading.sensed, p->structure.features, r->now + p->first * width);
     }
     *values = r->now + g->skipped * width;
     return OHP_OK;

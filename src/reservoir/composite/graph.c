@@ -57,6 +57,7 @@ static ohp_status connect(ohp_arena *arena, const config *c, ohp_seed seed, grap
         part *p = &g->parts[i];
         p->links = sorted;
         for (const link *l = links; l < links + count; l++) {
+            g->delays |= l->delayed;
             if (l->to == i && l->from == g->count) p->fed = true;
             if (l->to == i && l->from < g->count) sorted[p->link_count++] = *l;
         }
@@ -93,6 +94,7 @@ static void absorb(ohp_structure *whole, const ohp_structure *own) {
     size_t span = (whole->taps - 1) * whole->tap_stride, inner = (own->taps - 1) * own->tap_stride;
     if (inner) whole->tap_stride = !span || whole->tap_stride == own->tap_stride ? own->tap_stride : 1;
     whole->taps = ohp_max(span, outer + inner) / whole->tap_stride + 1;
+    whole->most_parts = ohp_max(whole->most_parts, own->most_parts);
     whole->has_devices |= own->has_devices;
     whole->fault_step = ohp_min(whole->fault_step, own->fault_step);
 }

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     size_t count, features, skipped; /* the last: features before those that are sensed */
     ohp_part *parts;
+    bool delays; /* whether any link carries the sample before */
 } ohp_graph;
 
 ohp_status ohp_composite_build(ohp_arena *arena, const void *config, ohp_structure *structure,

@@ -87,10 +87,10 @@ static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_n
     OHP_TRY(
         ohp_archive_indices(&structure->site.archive, "sensed_nodes", net->sensed_nodes, count, units, error));
     for (size_t i = 0; i < count; i++) {
+        if (net->position[net->sensed_nodes[i]] != i) structure->sensed = sensed;
         sensed[i] = net->position[net->sensed_nodes[i]];
         is_sensed[net->sensed_nodes[i]] = true;
     }
-    structure->sensed = sensed;
     ohp_fallible parts = {units, links, c->wobble.kind ? links : 0, is_sensed};
     return ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &net->faults,
                            error);
@@ -123,8 +123,11 @@ ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *st
     if (!site->archive.loading) OHP_TRY(ohp_esn_matrix(arena, c, site->seed, &net->matrix, error));
     OHP_TRY(ohp_esn_archive_matrix(arena, &site->archive, &net->matrix, error));
     OHP_TRY(pack(arena, c, net, error));
-    OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
+    if (c->propagation != OHP_ONE_HOP) OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
     structure->own = net;
+    if (c->propagation != OHP_ONE_HOP)
+        structure->most_parts =
+            (ohp_sparse_links(&net->matrix) + OHP_LINKS_PER_NODE * net->padded) / OHP_LINKS_PER_PART;
     structure->features = share_of(c->readout_fraction, net->matrix.nodes);
     net->input_weights = OHP_NEW(arena, double, structure->inputs * net->padded);
     net->bias = OHP_NEW(arena, double, net->padded);

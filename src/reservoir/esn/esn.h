@@ -7,6 +7,8 @@
 typedef enum { OHP_UNIFORM, OHP_NORMAL, OHP_SIGN, OHP_CONSTANT } ohp_distribution;
 enum { OHP_DISCRETE, OHP_ONE_HOP };
 enum { OHP_AT_ZERO, OHP_AT_RANDOM };
+/* Firing a node takes about as long as this many links, and handing work to a nearby core as that many. */
+enum { OHP_LINKS_PER_NODE = 3, OHP_LINKS_PER_PART = 2500 };
 
 typedef struct {
     double rate;

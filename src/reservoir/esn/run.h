@@ -31,7 +31,7 @@ typedef struct {
 } ohp_esn_run;
 
 ohp_status ohp_links_start(ohp_arena *arena, ohp_esn_run *run, ohp_error *error);
-/* Before a step: sets the layer's `changes` and `kick`. Returns whether the kick must be cleared after it. */
+/* Before a step: sets `changes` and `kick`. Returns whether there is a kick, which must be cleared after it. */
 bool ohp_links_prepare(ohp_esn_run *run, ohp_phase phase);
 /* After a step. */
 void ohp_links_wobble(ohp_esn_run *run);

@@ -4,8 +4,6 @@
 
 #include "reservoir/esn/run.h"
 
-/* Handing work to another thread costs about as much as this many links. */
-enum { LINKS_PER_THREAD = 40000, LINKS_PER_NODE = 4 };
 static const double DEFAULT_BIAS = 0.5;
 
 double ohp_esn_bias_gain(const ohp_esn_config *c) {
@@ -49,7 +47,6 @@ ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     ohp_esn_run *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t m = 0; m < batch->width; m++) start_member(r, m);
-    r->layer.kick = r->kick;
     r->layer.input = batch->input;
     if (!isnan(c->plasticity.rate)) OHP_TRY(ohp_plasticity_start(arena, r, error));
     return ohp_links_start(arena, r, error);
@@ -71,10 +68,11 @@ static void hold_nodes(const ohp_esn_run *r, double *x, bool remember) {
 
 /* The first slice of a part, so that the parts have equal work. */
 static size_t boundary(const ohp_sliced *links, size_t part, size_t parts) {
-    size_t low = 0, high = links->slices, wanted = (links->start[high] + LINKS_PER_NODE * high) * part / parts;
+    size_t low = 0, high = links->slices,
+           wanted = (links->start[high] + OHP_LINKS_PER_NODE * high) * part / parts;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (links->start[middle] + LINKS_PER_NODE * middle < wanted)
+        if (links->start[middle] + OHP_LINKS_PER_NODE * middle < wanted)
             low = middle + 1;
         else
             high = middle;
@@ -93,11 +91,11 @@ static void propagate_part(void *context, size_t part, size_t parts) {
 }
 
 static void propagate_once(ohp_esn_run *r) {
-    size_t work = ohp_sparse_links(&r->net->matrix) + LINKS_PER_NODE * r->net->padded;
     double *last = r->x;
     r->layer.state = last;
     r->layer.next = r->other;
-    ohp_pool_run(r->batch->structure->site.pool, work / LINKS_PER_THREAD, propagate_part, r);
+    ohp_pool_run(r->batch->structure->site.pool, ohp_min(r->batch->parts, r->batch->structure->most_parts),
+                 propagate_part, r);
     if (r->slopes) {
         ohp_plasticity_fire(r);
         ohp_leak(&r->batch->leak, r->fired, r->net->padded * r->batch->width, r->x);
@@ -123,9 +121,9 @@ ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values
     size_t width = batch->width;
     r->batch = batch;
     if (batch->step == r->net->faults.at) hold_nodes(r, r->x, batch->step > 0);
-    bool kicked = ohp_links_prepare(r, phase);
+    r->layer.kick = ohp_links_prepare(r, phase) ? r->kick : NULL;
     (r->config->propagation == OHP_ONE_HOP ? propagate_through : propagate_once)(r);
-    if (kicked) memset(r->kick, 0, r->net->padded * width * sizeof *r->kick);
+    if (r->layer.kick) memset(r->kick, 0, r->net->padded * width * sizeof *r->kick);
     for (size_t node = 0; ohp_noise_acts(&r->state_noise, phase) && node < r->net->matrix.nodes; node++)
         ohp_noise_add(&r->state_noise, r->x + r->net->position[node] * width, NULL, width);
     hold_nodes(r, r->x, false);

@@ -1,0 +1,38 @@
+/* A round times some jobs as they are, then as many with a rival number of parts, and then rests. */
+#include "base/governor.h"
+
+#include "base/sort.h"
+
+enum { TIMED = 2 * OHP_TIMED_JOBS, SHORTEST_REST = 64, LONGEST_REST = 4096 };
+static const double CLEARLY = 0.95;
+
+ohp_governor ohp_governor_start(size_t most) {
+    return (ohp_governor){most, ohp_max(1, most), (most + 1) / 2, .rest = SHORTEST_REST};
+}
+
+size_t ohp_governor_begin(ohp_governor *g, double (*now)(void)) {
+    if (g->most < 2 || g->done >= TIMED) return g->parts;
+    g->began = now();
+    return g->done < OHP_TIMED_JOBS ? g->parts : g->rival;
+}
+
+static double median(double *seconds) {
+    ohp_sort_reals(seconds, OHP_TIMED_JOBS);
+    return seconds[OHP_TIMED_JOBS / 2];
+}
+
+/* The next rival lies further the same way after a win, and the other way after a loss. */
+static void judge(ohp_governor *g) {
+    bool won = median(g->seconds[1]) < CLEARLY * median(g->seconds[0]), upwards = (g->rival > g->parts) == won;
+    if (won) g->parts = g->rival;
+    g->rest = won ? SHORTEST_REST : ohp_min(4 * g->rest, LONGEST_REST);
+    g->rival =
+        g->parts == 1 || (upwards && g->parts < g->most) ? ohp_min(2 * g->parts, g->most) : (g->parts + 1) / 2;
+}
+
+void ohp_governor_end(ohp_governor *g, double (*now)(void)) {
+    if (g->most < 2) return;
+    if (g->done < TIMED) g->seconds[g->done / OHP_TIMED_JOBS][g->done % OHP_TIMED_JOBS] = now() - g->began;
+    if (++g->done == TIMED) judge(g);
+    if (g->done == TIMED + g->rest) g->done = 0;
+}
