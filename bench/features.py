@@ -34,6 +34,7 @@ FEATURES = {
     "recorded_ipc": ("A recording's IPC", ROWS),
     "recorded_narma": ("A recording's NARMA2", ROWS),
     "read": ("Read a CSV file", ROWS),
+    "read_roughly": ("The same, if the peer may round wrongly", ROWS),
     "write": ("Write a CSV file", ROWS),
 }
 PEERS = ["reservoirpy", "rclib", "rcbench", "numpy", "pandas"]

@@ -84,7 +84,7 @@ def tasks() -> None:
     studies: dict[str, Block] = {f"task: {k}": {"task": {"kind": k} | NEEDS.get(k, {})} for k in kinds("task")}
     studies["task: a free run"] = {"task": {"kind": "mackey_glass", "mode": "free_run"}}
     studies["task: with recovery"] = {
-        "task": {"kind": "narma", "train": 15000, "recovery": {"calibration": 500}}
+        "task": {"kind": "narma", "train": 15000, "recovery": {"calibration": 13000}}
     }
     studies |= {f"readout: {kind}": {"task": "narma", "readout": kind} for kind in kinds("readout")}
     table("Milliseconds for `run`", *(f"{units:,} units" for units in UNITS))

@@ -17,12 +17,14 @@ import interfaces
 import kinds
 from measure import BUILD, CORES, HERE, Block, against, micro, output, probe, row, table, timed
 
+SPARSE = [(100, 5), (100, 20), (300, 20), (1000, 10), (2000, 20), (4000, 10), (10000, 5), (10000, 20)]
+
 
 def esn() -> None:
     """A peer's time is its best on one thread or on all."""
     peers = ["reservoirpy", "reservoirpy-jax", "rclib"]
     table("Units", "Links each", *peers, "Ohmpond, 1 thread", f"{CORES} threads", "Per member of a sweep")
-    for units, links in [(100, 20), (1000, 10), (4000, 10), (10000, 20), (1000, 100), (1000, 1000)]:
+    for units, links in [*SPARSE, (1000, 100), (1000, 1000)]:
         steps = max(500, min(20000, 40_000_000 // (units * links)))
         theirs = [
             min(

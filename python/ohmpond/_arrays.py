@@ -24,6 +24,8 @@ def is_pandas(value: Any) -> bool:
 
 def as_doubles(values: Any, what: str) -> Array:
     """Copies only if the type or the layout is not already right."""
+    if type(values) is np.ndarray and values.dtype == np.float64 and values.flags.carray:
+        return values
     try:
         given = np.asarray(values.toarray() if is_sparse(values) else values)
         if given.dtype.kind in "cmM":

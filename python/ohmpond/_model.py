@@ -73,8 +73,8 @@ class Model:
         return self._trained
 
     def _call(self, trained: Trained, function: Any, *arguments: Any) -> None:
-        watch = self._watch()
         with trained.lock:
+            watch = trained.watch(self.threads, self.progress)
             watch.call(function, trained.address, *arguments, watch.options)
 
     def fit(self: _Self, x: Any, y: Any = None, *, find_sources: bool = True) -> _Self:

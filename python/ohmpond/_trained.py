@@ -8,7 +8,7 @@ import numpy as np
 from ._arrays import Array, as_sequences, as_table, column_names, joined, pointer
 from ._handle import Handle
 from ._library import InputError, c_strings, call, call_for_text, ffi, lib
-from ._watch import Watch
+from ._watch import Progress, Watch
 
 
 class Trained(Handle):
@@ -18,7 +18,14 @@ class Trained(Handle):
         inputs, targets = lib.ohp_model_inputs(address), lib.ohp_model_targets(address)
         super().__init__(address, inputs, targets, lib.ohp_model_predict, ffi.NULL)
         self.flat, self.threads = flat, threads
+        self._watched: tuple[int | None, Progress, Watch] | None = None
         self.names: list[str] = json.loads(self.describe(lib.OHP_AS_JSON))["inputs"]
+
+    def watch(self, threads: int | None, progress: Progress) -> Watch:
+        """For the holder of the lock. It is kept, since making one costs more than learning a row."""
+        if not self._watched or self._watched[0] != threads or self._watched[1] is not progress:
+            self._watched = threads, progress, Watch(threads, progress)
+        return self._watched[2]
 
     def describe(self, style: int) -> str:
         with self.lock:

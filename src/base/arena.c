@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, SURELY_FITS = 64 << 20 };
+enum { CACHE_LINE = 64, SURELY_FITS = 64 << 20, HUGE_PAGE = 2 << 20 };
 
 struct ohp_allocation {
     struct ohp_allocation *previous;
@@ -15,6 +16,12 @@ struct ohp_allocation {
 static char *contents(struct ohp_allocation *allocation) {
     char *after = (char *)(allocation + 1);
     return after + -(uintptr_t)after % CACHE_LINE;
+}
+
+/* Faulting in small pages is a quarter of the time of reading a large table. */
+static void advise_huge_pages(char *start, size_t bytes) {
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE;
+    if (bytes >= skipped + HUGE_PAGE) madvise(start + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {
@@ -31,6 +38,7 @@ void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {
     *allocation = (struct ohp_allocation){arena->last, count * size};
     arena->last = allocation;
     arena->bytes += count * size;
+    advise_huge_pages(contents(allocation), count * size);
     return contents(allocation);
 }
 

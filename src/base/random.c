@@ -35,17 +35,34 @@ void ohp_random_seek(ohp_random *random, uint64_t position) {
     random->left -= position % OHP_RANDOM_WORDS;
 }
 
-/* Marsaglia's polar method. */
+/* Marsaglia's polar method. Points in the disc are found first, with no branch to mispredict, and then scaled. */
+static inline void draw_pairs(ohp_random *random, size_t pairs, double *to) {
+    for (double *point = to; point < to + 2 * pairs;) {
+        double x = point[0] = ohp_random_between(random, -1, 1), y = point[1] = ohp_random_between(random, -1, 1);
+        double s = x * x + y * y;
+        point += (size_t)2 * ((s < 1) & (s != 0));
+    }
+    for (double *point = to; point < to + 2 * pairs; point += 2) {
+        double s = point[0] * point[0] + point[1] * point[1], scale = sqrt(-2 * log(s) / s);
+        point[0] *= scale;
+        point[1] *= scale;
+    }
+}
+
 double ohp_random_normal(ohp_random *random) {
     random->has_spare = !random->has_spare;
     if (!random->has_spare) return random->spare;
-    for (;;) {
-        double x = ohp_random_between(random, -1, 1), y = ohp_random_between(random, -1, 1), s = x * x + y * y;
-        if (s >= 1 || s == 0) continue;
-        double scale = sqrt(-2 * log(s) / s);
-        random->spare = y * scale;
-        return x * scale;
-    }
+    double pair[2];
+    draw_pairs(random, 1, pair);
+    random->spare = pair[1];
+    return pair[0];
+}
+
+void ohp_random_normals(ohp_random *random, size_t count, double *normals) {
+    size_t first = count && random->has_spare;
+    if (first) normals[0] = ohp_random_normal(random);
+    draw_pairs(random, (count - first) / 2, normals + first);
+    if ((count - first) % 2) normals[count - 1] = ohp_random_normal(random);
 }
 
 double ohp_random_at(const ohp_random *random, uint64_t a, uint64_t b) {

@@ -47,6 +47,8 @@ static inline uint64_t ohp_random_below(ohp_random *random, uint64_t n) {
 }
 
 double ohp_random_normal(ohp_random *random);
+/* The same draws, made faster together. */
+void ohp_random_normals(ohp_random *random, size_t count, double *normals);
 /* In [0, 1), by coordinates and not by order of asking. The stream does not move. */
 double ohp_random_at(const ohp_random *random, uint64_t a, uint64_t b);
 

@@ -94,7 +94,7 @@ bool ohp_cursor_number(ohp_cursor *cursor, char mark, double *value) {
 
 const char *ohp_next_line(const char *at) { return skip_line_end(find_stop(at, '\n')); }
 
-size_t ohp_line_number(const char *text, const char *at) {
+OHP_VECTORISED size_t ohp_line_number(const char *text, const char *at) {
     size_t line = 1;
     for (size_t i = 0; i < (size_t)(at - text); i++)
         line += (text[i] == '\n') | ((text[i] == '\r') & (text[i + 1] != '\n'));

@@ -132,7 +132,8 @@ ohp_status ohp_model_update(ohp_model *model, const double *inputs, const double
             if ((long)(age + t) >= model->config->washout && ohp_course_is_example(&block, t))
                 ohp_place_example(model, t, examples++, block.wanted + t * s->targets);
         learn(model, examples);
-        OHP_TRY(solve(model, error));
+        /* Only the outputs that a forecast starts from are kept, so earlier blocks need no fresh weights. */
+        if (first + rows + OHP_BLOCK_ROWS + model->horizon > steps) OHP_TRY(solve(model, error));
     }
     return OHP_OK;
 }

@@ -116,6 +116,8 @@ typedef struct {
     /* Folds `rows` x panel numbers into the triangle r with `pivots` Householder reflections. It leaves their
      * vectors V in `block`, and the panel x panel matrix M that applies them: see qr.c. */
     void (*reflect)(double *block, size_t rows, double *r, size_t r_row, size_t pivots, double *m);
+    /* Folds one row x into the triangle r with `pivots` Givens rotations. `columns` is padded. */
+    void (*rotate)(double *x, double *r, size_t r_row, size_t pivots, size_t columns);
     /* `columns` is padded, and is the row length of all three arrays; `moments` has OHP_MOMENTS rows. */
     void (*add_moments)(const double *y, const double *t, size_t rows, size_t columns, double *moments);
     /* In place; `count` is padded. It saturates at exp(-700) and exp(700). */

@@ -31,6 +31,10 @@ static ohp_status check(lapack_int info, const char *what, ohp_error *error) {
     return info ? ohp_fail(error, OHP_FAILED, "LAPACK could not find %s (code %d)", what, (int)info) : OHP_OK;
 }
 
+double ohp_dot(const double *x, const double *y, size_t n) { return cblas_ddot((int)n, x, 1, y, 1); }
+
+void ohp_add_multiple(double a, const double *x, size_t n, double *y) { cblas_daxpy((int)n, a, x, 1, y, 1); }
+
 void ohp_solve_triangular(const double *r, size_t r_row, size_t n, double *z, size_t z_row, size_t columns) {
     if (columns == 1)
         cblas_dtrsv(CblasRowMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)n, r, (int)r_row, z,

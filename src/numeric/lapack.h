@@ -7,6 +7,10 @@
 void ohp_blas_hold(void);
 void ohp_blas_release(void);
 
+double ohp_dot(const double *x, const double *y, size_t n);
+/* y += a x */
+void ohp_add_multiple(double a, const double *x, size_t n, double *y);
+
 /* Overwrites z (n x columns) with the solution of R w = z, for an upper triangular R. */
 void ohp_solve_triangular(const double *r, size_t r_row, size_t n, double *z, size_t z_row, size_t columns);
 /* The same, but the shortest solution when singular values below `cutoff` times the largest count as zero. */

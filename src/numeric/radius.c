@@ -11,7 +11,7 @@
 
 /* The outer eigenvalues of a random matrix crowd on a circle. Asked for just one, ARPACK often settles on a
  * neighbour of the largest. */
-enum { WANTED = 12, BASIS = 60, MOST_RESTARTS = 300, ARNOLDI_FROM = 200, MOST_DENSE = 8000 };
+enum { WANTED = 12, BASIS = 60, MOST_RESTARTS = 300, ARNOLDI_FROM = 128, MOST_DENSE = 8000 };
 /* Arnoldi runs on a power of the matrix, which spreads that circle out: a product costs far less than keeping a
  * vector orthogonal to the basis. */
 enum { POWER = 15 };

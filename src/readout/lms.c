@@ -1,6 +1,7 @@
 /* Least mean squares: w += rate (y - x w) x' for each row, over |x|^2 if normalised. */
 #include <math.h>
 
+#include "numeric/lapack.h"
 #include "readout/readout.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ static size_t squares(const void *values) {
 }
 
 static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error) {
-    (void)learner;
+    learner->own = OHP_NEW(arena, double, learner->qr->features); /* one target's weights, side by side */
     return ohp_arena_check(arena, error);
 }
 
@@ -22,15 +23,16 @@ static void learn(ohp_learner *learner, double *block, size_t rows) {
     const config *c = learner->config;
     const ohp_qr *qr = learner->qr;
     size_t features = qr->features, padded = ohp_padded_targets(qr);
-    for (const double *x = block; x < block + rows * qr->stride; x += qr->stride) {
-        double power = 0;
-        for (size_t i = 0; i < features; i++) power += x[i] * x[i];
-        for (size_t k = 0; k < qr->targets; k++) {
-            double *w = learner->weights + k, miss = x[features + k];
-            for (size_t i = 0; i < features; i++) miss -= x[i] * w[i * padded];
-            double gain = c->rate * miss / (c->normalise ? power : 1);
-            for (size_t i = 0; i < features; i++) w[i * padded] += gain * x[i];
+    double *w = learner->own, rates[OHP_BLOCK_ROWS];
+    for (size_t t = 0; t < rows; t++)
+        rates[t] = c->rate / (c->normalise ? ohp_dot(block + t * qr->stride, block + t * qr->stride, features) : 1);
+    for (size_t k = 0; k < qr->targets; k++) {
+        for (size_t i = 0; i < features; i++) w[i] = learner->weights[i * padded + k];
+        for (size_t t = 0; t < rows; t++) {
+            const double *x = block + t * qr->stride;
+            ohp_add_multiple(rates[t] * (x[features + k] - ohp_dot(x, w, features)), x, features, w);
         }
+        for (size_t i = 0; i < features; i++) learner->weights[i * padded + k] = w[i];
     }
 }
 

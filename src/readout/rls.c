@@ -25,7 +25,7 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
     return OHP_OK;
 }
 
-static void fade(double *values, size_t count, double by) {
+OHP_VECTORISED static void fade(double *values, size_t count, double by) {
     for (size_t i = 0; by != 1 && i < count; i++) values[i] *= by;
 }
 
@@ -36,7 +36,8 @@ static void learn(ohp_learner *learner, double *block, size_t rows) {
         fade(block + i * qr->stride, qr->stride, weight);
         weight *= root;
     }
-    fade(learner->own, qr->features * qr->stride, weight);
+    for (size_t i = 0; weight != 1 && i < qr->features; i++)
+        fade((double *)learner->own + i * qr->stride + i, qr->stride - i, weight);
     ohp_qr_absorb(qr, learner->own, block, rows, 0);
 }
 

@@ -68,7 +68,7 @@ OHP_VECTORISED void ohp_leak(const ohp_lanes *leak, const double *values, size_t
 }
 
 /* To the nearest of 2^bits even levels. */
-static void quantise(const ohp_sensing_config *c, double *values, size_t count, size_t width) {
+OHP_VECTORISED static void quantise(const ohp_sensing_config *c, double *values, size_t count, size_t width) {
     double low = c->range.numbers[0], high = c->range.numbers[1],
            step = (high - low) / (exp2((double)c->bits) - 1);
     for (size_t i = 0; i < count * width; i += width)
@@ -79,10 +79,8 @@ static void observe(ohp_batch *batch, ohp_phase phase, ohp_reading reading) {
     const ohp_structure *structure = batch->structure;
     size_t width = batch->width;
     batch->kernels->pick(reading.values, reading.sensed, structure->features, batch->observed);
-    for (size_t f = 0; f < structure->features; f++) {
-        if (ohp_noise_acts(&batch->sensor_noise, phase))
-            ohp_noise_add(&batch->sensor_noise, batch->observed + f * width, NULL, width);
-    }
+    if (ohp_noise_acts(&batch->sensor_noise, phase))
+        ohp_noise_add(&batch->sensor_noise, batch->observed, NULL, structure->features, width);
     for (size_t m = 0; m < width; m++) {
         const ohp_reservoir_config *c = batch->members[m].common;
         if (c->sensing.bits != OHP_UNSET)
@@ -94,8 +92,8 @@ static void observe(ohp_batch *batch, ohp_phase phase, ohp_reading reading) {
 
 ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *reading, ohp_error *error) {
     const ohp_structure *structure = batch->structure;
-    for (size_t i = 0; ohp_noise_acts(&batch->input_noise, phase) && i < structure->site.inputs; i++)
-        ohp_noise_add(&batch->input_noise, batch->input + i * batch->width, NULL, batch->width);
+    if (ohp_noise_acts(&batch->input_noise, phase))
+        ohp_noise_add(&batch->input_noise, batch->input, NULL, structure->site.inputs, batch->width);
     if (batch->history) delay_input(batch);
     reading->sensed = structure->sensed;
     OHP_TRY(structure->kind->step(batch, phase, &reading->values, error));

@@ -15,17 +15,28 @@ static const ohp_param PARAMS[] = {
 const ohp_kind ohp_sparse_noise_kind = {"noise", NULL, PARAMS, sizeof(ohp_noise_config)};
 const ohp_kind ohp_noise_kind = {"noise", NULL, PARAMS + 1, sizeof(ohp_noise_config)};
 
-OHP_VECTORISED static void add(double *restrict to, const double *sigma, double draw, const double *restrict by,
-                               size_t width) {
+static inline void add(double *restrict to, const double *sigma, double draw, const double *restrict by,
+                       size_t width) {
     if (width == OHP_MOST_LANES) /* a constant count makes this one vector operation */
         for (size_t m = 0; m < OHP_MOST_LANES; m++) to[m] += sigma[m] * draw * by[m];
     else
         for (size_t m = 0; m < width; m++) to[m] += sigma[m] * draw * by[m];
 }
 
-void ohp_noise_add(ohp_noise *noise, double *to, const double *by, size_t width) {
+OHP_VECTORISED void ohp_noise_add_scaled(ohp_noise *noise, double *to, const double *by, size_t width) {
+    add(to, noise->sigma.lane, ohp_random_normal(&noise->random), by, width);
+}
+
+OHP_VECTORISED void ohp_noise_add(ohp_noise *noise, double *values, const uint32_t *at, size_t count,
+                                  size_t width) {
     static const double ONES[OHP_MOST_LANES] = {1, 1, 1, 1, 1, 1, 1, 1};
-    add(to, noise->sigma.lane, ohp_random_normal(&noise->random), by ? by : ONES, width);
+    double draws[256];
+    for (size_t first = 0; first < count; first += OHP_COUNT(draws)) {
+        size_t end = ohp_min(first + OHP_COUNT(draws), count);
+        ohp_random_normals(&noise->random, end - first, draws);
+        for (size_t i = first; i < end; i++)
+            add(values + (at ? at[i] : i) * width, noise->sigma.lane, draws[i - first], ONES, width);
+    }
 }
 
 size_t ohp_noise_choose(ohp_noise *noise, uint32_t *shuffled, size_t total) {

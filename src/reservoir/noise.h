@@ -32,8 +32,10 @@ static inline bool ohp_noise_acts(const ohp_noise *noise, ohp_phase phase) {
     return noise->config && (noise->config->during + 1) & phase;
 }
 
-/* Adds one draw to one value of each member: times by[member], unless `by` is NULL. */
-void ohp_noise_add(ohp_noise *noise, double *to, const double *by, size_t width);
+/* Adds a draw to each member's values[at[i]], or values[i] if `at` is NULL. */
+void ohp_noise_add(ohp_noise *noise, double *values, const uint32_t *at, size_t count, size_t width);
+/* Adds one draw, times by[member], to one value of each member. */
+void ohp_noise_add_scaled(ohp_noise *noise, double *to, const double *by, size_t width);
 /* Moves this step's choice among `total` items to the front of `shuffled`, and returns how many it is. A share
  * that is no whole number is rounded at random. */
 size_t ohp_noise_choose(ohp_noise *noise, uint32_t *shuffled, size_t total);

@@ -53,6 +53,18 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     return ohp_arena_check(arena, error);
 }
 
+/* The features that share an earlier one take consecutive taps. */
+OHP_VECTORISED static void multiply_out(const plan *p, size_t features, size_t width, double *values) {
+    for (size_t f = p->taps, length = 0; f < features; f += length) {
+        const double *restrict earlier = values + p->products[f].earlier * width, *restrict taps = values + p->products[f].tap * width;
+        double *restrict to = values + f * width;
+        length = p->taps - p->products[f].tap;
+        for (size_t i = 0; width == 1 && i < length; i++) to[i] = *earlier * taps[i];
+        for (size_t i = 0; width > 1 && i < length * width; i += width)
+            for (size_t m = 0; m < width; m++) to[i + m] = earlier[m] * taps[i + m];
+    }
+}
+
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     (void)phase, (void)error;
     const plan *p = batch->structure->own;
@@ -62,10 +74,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
     memcpy(r->history, batch->input, sample * sizeof(double));
     for (long d = 0; d < p->config->delays; d++)
         memcpy(r->values + d * sample, r->history + d * p->config->stride * sample, sample * sizeof(double));
-    for (size_t f = p->taps; f < batch->structure->features; f++)
-        for (size_t m = 0; m < width; m++)
-            r->values[f * width + m] =
-                r->values[p->products[f].earlier * width + m] * r->values[p->products[f].tap * width + m];
+    multiply_out(p, batch->structure->features, width, r->values);
     *values = r->values;
     return OHP_OK;
 }

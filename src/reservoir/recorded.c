@@ -64,10 +64,12 @@ static ohp_status shuffle(ohp_arena *arena, ohp_seed seed, ohp_tape *tape, ohp_e
     double *states = OHP_NEW(arena, double, tape->rows *n);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(seed, "shuffle");
-    for (size_t i = 0; i < tape->rows * n; i++) {
-        size_t other = ohp_random_below(&random, i / n + 1) * n + i % n;
-        states[i] = states[other];
-        states[other] = tape->states[i];
+    for (size_t row = 0; row < tape->rows; row++) {
+        for (size_t k = 0; k < n; k++) {
+            size_t other = ohp_random_below(&random, row + 1) * n + k;
+            states[row * n + k] = states[other];
+            states[other] = tape->states[row * n + k];
+        }
     }
     tape->states = states;
     return OHP_OK;

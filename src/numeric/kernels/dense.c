@@ -5,6 +5,8 @@
 #include "numeric/kernels/exponential.h"
 
 enum { TILE_ROWS = 6, TILE_VECS = REGISTERS / 8, PANEL_VECS = 4, PANEL = PANEL_VECS * LANES };
+#define ITSELF(i) (i)
+#define LANE_NUMBERS ((mask)OF_EACH_LANE(ITSELF))
 #define EACH(i, count) UNROLL for (size_t i = 0; (i) < (count); (i)++)
 
 INLINE void multiply_tile(const ohp_product *p, size_t row, size_t column, size_t rows, size_t vecs) {
@@ -83,6 +85,22 @@ static void reflect(double *numbers, size_t rows, double *r, size_t r_row, size_
         EACH(v, PANEL_VECS) block[i].v[v] *= scales.v[v];
 }
 
+/* The next pivot's x is also found apart, since reading it back from a vector just stored would stall. */
+static void rotate(double *x, double *r, size_t r_row, size_t pivots, size_t columns) {
+    double next = x[0];
+    for (size_t j = 0; j < pivots; j++, r += r_row) {
+        double own = next, length = sqrt(r[j] * r[j] + own * own);
+        double c = length > 0 ? r[j] / length : 1, s = length > 0 ? own / length : 0;
+        next = j + 1 < pivots ? fused_scalar(c, x[j + 1], -s * r[j + 1]) : 0;
+        for (size_t k = j / LANES * LANES; k < columns; k += LANES) {
+            vec top = load(r + k), low = load(x + k);
+            mask on = LANE_NUMBERS + (int64_t)k >= (int64_t)j;
+            store(r + k, choose(on, fused(splat(c), top, s * low), top));
+            store(x + k, fused(splat(c), low, -s * top));
+        }
+    }
+}
+
 static void add_moments(const double *y, const double *t, size_t rows, size_t columns, double *moments) {
     for (size_t c = 0; c < columns; c += LANES) {
         vec m[OHP_MOMENTS];
@@ -106,4 +124,4 @@ static void exp_all(double *values, size_t count) {
     for (size_t i = 0; i < count; i += LANES) store(values + i, vec_exp(load(values + i)));
 }
 
-const ohp_dense_kernels PASTE(ohp_dense_, ISA) = {PANEL, multiply, reflect, add_moments, exp_all};
+const ohp_dense_kernels PASTE(ohp_dense_, ISA) = {PANEL, multiply, reflect, rotate, add_moments, exp_all};

@@ -53,8 +53,7 @@ static void shake(ohp_branches *b, const ohp_batch *batch, ohp_phase phase) {
     size_t edges = b->circuit->network.edge_count, size = ohp_round_up(edges * b->width, OHP_STRIP);
     size_t count = ohp_noise_acts(&b->noise, phase) ? ohp_noise_choose(&b->noise, b->shuffled, edges) : 0;
     memset(b->shaken, 0, size * sizeof *b->shaken);
-    for (size_t i = 0; i < count; i++)
-        ohp_noise_add(&b->noise, b->shaken + b->shuffled[i] * b->width, NULL, b->width);
+    ohp_noise_add(&b->noise, b->shaken, b->shuffled, count, b->width);
     batch->structure->site.kernels->dense->exp(b->shaken, size);
 }
 

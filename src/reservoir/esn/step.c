@@ -124,8 +124,8 @@ ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values
     r->layer.kick = ohp_links_prepare(r, phase) ? r->kick : NULL;
     (r->config->propagation == OHP_ONE_HOP ? propagate_through : propagate_once)(r);
     if (r->layer.kick) memset(r->kick, 0, r->net->padded * width * sizeof *r->kick);
-    for (size_t node = 0; ohp_noise_acts(&r->state_noise, phase) && node < r->net->matrix.nodes; node++)
-        ohp_noise_add(&r->state_noise, r->x + r->net->position[node] * width, NULL, width);
+    if (ohp_noise_acts(&r->state_noise, phase))
+        ohp_noise_add(&r->state_noise, r->x, r->net->position, r->net->matrix.nodes, width);
     hold_nodes(r, r->x, false);
     if (r->wobble.law) ohp_links_wobble(r);
     *values = r->x;
