@@ -81,11 +81,9 @@ static void fall_silent(void) {
     close(nowhere);
 }
 
-void cluster_join(int count, char **words) {
+void cluster_join(void) {
     launch copies = find_launch();
-    bool runs = false;
-    for (int i = 1; i < count; i++) runs |= strcmp(words[i], "run") == 0;
-    if (copies.size < 2 || !runs) return;
+    if (copies.size < 2) return;
     const char *cause = NULL;
     job.module = load_module(&cause);
     if (!job.module) refuse(copies, cause);

@@ -135,11 +135,11 @@ static ohp_status execute(arguments *given, char **text, ohp_error *error) {
 }
 
 int main(int count, char **words) {
-    cluster_join(count, words);
     arguments given;
     ohp_error error;
     char *text = NULL;
     ohp_status status = parse_arguments(count, words, COMMANDS, &given, &error);
+    if (given.command && given.command->run == run) cluster_join();
     if (status == OHP_OK && given.values[VERSION]) {
         printf("ohmpond %s\n", ohp_version());
     } else if (status == OHP_OK && (given.values[HELP] || !given.command)) {

@@ -5,7 +5,7 @@
 #include "io/table.h"
 #include "report/portrait.h"
 
-enum { MOST_BYTES = 4 << 20 };
+enum { MOST_MEBIBYTES = 4 };
 static const char SPEC[] =
     "reservoir: {kind: circuit, network: {kind: maze}, device: reinforced, substeps: 1, sense: terminals,"
     "            drive: {mode: current, compliance: 1e30}}";
@@ -55,9 +55,8 @@ static ohp_status print_text(FILE *stream, const void *subject, ohp_error *error
 static ohp_status build(const char *path, const ohp_options *options, maze *m, ohp_error *error) {
     char *bytes = NULL;
     size_t size = 0;
-    OHP_TRY(ohp_read_bytes(&m->arena, path, &bytes, &size, error));
-    if (size > MOST_BYTES)
-        return ohp_fail(error, OHP_BAD_INPUT, "%s: a maze has at most %d cells", path, MOST_BYTES);
+    if (ohp_read_at_most(&m->arena, path, MOST_MEBIBYTES, &bytes, &size, error))
+        return ohp_error_prefix(error, "%s: ", path);
     OHP_TRY(ohp_decode(&m->arena, path, bytes, size, ohp_encoding(options), &m->text, error));
     OHP_TRY(ohp_spec_parse(SPEC, &m->spec, error));
     OHP_TRY(ohp_spec_override(m->spec, "reservoir.network.layout",

@@ -117,14 +117,20 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
 }
 
 /* The rows of the future file that follow a series. If the file has no groups, every series shares them. */
+/* Two files mostly list their series in one order, so the search starts at the same place. */
+static ohp_run_of_rows rows_of(const ohp_dataset *data, const char *name, size_t place) {
+    for (size_t i = 0; i < data->count; i++) {
+        ohp_run_of_rows own = data->series[(place + i) % data->count];
+        if (data->group == OHP_UNSET || strcmp(own.name, name) == 0) return own;
+    }
+    return (ohp_run_of_rows){0};
+}
+
 static ohp_status find_future(const job *j, const ohp_history *series, size_t needed, const double **future,
                               ohp_error *error) {
     const ohp_dataset *data = &j->future.data;
-    const ohp_run_of_rows *own = data->series;
-    while (data->group != OHP_UNSET && own < data->series + data->count && strcmp(own->name, series->name) != 0)
-        own++;
-    size_t first = own < data->series + data->count ? own->first : 0,
-           end = own < data->series + data->count ? first + own->rows : 0;
+    ohp_run_of_rows own = rows_of(data, series->name, (size_t)(series - j->histories.series));
+    size_t first = own.first, end = first + own.rows;
     bool timed = data->times && !isnan(series->end);
     while (timed && first < end && data->times[first] <= series->end) first++;
     if (end - first < needed)

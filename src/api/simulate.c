@@ -1,6 +1,7 @@
 #include "api/call.h"
 #include "api/reservoir.h"
 #include "io/dataset.h"
+#include "io/text.h"
 #include "io/writer.h"
 #include "report/portrait.h"
 #include "reservoir/circuit/solver.h"
@@ -64,6 +65,9 @@ static ohp_status open_outputs(const ohp_simulation *files, simulation *s, ohp_e
     const ohp_structure *structure = &r->structure;
     if (files->devices && structure->kind != &ohp_circuit_kind)
         return ohp_fail(error, OHP_BAD_INPUT, "only a circuit has device states to write");
+    for (const char *const *other = OHP_WORDS(".npy", ".json", ".tsv"); files->network && *other; other++)
+        if (ohp_has_extension(files->network, *other))
+            return ohp_fail(error, OHP_BAD_INPUT, "%s: a network is written only as CSV", files->network);
     size_t devices = files->devices ? ohp_circuit_solver(&r->batch)->bank.devices : 0;
     const char **names = OHP_NEW(&r->arena, const char *, structure->features + devices),
                **device_names = names + structure->features;

@@ -21,7 +21,8 @@ static char *contents(struct ohp_allocation *allocation) {
 /* Faulting in small pages is a quarter of the time of reading a large table. */
 static void advise_huge_pages(char *start, size_t bytes) {
     size_t skipped = -(uintptr_t)start % HUGE_PAGE;
-    if (bytes >= skipped + HUGE_PAGE) madvise(start + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    if (bytes >= skipped + HUGE_PAGE)
+        madvise(start + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {

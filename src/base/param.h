@@ -66,6 +66,11 @@ typedef struct {
     const char *columns; /* of a block: the dotted path of an earlier file, whose columns replace its keys */
 } ohp_param;
 
+/* A family's registry is a macro with one line, X(type, name), for each kind. */
+#define OHP_DECLARE_KIND(type, name) extern const type name;
+#define OHP_KIND_OF(type, name) &(name).kind,
+#define OHP_LIST_KINDS(each) ((const ohp_kind *const[]){each(OHP_KIND_OF) NULL})
+
 /* Starts a row: the key is the field's name. */
 #define OHP_KEY(config, field) #field, offsetof(config, field)
 #define OHP_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -74,13 +74,6 @@ static const char *role(const char *given, const ohp_model *model, const char *k
     return (numbered ? is_as_wide(model, table) : ohp_table_find(table, pattern) != OHP_UNSET) ? pattern : NULL;
 }
 
-/* A name is not a pattern, so one with a * in it goes by its number. */
-static const char *literally(ohp_arena *arena, const ohp_table *table, const char *name) {
-    for (size_t column = 0; strchr(name, '*') && column < table->columns; column++)
-        if (strcmp(table->names[column], name) == 0) return ohp_format(arena, "%zu", column + 1);
-    return name;
-}
-
 /* By name if both files have names, or by place if they are as wide. Otherwise the list is empty, which picks
  * every signal. */
 static ohp_list input_patterns(ohp_arena *arena, const ohp_model *model, const ohp_table *table,
@@ -90,7 +83,7 @@ static ohp_list input_patterns(ohp_arena *arena, const ohp_model *model, const o
         by_name || is_as_wide(model, table) ? OHP_NEW(arena, const char *, wanted->count) : NULL;
     for (size_t i = 0; texts && i < wanted->count; i++)
         texts[i] =
-            by_name ? literally(arena, table, ohp_model_name(model, wanted->index[i]))
+            by_name ? ohp_model_name(model, wanted->index[i])
                     : ohp_format(arena, "%lld",
                                  json_integer_value(json_array_get(recall(model, "inputs"), wanted->index[i])));
     return (ohp_list){texts ? wanted->count : 0, .texts = texts};

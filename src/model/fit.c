@@ -108,7 +108,7 @@ ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeti
     OHP_TRY(ohp_arena_check(&arena, error));
     OHP_TRY(refuse_own_kinds(tree, error));
     OHP_TRY(ohp_bind(binder, tree, "", &ohp_model_kind, &binding, error));
-    OHP_TRY(ohp_binder_finish(binder, error));
+    OHP_TRY(ohp_binder_finish(binder, spec ? spec->file : NULL, error));
     if (targeting == OHP_BY_ROW && ohp_setting(tree, "pooling"))
         return ohp_fail(error, OHP_BAD_INPUT,
                         "`pooling` needs a class for each sequence: give --label COL and --group COL");

@@ -6,7 +6,7 @@
 enum {
     BAND = 32, /* columns that are reflected at once */
     WIDEST_PANEL = 32,
-    FEW_ROWS = 3, /* which are quicker to rotate in one by one */
+    FEW_ROWS = 3,           /* which are quicker to rotate in one by one */
     COLUMNS_PER_THREAD = 96 /* fewer do not repay a hand-over */
 };
 
@@ -60,7 +60,8 @@ static void reflect_bands(void *context, size_t part, size_t parts) {
     }
 }
 
-static void reflect_rows(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first, size_t end) {
+static void reflect_rows(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first,
+                         size_t end) {
     size_t panel = qr->kernels->panel;
     for (size_t column = first / panel * panel; column < qr->features; column += panel) {
         panel_job job = {qr,   factor + column * qr->stride,          block,
@@ -79,7 +80,8 @@ void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows,
     if (rows > FEW_ROWS || first > 0)
         reflect_rows(qr, factor, block, rows, first, end);
     else
-        for (size_t i = 0; i < rows; i++) qr->kernels->rotate(block + i * qr->stride, factor, qr->stride, qr->features, end);
+        for (size_t i = 0; i < rows; i++)
+            qr->kernels->rotate(block + i * qr->stride, factor, qr->stride, qr->features, end);
 }
 
 static ohp_status absorb_triangle(const ohp_qr *qr, double *factor, const double *rows, const double *penalties,

@@ -25,7 +25,8 @@ static void learn(ohp_learner *learner, double *block, size_t rows) {
     size_t features = qr->features, padded = ohp_padded_targets(qr);
     double *w = learner->own, rates[OHP_BLOCK_ROWS];
     for (size_t t = 0; t < rows; t++)
-        rates[t] = c->rate / (c->normalise ? ohp_dot(block + t * qr->stride, block + t * qr->stride, features) : 1);
+        rates[t] =
+            c->rate / (c->normalise ? ohp_dot(block + t * qr->stride, block + t * qr->stride, features) : 1);
     for (size_t k = 0; k < qr->targets; k++) {
         for (size_t i = 0; i < features; i++) w[i] = learner->weights[i * padded + k];
         for (size_t t = 0; t < rows; t++) {

@@ -6,7 +6,14 @@
 
 #include "numeric/lapack.h"
 
-extern const ohp_readout ohp_ridge, ohp_pinv, ohp_rls, ohp_lms;
+// clang-format off
+#define EACH_READOUT(X) \
+    X(ohp_readout, ohp_ridge) \
+    X(ohp_readout, ohp_pinv) \
+    X(ohp_readout, ohp_rls) \
+    X(ohp_readout, ohp_lms)
+// clang-format on
+EACH_READOUT(OHP_DECLARE_KIND)
 
 static const ohp_param COMMON_PARAMS[] = {
     {OHP_KEY(ohp_readout_config, include_input), OHP_FLAG, "false",
@@ -18,7 +25,7 @@ static const ohp_param COMMON_PARAMS[] = {
 const ohp_family ohp_readouts = {
     "readout",
     "How the linear map from a constant and the states to the targets is learnt.",
-    (const ohp_kind *const[]){&ohp_ridge.kind, &ohp_pinv.kind, &ohp_rls.kind, &ohp_lms.kind, NULL},
+    OHP_LIST_KINDS(EACH_READOUT),
     &(const ohp_kind){"readout", NULL, COMMON_PARAMS, sizeof(ohp_readout_config)},
 };
 

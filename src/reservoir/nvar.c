@@ -56,7 +56,10 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
 /* The features that share an earlier one take consecutive taps. */
 OHP_VECTORISED static void multiply_out(const plan *p, size_t features, size_t width, double *values) {
     for (size_t f = p->taps, length = 0; f < features; f += length) {
-        const double *restrict earlier = values + p->products[f].earlier * width, *restrict taps = values + p->products[f].tap * width;
+        const double *restrict earlier = values + p->products[f].earlier * width, *restrict taps =
+                                                                                      values +
+                                                                                      p->products[f].tap *
+                                                                                          width;
         double *restrict to = values + f * width;
         length = p->taps - p->products[f].tap;
         for (size_t i = 0; width == 1 && i < length; i++) to[i] = *earlier * taps[i];

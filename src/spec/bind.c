@@ -65,12 +65,15 @@ static void record(const job *j, const block *b, const ohp_param *param, const v
     }
 }
 
+static bool has_column(const block *b, const ohp_param *param) {
+    return b->columns && ohp_table_find(b->columns, param->name) != OHP_UNSET;
+}
+
 /* Why a key has no effect in this block, or NULL if it has. */
 static const char *idleness(const job *j, const block *b, const ohp_param *param) {
     ohp_arena *arena = j->binder->usage.arena;
     if (ohp_node_is_null(ohp_node_get(b->node, param->name))) return NULL;
-    if (b->columns && ohp_table_find(b->columns, param->name) != OHP_UNSET)
-        return ohp_format(arena, "the column in %s replaces it", b->columns->path);
+    if (has_column(b, param)) return ohp_format(arena, "the column in %s replaces it", b->columns->path);
     if (param->unless && !ohp_node_is_null(ohp_node_get(b->node, param->unless)))
         return ohp_format(arena, "it has no effect beside `%s`", param->unless);
     for (size_t i = 0; param->needs && param->needs[i]; i++)
@@ -81,7 +84,9 @@ static const char *idleness(const job *j, const block *b, const ohp_param *param
 static ohp_status bind_value(job *j, block *b, const ohp_param *param, void *field) {
     const char *idle = idleness(j, b, param);
     const ohp_node *child = idle ? claim(b, param->name) : take(j, b, param->name);
-    if (idle) ohp_usage_skip(&j->binder->usage, child, ohp_path_join(j->scratch, b->path, param->name), idle);
+    if (idle)
+        (has_column(b, param) ? ohp_usage_replace : ohp_usage_skip)(
+            &j->binder->usage, child, ohp_path_join(j->scratch, b->path, param->name), idle);
     if (param->type == OHP_TREE) return OHP_OK;
     if (ohp_value_read(&j->binder->shelf, param, child, field, j->error))
         return at_key(j, b, child, param->name);
@@ -253,8 +258,8 @@ ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, 
     return ohp_arena_check(arena, error);
 }
 
-ohp_status ohp_binder_finish(const ohp_binder *binder, ohp_error *error) {
-    return ohp_usage_finish(&binder->usage, error);
+ohp_status ohp_binder_finish(const ohp_binder *binder, const ohp_node *base, ohp_error *error) {
+    return ohp_usage_finish(&binder->usage, base, error);
 }
 
 ohp_status ohp_binder_require(const ohp_binder *binder, const ohp_node *node, const char *why,

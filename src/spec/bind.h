@@ -21,8 +21,8 @@ ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding);
 /* `node` is a mapping, or NULL for all defaults. `path` is its dotted path in messages, or "". */
 ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, const ohp_kind *kind,
                     ohp_binding *binding, ohp_error *error);
-/* Fails if a key was met, but used by none of the bindings so far. */
-ohp_status ohp_binder_finish(const ohp_binder *binder, ohp_error *error);
+/* Fails if a key was met, but used by none of the bindings so far. `base` is the spec as written. */
+ohp_status ohp_binder_finish(const ohp_binder *binder, const ohp_node *base, ohp_error *error);
 /* Fails unless the bindings so far used every key below `node`. */
 ohp_status ohp_binder_require(const ohp_binder *binder, const ohp_node *node, const char *why,
                               ohp_error *error);

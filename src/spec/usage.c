@@ -4,6 +4,7 @@ struct ohp_idle_key {
     const ohp_node *node;
     const char *path, *why;
     struct ohp_idle_key *next;
+    bool replaced;
 };
 
 static const ohp_node **slot_of(const ohp_usage *usage, const ohp_node *node) {
@@ -36,6 +37,11 @@ void ohp_usage_skip(ohp_usage *usage, const ohp_node *node, const char *path, co
     usage->idle = ohp_copy(usage->arena, &key, 1, sizeof key);
 }
 
+void ohp_usage_replace(ohp_usage *usage, const ohp_node *node, const char *path, const char *why) {
+    ohp_usage_skip(usage, node, path, why);
+    if (usage->idle) usage->idle->replaced = true;
+}
+
 ohp_status ohp_usage_require(const ohp_usage *usage, const ohp_node *node, const char *path, const char *why,
                              ohp_error *error) {
     if (ohp_node_is_null(node)) return OHP_OK;
@@ -51,9 +57,10 @@ ohp_status ohp_usage_require(const ohp_usage *usage, const ohp_node *node, const
     return OHP_OK;
 }
 
-ohp_status ohp_usage_finish(const ohp_usage *usage, ohp_error *error) {
+ohp_status ohp_usage_finish(const ohp_usage *usage, const ohp_node *base, ohp_error *error) {
     OHP_TRY(ohp_arena_check(usage->arena, error));
     for (const struct ohp_idle_key *key = usage->idle; key; key = key->next)
-        OHP_TRY(ohp_usage_require(usage, key->node, key->path, key->why, error));
+        if (!key->replaced || ohp_node_find(base, key->path) != key->node)
+            OHP_TRY(ohp_usage_require(usage, key->node, key->path, key->why, error));
     return OHP_OK;
 }

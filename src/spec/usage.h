@@ -14,8 +14,10 @@ typedef struct {
 void ohp_usage_mark(ohp_usage *usage, const ohp_node *node);
 /* Notes a key that this cell has no use for. `why` is kept. */
 void ohp_usage_skip(ohp_usage *usage, const ohp_node *node, const char *path, const char *why);
+/* The same for a key that data replaces. It may stand in the spec's base, as what holds without that data. */
+void ohp_usage_replace(ohp_usage *usage, const ohp_node *node, const char *path, const char *why);
 /* Fails unless every key below `node`, which is at `path`, was used. */
 ohp_status ohp_usage_require(const ohp_usage *usage, const ohp_node *node, const char *path, const char *why,
                              ohp_error *error);
 /* Fails unless every skipped key was used by another cell. */
-ohp_status ohp_usage_finish(const ohp_usage *usage, ohp_error *error);
+ohp_status ohp_usage_finish(const ohp_usage *usage, const ohp_node *base, ohp_error *error);

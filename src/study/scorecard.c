@@ -120,7 +120,7 @@ static ohp_status plan(examiner *e, const ohp_spec *spec, ohp_scorecard *card, o
         OHP_TRY(bind_measure(e, MEASURES->kind, card->tape.rows, e->bindings[0], error));
         card->grades[card->count++] = (ohp_grade){chosen, chosen};
     }
-    OHP_TRY(ohp_binder_finish(e->binder, error));
+    OHP_TRY(ohp_binder_finish(e->binder, spec->file, error));
     return ohp_binder_require(e->binder, spec->overrides,
                               "`score` runs one trial of each measure, on the recording that its options name",
                               error);

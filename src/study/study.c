@@ -153,7 +153,7 @@ static ohp_status bind_cells(ohp_arena *arena, ohp_binder *binder, const ohp_nod
         if (cell == 0 && check_size(study->cells->config, &study->manifest.layout, error))
             return ohp_binding_locate(study->cells, error);
     }
-    return ohp_binder_finish(binder, error);
+    return OHP_OK;
 }
 
 ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *encoding, ohp_study *study,
@@ -171,6 +171,7 @@ ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *en
                          encoding};
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(bind_cells(arena, binder, base, &sweep, study, error));
+    OHP_TRY(ohp_binder_finish(binder, spec->file, error));
     OHP_TRY(ohp_binder_require(
         binder, overrides,
         "the sweep or the cases hide it, or `run` has no use for it; to change a sweep, write sweep.KEY=[...]",
@@ -194,7 +195,7 @@ ohp_status ohp_study_bind_reservoir(ohp_arena *arena, const ohp_spec *spec, cons
     ohp_binder *binder = ohp_binder_create(arena, encoding);
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_bind(binder, tree, "", &ohp_study_kind, binding, error));
-    OHP_TRY(ohp_binder_finish(binder, error));
+    OHP_TRY(ohp_binder_finish(binder, spec->file, error));
     return ohp_binder_require(binder, spec->overrides,
                               "a simulation reads only the seed, the reservoir and the source", error);
 }

@@ -5,27 +5,23 @@
 
 #include "task/recovery.h"
 
-/* A task is a file in kinds/, and a line here. */
 // clang-format off
 #define EACH_TASK(X) \
-    X(ohp_series_task) \
-    X(ohp_mackey_glass) \
-    X(ohp_memory_capacity) \
-    X(ohp_narma) \
-    X(ohp_lorenz) \
-    X(ohp_roessler) \
-    X(ohp_henon) \
-    X(ohp_waveform) \
-    X(ohp_processing_capacity) \
-    X(ohp_rank) \
-    X(ohp_separation) \
-    X(ohp_stability) \
-    X(ohp_trace)
+    X(ohp_task, ohp_series_task) \
+    X(ohp_task, ohp_mackey_glass) \
+    X(ohp_task, ohp_memory_capacity) \
+    X(ohp_task, ohp_narma) \
+    X(ohp_task, ohp_lorenz) \
+    X(ohp_task, ohp_roessler) \
+    X(ohp_task, ohp_henon) \
+    X(ohp_task, ohp_waveform) \
+    X(ohp_task, ohp_processing_capacity) \
+    X(ohp_task, ohp_rank) \
+    X(ohp_task, ohp_separation) \
+    X(ohp_task, ohp_stability) \
+    X(ohp_task, ohp_trace)
 // clang-format on
-#define DECLARE(task) extern const ohp_task task;
-#define KIND_OF(task) &(task).kind,
-
-EACH_TASK(DECLARE)
+EACH_TASK(OHP_DECLARE_KIND)
 
 enum { DEFAULT_WASHOUT = 100, FEWEST_ROWS = 3, DEFAULT_RUNS = 100 };
 static const double DEFAULT_TRAIN_SHARE = 0.8;
@@ -74,7 +70,7 @@ static ohp_status check_stretches(const void *config, ohp_error *error) {
 const ohp_family ohp_tasks = {
     "task",
     "What drives the reservoir in a trial, and what is measured.",
-    (const ohp_kind *const[]){EACH_TASK(KIND_OF) NULL},
+    OHP_LIST_KINDS(EACH_TASK),
     &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches},
 };
 

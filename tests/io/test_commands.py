@@ -87,3 +87,9 @@ def test_the_index_that_pandas_writes_drives_nothing(ohmpond, index):
     drive = ["simulate", ohmpond.write("s.yaml", "reservoir: {units: 2}"), "--data"]
     plain = ohmpond(*drive, ohmpond.write("u.csv", "u\n0.5\n0.25\n")).stdout
     assert ohmpond(*drive, ohmpond.write("u.csv", f"{index},u\n0,0.5\n1,0.25\n")).stdout == plain
+
+
+def test_a_network_is_not_written_under_another_format_s_name(ohmpond):
+    spec = ohmpond.write("s.yaml", "source: {kind: constant, steps: 1}")
+    assert "only as CSV" in ohmpond("simulate", spec, "--network", "links.npy", status=2).stderr
+    assert not (ohmpond.folder / "links.npy").exists()

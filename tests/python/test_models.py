@@ -54,6 +54,22 @@ def test_learning_in_batches_equals_learning_at_once(xy):
     assert esn().partial_fit(x, y).partial_fit(x, y).predict(x).shape == y.shape
 
 
+@pytest.mark.parametrize("forgetting", [1, 0.98])
+@pytest.mark.parametrize("rows", [1, 3, 4, 300])
+def test_learning_a_few_rows_a_call_solves_weighted_ridge(isa, monkeypatch, xy, rows, forgetting):
+    monkeypatch.setenv("OHMPOND_ISA", isa["OHMPOND_ISA"])
+    x, y = xy
+    model = ohp.ESN(units=21, readout="rls", ridge=0.1, forgetting=forgetting, scale=False, washout=0)
+    model.partial_fit(x[:40], y[:40])
+    for first in range(40, len(x), rows):
+        model.partial_fit(x[first : first + rows], y[first : first + rows])
+    features = np.c_[np.ones(len(x)), x, model.transform(x)]
+    weighted = features.T * forgetting ** np.arange(len(x))[::-1]
+    penalty = 0.1 * forgetting ** len(x) * np.eye(features.shape[1])
+    expected = features @ np.linalg.solve(weighted @ features + penalty, weighted @ y)
+    assert_allclose(model.predict(x), expected, atol=1e-6)
+
+
 @pytest.mark.parametrize("flat", [True, False])
 def test_copies_keep_the_weights_the_state_and_the_shape(xy, tmp_path, flat):
     x, y = xy

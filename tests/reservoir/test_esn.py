@@ -71,6 +71,8 @@ def test_activations_keep_their_relative_accuracy(ohmpond, isa):
     "reservoir",
     [
         {"units": 60},
+        {"units": 140},
+        {"units": 130, "topology": "cycle_with_jumps", "jump": 43},
         {"units": 700},
         {"units": 600, "weights": "sign"},
         {"units": 400, "connectivity": 1, "weights": "normal"},

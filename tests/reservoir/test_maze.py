@@ -73,3 +73,8 @@ def test_a_bad_maze_is_named(ohmpond, text, words):
     message = ohmpond("maze", ohmpond.write("maze.txt", text), status=2).stderr
     assert "maze.txt: " in message
     assert words in message
+
+
+def test_a_maze_that_cannot_be_read_is_named(ohmpond):
+    assert "absent.txt: cannot read" in ohmpond("maze", "absent.txt", status=2).stderr
+    assert "/dev/zero: this is over the limit of 4 MiB" in ohmpond("maze", "/dev/zero", status=2).stderr

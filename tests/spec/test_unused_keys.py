@@ -18,10 +18,7 @@ def edge_lists(ohmpond):
         ("task.resync: 5", "yaml:2: no trial uses task.resync: it has no effect without `ahead`"),
         ("task.recovery.threshold: 5", "task.recovery.threshold: it has no effect without `calibration`"),
         ("task.recovery.deadline: 5", "task.recovery.deadline: it has no effect without `calibration`"),
-        (
-            CHIP + "reservoir.device.r_max: 50",
-            "yaml:3: no trial uses reservoir.device.r_max: the column in e.csv",
-        ),
+        (CHIP + "cases: {a: {reservoir.device.r_max: 50}}", "the column in e.csv replaces it"),
         (CHIP + "sweep: {reservoir.device.r_max: [40, 50]}", "the column in e.csv replaces it"),
     ],
 )
@@ -33,6 +30,7 @@ def test_a_key_without_effect_is_refused(ohmpond, lines, message):
     ("lines", "arguments"),
     [
         (CHIP + "reservoir.device.r_min: 2", []),
+        (CHIP + "reservoir.device.r_max: 50", []),
         (CHIP + "reservoir.device.r_max: 50\nsweep: {reservoir.network.file: [e.csv, bare.csv]}", []),
         ("cases: {a: {readout: pinv}, b: {}}\nsweep: {readout.include_input: [true, false]}", []),
         ("sweep: {readout.include_input: [true, false]}", ["readout=pinv"]),

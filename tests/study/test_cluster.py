@@ -146,6 +146,11 @@ def test_without_mpi_the_command_runs_but_not_as_copies(ohmpond, size):
     assert run(**{size: "1"}).returncode == run(**{size: "4", "OHMPOND_MPI": "0"}).returncode == 0
 
 
+def test_only_the_command_run_joins_a_job(ohmpond):
+    launched = {"OMPI_COMM_WORLD_RANK": "0", "OMPI_COMM_WORLD_SIZE": "2"}
+    assert "ohmpond run" in ohmpond("help", "run", env=launched).stdout
+
+
 def test_a_plain_run_loads_no_mpi(ohmpond):
     done = ohmpond("run", ohmpond.write("study.yaml", {"task": SHORT}), env={"LD_DEBUG": "files"})
     assert "libsqlite3" in done.stderr and "libmpi" not in done.stderr

@@ -1,10 +1,17 @@
 #include "reservoir/circuit/network.h"
 
-extern const ohp_network_kind ohp_percolation, ohp_edge_list, ohp_nanowire, ohp_grid_network, ohp_maze;
+// clang-format off
+#define EACH_NETWORK(X) \
+    X(ohp_network_kind, ohp_percolation) \
+    X(ohp_network_kind, ohp_edge_list) \
+    X(ohp_network_kind, ohp_nanowire) \
+    X(ohp_network_kind, ohp_grid_network) \
+    X(ohp_network_kind, ohp_maze)
+// clang-format on
+EACH_NETWORK(OHP_DECLARE_KIND)
 
 const ohp_family ohp_networks = {
     "network",
     "Which nodes of a circuit are joined by devices.",
-    (const ohp_kind *const[]){&ohp_percolation.kind, &ohp_edge_list.kind, &ohp_nanowire.kind,
-                              &ohp_grid_network.kind, &ohp_maze.kind, NULL},
+    OHP_LIST_KINDS(EACH_NETWORK),
 };

@@ -2,8 +2,22 @@
 
 #include "reservoir/device/law.h"
 
-extern const ohp_law ohp_resistor, ohp_threshold, ohp_tunnel_gap, ohp_switch, ohp_joglekar, ohp_biolek,
-    ohp_rate_balance, ohp_filament, ohp_binary_filament, ohp_vteam, ohp_metastable, ohp_reinforced;
+// clang-format off
+#define EACH_DEVICE(X) \
+    X(ohp_law, ohp_threshold) \
+    X(ohp_law, ohp_resistor) \
+    X(ohp_law, ohp_tunnel_gap) \
+    X(ohp_law, ohp_switch) \
+    X(ohp_law, ohp_joglekar) \
+    X(ohp_law, ohp_biolek) \
+    X(ohp_law, ohp_rate_balance) \
+    X(ohp_law, ohp_filament) \
+    X(ohp_law, ohp_binary_filament) \
+    X(ohp_law, ohp_vteam) \
+    X(ohp_law, ohp_metastable) \
+    X(ohp_law, ohp_reinforced)
+// clang-format on
+EACH_DEVICE(OHP_DECLARE_KIND)
 
 static const ohp_param VARIATION_PARAMS[] = {
     {OHP_KEY(ohp_variation_config, keys), OHP_TEXT, NULL, "The device keys that vary.", .flags = OHP_LIST},
@@ -34,9 +48,6 @@ static const ohp_param COMMON_PARAMS[] = {
 const ohp_family ohp_devices = {
     "device",
     "What each edge of a circuit is. An edge list may give any of a kind's own keys per edge.",
-    (const ohp_kind *const[]){&ohp_threshold.kind, &ohp_resistor.kind, &ohp_tunnel_gap.kind, &ohp_switch.kind,
-                              &ohp_joglekar.kind, &ohp_biolek.kind, &ohp_rate_balance.kind, &ohp_filament.kind,
-                              &ohp_binary_filament.kind, &ohp_vteam.kind, &ohp_metastable.kind,
-                              &ohp_reinforced.kind, NULL},
+    OHP_LIST_KINDS(EACH_DEVICE),
     &(const ohp_kind){"device", NULL, COMMON_PARAMS, sizeof(ohp_device_config)},
 };

@@ -76,7 +76,8 @@ static bool shake(ohp_esn_run *r) {
         if (one_hop)
             ohp_noise_add(&r->weight_noise, r->changes + link->slot * width, NULL, 1, width);
         else
-            ohp_noise_add_scaled(&r->weight_noise, r->kick + link->to * width, r->x + link->from * width, width);
+            ohp_noise_add_scaled(&r->weight_noise, r->kick + link->to * width, r->x + link->from * width,
+                                 width);
     }
     r->changes_current &= !one_hop;
     return !one_hop;
