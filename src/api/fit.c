@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "io/json.h"
 #include "model/columns.h"
 #include "model/summary.h"
 #include "report/forecast.h"
@@ -152,10 +153,12 @@ static void note_columns(const fitting *f, json_t *summary) {
 static ohp_status finish(const fitting *f, const ohp_files *files, const ohp_example *example, ohp_model *model,
                          ohp_error *error) {
     json_t *summary = json_object_get(model->about, "summary");
+    ohp_json_begin();
     if (f->feed.data.times) note_times(&f->feed.data, summary);
     note_columns(f, summary);
     if (f->filled) json_object_set_new(summary, "filled", json_integer((json_int_t)f->filled));
     OHP_TRY(ohp_remember_file(model, files, &f->feed, &f->inputs, error));
+    OHP_TRY(ohp_json_end(error));
     if (files->figures)
         OHP_TRY(ohp_draw_fit(files->figures, ohp_model_name(model, f->inputs.count), example, error));
     return files->output ? ohp_model_save(model, files->output, error) : OHP_OK;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "io/json.h"
 #include "io/output.h"
 #include "io/text.h"
 #include "model/model.h"
@@ -45,11 +46,12 @@ static void add_keys(json_t *keys, const ohp_kind *kind, const char *prefix) {
     }
 }
 
-static void add_section(json_t *sections, const char *family, const char *kind_name, const char *help,
+/* False if memory ran out. */
+static bool add_section(json_t *sections, const char *family, const char *kind_name, const char *help,
                         const ohp_kind *kind) {
     json_t *keys = json_array();
     add_keys(keys, kind, "");
-    json_array_append_new(
+    return !json_array_append_new(
         sections, json_pack("{ss ss* ss so}", "block", family, "kind", kind_name, "help", help, "keys", keys));
 }
 
@@ -67,8 +69,7 @@ static void add_families(json_t *sections, const ohp_kind *kind) {
         const ohp_family *family = param->family;
         for (size_t i = 0; family && i < json_array_size(sections); i++)
             if (is(json_array_get(sections, i), "block", family->name)) family = NULL;
-        if (!family) continue;
-        add_section(sections, family->name, NULL, family->help, family->common);
+        if (!family || !add_section(sections, family->name, NULL, family->help, family->common)) continue;
         for (const ohp_kind *const *member = family->kinds; *member; member++)
             add_section(sections, family->name, (*member)->name, (*member)->help, *member);
         for (const ohp_kind *const *member = family->kinds; *member; member++) add_families(sections, *member);
@@ -125,14 +126,9 @@ static ohp_status print_text(FILE *stream, const void *sections, ohp_error *erro
     return OHP_OK;
 }
 
-static ohp_status print_json(FILE *stream, const void *sections, ohp_error *error) {
-    if (json_dumpf(sections, stream, JSON_INDENT(1))) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
-    fputc('\n', stream);
-    return OHP_OK;
-}
-
 ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *error) {
     OHP_PUBLIC_CALL;
+    ohp_json_begin();
     json_auto_t *all = json_array(), *whole = NULL;
     *text = NULL;
     add_section(all, ohp_study_kind.name, NULL, ohp_study_kind.help, &ohp_study_kind);
@@ -147,9 +143,9 @@ ohp_status ohp_help(const char *topic, ohp_style style, char **text, ohp_error *
             ohp_suggest(&suggestion, field(json_array_get(keys, k), "name"));
         if (!narrow(json_array_get(all, i), topic)) json_array_remove(all, i);
     }
-    if (!json_array_size(whole)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    OHP_TRY(ohp_json_end(error));
     if (!json_array_size(all))
         return ohp_fail(error, OHP_BAD_INPUT, "there is no help on '%s'; the nearest topic is %s", topic,
                         suggestion.nearest);
-    return ohp_print_to_string(style == OHP_AS_JSON ? print_json : print_text, all, text, error);
+    return ohp_print_to_string(style == OHP_AS_JSON ? ohp_print_json : print_text, all, text, error);
 }

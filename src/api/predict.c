@@ -52,6 +52,7 @@ static ohp_status open_table(job *j, size_t rows, const char *second, size_t suf
     for (size_t i = 0; i < suffixes * s->targets; i++)
         names[labels + i] = ohp_format(&j->arena, "%s%s", ohp_model_name(j->model, s->inputs + i % s->targets),
                                        SUFFIXES[i / s->targets]);
+    OHP_TRY(ohp_arena_check(&j->arena, error));
     return ohp_writer_open_labelled(&j->writer, j->files->output ? j->files->output : "-", rows, labels,
                                     suffixes * s->targets, names, error);
 }

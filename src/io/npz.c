@@ -4,6 +4,7 @@
 #include <string.h>
 #include <zip.h>
 
+#include "base/spool.h"
 #include "io/npy.h"
 
 /* Members are stored as they are, but another program may have compressed them since. */
@@ -16,22 +17,21 @@ static void discard(zip_t **zip) {
 static void release(zip_source_t **source) { zip_source_free(*source); }
 
 /* One of `array` and `text` is NULL. */
-static bool add_member(zip_t *zip, const char *name, const ohp_array *array, const char *text) {
-    OHP_SCRATCH(scratch);
-    const char *file = ohp_format(&scratch, "%s.npy", name);
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = *file ? open_memstream(&bytes, &size) : NULL;
-    if (!stream) return false;
+static bool add_member(ohp_arena *arena, zip_t *zip, const char *name, const ohp_array *array,
+                       const char *text) {
+    ohp_spool spool;
+    if (!ohp_spool_open(&spool)) return false;
     if (array) {
-        ohp_npy_print_header(stream, array->rows, array->columns);
-        fwrite(array->values, sizeof(double), array->rows * array->columns, stream);
+        ohp_npy_print_header(spool.stream, array->rows, array->columns);
+        fwrite(array->values, sizeof(double), array->rows * array->columns, spool.stream);
     } else {
-        ohp_npy_print_text(stream, text);
+        ohp_npy_print_text(spool.stream, text);
     }
-    bool whole = !ferror(stream);
-    zip_source_t *source = fclose(stream) == 0 && whole ? zip_source_buffer(zip, bytes, size, 1) : NULL;
-    if (!source) free(bytes);
+    /* libzip is not given the bytes to free, since a source that fails may or may not have freed them. */
+    const char *file = ohp_format(arena, "%s.npy", name),
+               *bytes = ohp_spool_close(&spool) ? ohp_copy(arena, spool.bytes, spool.size, 1) : NULL;
+    free(spool.bytes);
+    zip_source_t *source = bytes ? zip_source_buffer(zip, bytes, spool.size, 0) : NULL;
     zip_int64_t index = source ? zip_file_add(zip, file, source, ZIP_FL_ENC_UTF_8) : -1;
     if (index < 0) zip_source_free(source);
     return index >= 0 && !zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) &&
@@ -39,13 +39,14 @@ static bool add_member(zip_t *zip, const char *name, const ohp_array *array, con
 }
 
 static bool pack(zip_source_t *memory, const ohp_npz *npz) {
+    OHP_SCRATCH(members);
     __attribute__((cleanup(discard))) zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
     if (!zip) return false;
     zip_source_keep(memory);
     for (const ohp_note *note = npz->notes; note; note = note->next)
-        if (!add_member(zip, note->name, NULL, note->text)) return false;
+        if (!add_member(&members, zip, note->name, NULL, note->text)) return false;
     for (const ohp_array *array = npz->arrays; array; array = array->next)
-        if (!add_member(zip, array->name, array, NULL)) return false;
+        if (!add_member(&members, zip, array->name, array, NULL)) return false;
     if (zip_close(zip)) return false;
     zip = NULL;
     return true;

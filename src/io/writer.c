@@ -1,25 +1,27 @@
 #include "io/writer.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
 #include "io/decimal.h"
+#include "io/json.h"
 #include "io/npy.h"
 #include "io/text.h"
 
-static void write_text(const ohp_writer *writer, const char *text) {
+static void write_text(ohp_writer *writer, const char *text) {
     FILE *stream = writer->output.stream;
     if (!writer->json) {
         ohp_write_field(stream, text);
         return;
     }
+    ohp_json_begin();
     json_t *string = json_string(text);
     json_dumpf(string ? string : json_null(), stream, JSON_ENCODE_ANY);
     json_decref(string);
+    writer->lost |= ohp_json_end(&(ohp_error){0}) != OHP_OK;
 }
 
-static void write_header(const ohp_writer *writer, size_t columns, const char *const *names) {
+static void write_header(ohp_writer *writer, size_t columns, const char *const *names) {
     FILE *stream = writer->output.stream;
     if (writer->json) fputs("{\"columns\": [", stream);
     for (size_t column = 0; column < columns; column++) {
@@ -75,6 +77,7 @@ ohp_status ohp_writer_append(ohp_writer *writer, const double *values, size_t ro
         write_rows(writer, values, rows);
     else
         fwrite(values, sizeof *values, rows * writer->columns, writer->output.stream);
+    if (writer->lost) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     return ohp_output_check(&writer->output, error);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     size_t columns, rows_left;
     char separator; /* 0 for .npy */
     bool json;
+    bool lost; /* some text, for want of memory */
 } ohp_writer;
 
 ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,

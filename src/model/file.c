@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/json.h"
 #include "io/npz.h"
 #include "io/output.h"
 #include "io/table.h"
@@ -125,6 +126,7 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     ohp_model *m = (ohp_model *)model; /* saving changes nothing */
     ohp_array *arrays = NULL;
     ohp_archive archive = {&scratch, &arrays};
+    ohp_json_begin();
     json_auto_t *about = json_copy(m->about), *headers = json_object();
     OHP_TRY(ohp_archive_count(&archive, "format_version", &(size_t){FORMAT_VERSION}, error));
     OHP_TRY(archive_signals(&archive, &m->signals, error));
@@ -139,6 +141,7 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     OHP_TRY(ohp_print_to_string(print_tree, m->tree, &yaml, error));
     if (!json_object_set(about, "headers", headers)) json = json_dumps(about, JSON_INDENT(1));
     if (!json) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    OHP_TRY(ohp_json_end(error));
     return ohp_npz_print(stream, &(ohp_npz){arrays, &(ohp_note){"spec", yaml, &(ohp_note){"about", json}}},
                          error);
 }
@@ -190,7 +193,9 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
     OHP_TRY(check_version(&archive, error));
     OHP_TRY(load_signals(&archive, &signals, error));
     const char *yaml = ohp_npz_note(&npz, "spec"), *json = ohp_npz_note(&npz, "about");
+    ohp_json_begin();
     json_auto_t *about = json ? json_loads(json, 0, NULL) : NULL;
+    OHP_TRY(ohp_json_end(error));
     if (!yaml || !json_is_object(json_object_get(about, "summary")))
         return damaged("its spec or its summary is missing", error);
     if (!names_each(about, "inputs", signals.inputs) || !names_each(about, "targets", signals.targets))

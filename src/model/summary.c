@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/json.h"
 #include "io/output.h"
 #include "io/text.h"
 
@@ -69,6 +70,7 @@ static ohp_status score_linear(const ohp_model *model, const ohp_course *course,
     OHP_TRY(ohp_yaml_parse(&scratch, yaml, "the baseline", NULL, false, &blueprint.tree, error));
     OHP_TRY(ohp_model_create(&blueprint, &linear, error));
     OHP_TRY(ohp_model_train(&scratch, linear, course, 0, &exam, error));
+    ohp_json_begin();
     put_real(summary, "nmse_linear", exam.nmse);
     put_count(summary, "linear_lags", lags);
     return OHP_OK;
@@ -129,8 +131,8 @@ static json_t *list_names(const char *const *names, size_t count, char letter) {
     return list;
 }
 
-ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
-                         const ohp_exam *exam, bool is_linear, ohp_error *error) {
+static ohp_status summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
+                            const ohp_exam *exam, bool is_linear, ohp_error *error) {
     const ohp_signals *s = &model->signals;
     const char *const *names = samples->names;
     json_t *summary = json_pack(
@@ -153,7 +155,15 @@ ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp
             summary, "note",
             json_string("the reservoir did not clearly beat the lags alone, so its weights are held at zero"));
     OHP_TRY(score_last_value(model, course, exam->first, summary, error));
+    OHP_TRY(ohp_json_end(error));
     return score_linear(model, course, summary, error);
+}
+
+ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
+                         const ohp_exam *exam, bool is_linear, ohp_error *error) {
+    ohp_json_begin();
+    OHP_TRY(summarise(model, samples, course, exam, is_linear, error));
+    return ohp_json_end(error);
 }
 
 const char *ohp_model_name(const ohp_model *model, size_t signal) {
@@ -195,8 +205,5 @@ ohp_status ohp_print_summary_text(FILE *stream, const void *model, ohp_error *er
 }
 
 ohp_status ohp_print_summary_json(FILE *stream, const void *model, ohp_error *error) {
-    if (json_dumpf(json_object_get(((const ohp_model *)model)->about, "summary"), stream, JSON_INDENT(1)))
-        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
-    fputc('\n', stream);
-    return OHP_OK;
+    return ohp_print_json(stream, json_object_get(((const ohp_model *)model)->about, "summary"), error);
 }

@@ -10,21 +10,21 @@ void ohp_album_gallery(ohp_album *album, const char *heading, const char *note) 
 }
 
 FILE *ohp_album_open(ohp_album *album) {
-    return album->arena->refused > 0 ? NULL : open_memstream(&album->drawing, &album->size);
+    album->drawing = (ohp_spool){0};
+    return album->arena->refused > 0 ? NULL : ohp_spool_open(&album->drawing);
 }
 
-void ohp_album_keep(ohp_album *album, FILE *stream, const char *name) {
-    bool whole = stream && !ferror(stream);
-    if (stream && fclose(stream) == 0 && whole && album->drawing) {
+void ohp_album_keep(ohp_album *album, const char *name) {
+    char *svg = ohp_spool_close(&album->drawing);
+    if (svg) {
         ohp_figure **end = &album->last->figures;
         while (*end) end = &(*end)->next;
-        ohp_figure figure = {name, ohp_copy(album->arena, album->drawing, album->size + 1, 1)};
+        ohp_figure figure = {name, ohp_copy(album->arena, svg, album->drawing.size + 1, 1)};
         *end = ohp_copy(album->arena, &figure, 1, sizeof figure);
     } else if (album->arena->refused == 0) {
-        album->arena->refused = (double)(album->arena->bytes + album->size + 1);
+        album->arena->refused = (double)(album->arena->bytes + album->drawing.size + 1);
     }
-    free(album->drawing);
-    album->drawing = NULL;
+    free(svg);
 }
 
 ohp_chart_axis ohp_extent_axis(ohp_extent extent, const char *label, bool log) {

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/spool.h"
 #include "report/chart/chart.h"
 #include "study/results.h"
 
@@ -24,21 +25,20 @@ typedef struct {
     ohp_arena *arena; /* also records a drawing that did not fit in memory */
     const ohp_results *results;
     ohp_gallery *galleries, *last;
-    char *drawing;
-    size_t size;
+    ohp_spool drawing;
 } ohp_album;
 
 /* Later figures go into this gallery. */
 void ohp_album_gallery(ohp_album *album, const char *heading, const char *note);
 
 FILE *ohp_album_open(ohp_album *album);
-void ohp_album_keep(ohp_album *album, FILE *stream, const char *name);
+void ohp_album_keep(ohp_album *album, const char *name);
 /* Adds what one of the ohp_draw functions makes of a chart. */
 #define OHP_ALBUM_DRAW(album, name, draw, chart)                                                               \
     do {                                                                                                       \
         FILE *canvas = ohp_album_open(album);                                                                  \
         if (canvas) draw(canvas, chart);                                                                       \
-        ohp_album_keep(album, canvas, name);                                                                   \
+        ohp_album_keep(album, name);                                                                           \
     } while (0)
 
 /* For under a box. */

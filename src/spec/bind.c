@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spool.h"
 #include "io/table.h"
 #include "io/text.h"
 #include "spec/usage.h"
@@ -225,12 +226,11 @@ static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config
     return kind->check ? kind->check(config, j->error) : OHP_OK;
 }
 
-/* Closes a memory stream and moves its text into the arena. */
-static const char *keep_text(ohp_arena *arena, FILE *stream, char **text) {
-    bool whole = stream && !ferror(stream);
-    if (stream && fclose(stream)) whole = false;
-    const char *kept = whole && *text ? ohp_format(arena, "%s", *text) : NULL;
-    free(*text);
+/* Closes a spool and moves its text into the arena. */
+static const char *keep_text(ohp_arena *arena, ohp_spool *spool) {
+    char *text = ohp_spool_close(spool);
+    const char *kept = text ? ohp_format(arena, "%s", text) : NULL;
+    free(text);
     return kept;
 }
 
@@ -242,16 +242,14 @@ ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, 
     *binding = (ohp_binding){config, .kind = kind, .node = ohp_node_is_null(node) ? NULL : node, .path = path};
 
     OHP_SCRATCH(scratch);
-    char *texts[2] = {0};
-    size_t sizes[2];
-    job j = {binder, &scratch, open_memstream(&texts[0], &sizes[0]), open_memstream(&texts[1], &sizes[1]),
-             error};
+    ohp_spool setting, structure;
+    job j = {binder, &scratch, ohp_spool_open(&setting), ohp_spool_open(&structure), error};
     ohp_param root = {.type = OHP_BLOCK, .block = kind};
     ohp_status status = OHP_OK;
     if (j.setting && j.structure)
         status = bind_block(&j, (block){binding->node, path, "the spec"}, &root, config);
-    binding->setting = keep_text(arena, j.setting, &texts[0]);
-    binding->structure = keep_text(arena, j.structure, &texts[1]);
+    binding->setting = keep_text(arena, &setting);
+    binding->structure = keep_text(arena, &structure);
     if (status != OHP_OK) return ohp_binding_locate(binding, error);
     if (!binding->setting || !binding->structure) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(ohp_arena_check(&scratch, error));

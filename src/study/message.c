@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/spool.h"
 #include <time.h>
 
 enum { ALIGNMENT = 8 };
@@ -27,11 +29,7 @@ void ohp_send_failure(const ohp_cluster *cluster, const ohp_error *failure) {
     cluster->send(cluster->context, 0, 0, &whole, sizeof whole);
 }
 
-typedef struct {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-} draft;
+typedef ohp_spool draft;
 
 static void put(draft *d, const void *data, size_t size) {
     static const char PADDING[ALIGNMENT];
@@ -45,14 +43,12 @@ static void put_text(draft *d, const char *text) {
 }
 
 static void start_draft(draft *d, const ohp_cluster *cluster, ohp_subject subject) {
-    *d = (draft){0};
-    d->stream = open_memstream(&d->bytes, &d->size);
+    ohp_spool_open(d);
     put(d, &(heading){subject, {cluster->rank}}, sizeof(heading));
 }
 
 static ohp_status post(draft *d, const ohp_cluster *cluster, ohp_address to, ohp_error *error) {
-    bool whole = d->stream && !ferror(d->stream);
-    if (d->stream && fclose(d->stream)) whole = false;
+    bool whole = ohp_spool_close(d);
     if (whole) cluster->send(cluster->context, to.rank, to.channel, d->bytes, d->size);
     free(d->bytes);
     return whole ? OHP_OK : ohp_fail(error, OHP_TOO_LARGE, "out of memory");

@@ -1,5 +1,6 @@
-/* Fails each of the library's allocations in turn. Every call must then fail with a message or succeed, and
- * under the address sanitizer leak nothing. Arenas take all their memory from calloc, which is wrapped here. */
+/* Fails each allocation in turn. Every call must then fail with a message or succeed, and under the address
+ * sanitizer leak nothing. */
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,16 +8,27 @@
 #include "check.h"
 
 static _Atomic long countdown = -1;
+static bool in_libraries_too;
 extern const char __executable_start, etext;
-void *__libc_calloc(size_t count, size_t size);
-void *__interceptor_calloc(size_t count, size_t size) __attribute__((weak));
 
-__attribute__((visibility("default"), noinline, no_sanitize("address", "thread"))) void *calloc(size_t count,
-                                                                                                size_t size) {
-    const char *caller = __builtin_return_address(0);
-    if (caller >= &__executable_start && caller < &etext && countdown >= 0 && countdown-- == 0) return NULL;
-    return __interceptor_calloc ? __interceptor_calloc(count, size) : __libc_calloc(count, size);
+#define UNWATCHED __attribute__((no_sanitize("address", "thread")))
+UNWATCHED static bool fails(const char *caller) {
+    bool counts = in_libraries_too || (caller >= &__executable_start && caller < &etext);
+    if (!counts || countdown < 0 || countdown-- > 0) return false;
+    errno = ENOMEM;
+    return true;
 }
+
+#define WRAP(name, parameters, arguments)                                                                      \
+    void *__libc_##name parameters;                                                                            \
+    void *__interceptor_##name parameters __attribute__((weak));                                               \
+    UNWATCHED __attribute__((visibility("default"), noinline)) void *name parameters {                         \
+        if (fails(__builtin_return_address(0))) return NULL;                                                   \
+        return __interceptor_##name ? __interceptor_##name arguments : __libc_##name arguments;                \
+    }
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *old, size_t size), (old, size))
 
 /* In memory, as thousands of runs would wait on a disk. */
 static char folder[] = "/dev/shm/ohmpond-test-XXXXXX";
@@ -102,9 +114,37 @@ TEST(in_a_study) {
 
 TEST(in_a_model) { fail_each_allocation(PARTS "readout.ridge: 1e-3\ntune: false", fit_and_reload); }
 
+/* Its links outgrow a stream's buffer. */
+TEST(a_model_is_saved_whole_or_not_at_all) {
+    double series[60];
+    for (size_t t = 0; t < OHP_COUNT(series); t++) series[t] = sin((double)t);
+    ohp_error error;
+    ohp_spec *spec = NULL;
+    ohp_model *model = NULL;
+    char *whole = NULL, *bytes = NULL;
+    size_t whole_size = 0, size = 0;
+    assert_ok(ohp_spec_parse("{reservoir.units: 80, tune: false}", &spec, &error));
+    assert_ok(ohp_model_fit(spec, &(ohp_samples){series, 1, .lengths = &(size_t){OHP_COUNT(series)}, 1},
+                            &(ohp_options){1}, &model, &error));
+    assert_ok(ohp_model_to_bytes(model, &whole, &whole_size, &error));
+    in_libraries_too = true;
+    for (long failing = 0, left = -1; left < 0; failing++) {
+        countdown = failing;
+        ohp_status status = ohp_model_to_bytes(model, &bytes, &size, &error);
+        left = countdown, countdown = -1;
+        if (status != OHP_OK) continue;
+        assert_int_equal(size, whole_size);
+        assert_memory_equal(bytes, whole, size);
+        free(bytes);
+    }
+    in_libraries_too = false;
+    free(whole), ohp_model_free(model), ohp_spec_free(spec);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_simulation), cmocka_unit_test(in_a_study),
-                                       cmocka_unit_test(in_a_model)};
+                                       cmocka_unit_test(in_a_model),
+                                       cmocka_unit_test(a_model_is_saved_whole_or_not_at_all)};
     int failed = !mkdtemp(folder) || cmocka_run_group_tests(tests, NULL, NULL);
     return remove(folder) || failed;
 }

@@ -1,0 +1,18 @@
+/* A stream that writes into memory. Unlike open_memstream's, it reports a failure to grow. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/common.h"
+
+/* It must not move while it is open. */
+typedef struct {
+    FILE *stream;
+    char *bytes; /* a zero follows them */
+    size_t size, room;
+} ohp_spool;
+
+/* NULL if memory is short. */
+FILE *ohp_spool_open(ohp_spool *spool);
+/* Leaves the bytes for the caller to free, or NULL if any were lost. It accepts a spool that did not open. */
+char *ohp_spool_close(ohp_spool *spool);
