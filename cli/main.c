@@ -119,12 +119,12 @@ static ohp_status help(const arguments *given, char **text, ohp_error *error) {
 }
 
 static ohp_status execute(arguments *given, char **text, ohp_error *error) {
-    if (refuse_overwriting(given, error)) return error->status;
     const char *path = given->command->spec == SPEC_OPERAND ? given->operands[0] : given->values[SPEC];
     ohp_status status =
         path ? ohp_spec_read(path, &given->spec, error) : ohp_spec_parse("", &given->spec, error);
     for (size_t i = 0; i < given->override_count && status == OHP_OK; i++)
         status = ohp_spec_set(given->spec, given->overrides[i], error);
+    if (status == OHP_OK) status = refuse_overwriting(given, error);
     progress shown;
     progress_start(&shown, given->values[QUIET], &given->options);
     if (status == OHP_OK) status = given->command->run(given, text, error);

@@ -1,6 +1,5 @@
 #include "overwrite.h"
 
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,28 +11,12 @@ static bool is_file(const char *path, const struct stat *file) {
     return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-/* The value of KEY=VALUE may be a path, or a list or mapping that holds some. */
-static bool names_file(const char *setting, const struct stat *file) {
-    const char *text = setting + strcspn(setting, "=");
-    if (*text && is_file(++text, file)) return true;
-    while (*text) {
-        char word[PATH_MAX];
-        size_t length = strcspn(text, " ,{}[]\"'");
-        snprintf(word, sizeof word, "%.*s", (int)length, text);
-        if (is_file(word, file)) return true;
-        text += length ? length : 1;
-    }
-    return false;
-}
-
-static bool is_read(const arguments *given, const struct stat *file) {
+static bool is_read(const arguments *given, const char *path, const struct stat *file) {
     const char *paths[] = {given->operands[0], given->operands[1], given->values[SPEC], given->values[DATA],
                            given->values[FUTURE]};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
         if (is_file(paths[i], file)) return true;
-    for (size_t i = 0; i < given->override_count; i++)
-        if (names_file(given->overrides[i], file)) return true;
-    return false;
+    return ohp_spec_names_file(given->spec, path);
 }
 
 ohp_status refuse_overwriting(const arguments *given, ohp_error *error) {
@@ -47,7 +30,7 @@ ohp_status refuse_overwriting(const arguments *given, ohp_error *error) {
                               OPTIONS[WRITTEN[i]].name, path);
         struct stat file;
         if (!path || strcmp(path, "-") == 0 || stat(path, &file) || !S_ISREG(file.st_mode)) continue;
-        if (is_read(given, &file))
+        if (is_read(given, path, &file))
             return refuse("%.200s is also an input, which writing would destroy; give the output another name",
                           path);
     }

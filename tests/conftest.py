@@ -48,7 +48,7 @@ class Ohmpond:
     def write_columns(self, name, **columns):
         rows = zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
         return self.write(
-            name, "\n".join([",".join(columns), *(",".join(map(repr, row)) for row in rows)]) + "\n"
+            name, "\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows)]) + "\n"
         )
 
     def read_columns(self, name):

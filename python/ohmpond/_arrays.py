@@ -1,5 +1,6 @@
 """Whatever the user has, as the row-major doubles that the library reads."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,18 @@ def as_doubles(values: Any, what: str) -> Array:
         raise InputError(f"{what} must be an array of real numbers: {cause}") from None
 
 
+def _check_order(values: Any, what: str) -> None:
+    """A few steps back are left alone, as local time takes one each autumn."""
+    times = values.index
+    if hasattr(times, "year") and 10 * np.count_nonzero(times[1:] < times[:-1]) > len(times):
+        raise InputError(
+            f"the dates of {what} are not in order; call sort_index(), or to_numpy() to keep this order"
+        )
+
+
 def as_table(values: Any, what: str, columns: int | None = None) -> Array:
+    if is_pandas(values):
+        _check_order(values, what)
     array = as_doubles(values, what)
     if array.ndim not in (1, 2):
         raise InputError(f"{what} must be (time, channel) or (time,), but its shape is {array.shape}")
@@ -69,6 +81,16 @@ def column_names(values: Any) -> list[str] | None:
         return None
     names = list(values.columns) if values.ndim == 2 else [values.name]
     return names if all(isinstance(name, str) for name in names) else None
+
+
+def by_name(values: Any, names: list[str], optional: Collection[str] = ()) -> Any:
+    """Picks a data frame's columns, or the values of one of its rows. Those that are optional may be absent."""
+    given = list(values.axes[-1])
+    if given == names or not all(isinstance(name, str) for name in given):
+        return values
+    if missing := [name for name in names if name not in given and name not in optional]:
+        raise InputError(f"the model needs the columns {missing}, but there are only {given}")
+    return values.reindex(names, axis=values.ndim - 1) if optional else values[names]
 
 
 def pointer(array: Array | None) -> Any:

@@ -18,6 +18,7 @@ from ._trained import Trained, train
 from ._watch import Progress, Watch
 
 _Self = TypeVar("_Self", bound="Model")
+_FIRST_ROWS = 4
 _FLAT = b"1-D target"  # the comment of a model file whose outputs are 1-D in Python
 
 
@@ -91,18 +92,23 @@ class Model:
         """Goes on learning with an rls or lms readout. y[t] is the output wanted after x[t].
 
         On an untrained model it is `fit`, by default with rls, and this first batch sets the scaling.
+        After that, x and y may also be lone rows.
         """
         if self._trained is None:
             if self.keywords.get("horizon"):
                 raise InputError(
                     "partial_fit takes targets that are already shifted; with a horizon, fit first"
                 )
+            if np.ndim(x) == 0 or np.shape(x)[0] < _FIRST_ROWS:
+                raise InputError(
+                    f"the first call sets the scaling, so it needs {_FIRST_ROWS} rows or more, at best hundreds"
+                )
             first = self._train(x, y, False, readout=None if "readout__kind" in self.keywords else "rls")
             if self._trained is None:  # or another thread got there first, and this batch follows its own
                 self._trained = first
                 return self
         trained = self._fitted()
-        inputs, targets = trained.table(x), as_table(y, "y", trained.outputs)
+        inputs, targets = trained.examples(x, y)
         if len(inputs) != len(targets):
             raise InputError(f"x has {len(inputs)} rows, but y has {len(targets)}")
         self._call(trained, lib.ohp_model_partial_fit, pointer(inputs), pointer(targets), len(inputs))
@@ -157,7 +163,7 @@ class Model:
         trained = self._fitted()
         if steps < 0:
             raise InputError(f"steps: {steps} is negative")
-        known = None if future is None else trained.table(future, "future")
+        known = None if future is None else trained.future(future)
         if known is not None and len(known) < (needed := steps - lib.ohp_model_horizon(trained.address)):
             raise InputError(f"future needs {needed} rows, but has {len(known)}")
         values, widths = np.empty((2, steps, trained.outputs))

@@ -1,14 +1,42 @@
 """An ohp_model: training it, and its bytes."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, as_sequences, as_table, column_names, joined, pointer
+from ._arrays import (
+    Array,
+    as_doubles,
+    as_sequences,
+    as_table,
+    by_name,
+    column_names,
+    is_pandas,
+    joined,
+    pointer,
+)
 from ._handle import Handle
 from ._library import InputError, c_strings, call, call_for_text, ffi, lib
 from ._watch import Progress, Watch
+
+
+def _own(names: list[str], letter: str) -> list[str]:
+    """None, if they are only the library's numbering."""
+    return [] if names == [f"{letter}{k + 1}" for k in range(len(names))] else names
+
+
+def _rows(values: Any, what: str, columns: int, names: list[str]) -> Array:
+    """Where there are several columns, 1-D values are one row. A lone column may have any name."""
+    if is_pandas(values):
+        if names and (columns > 1 or (values.ndim == 2 and values.shape[1] > 1)):
+            values = by_name(values, names)
+    elif type(values) is not np.ndarray:
+        values = as_doubles(values, what)
+    if values.ndim < 1 + (columns > 1):
+        values = as_doubles(values, what).reshape(1, -1)
+    return as_table(values, what, columns)
 
 
 class Trained(Handle):
@@ -19,7 +47,8 @@ class Trained(Handle):
         super().__init__(address, inputs, targets, lib.ohp_model_predict, ffi.NULL)
         self.flat, self.threads = flat, threads
         self._watched: tuple[int | None, Progress, Watch] | None = None
-        self.names: list[str] = json.loads(self.describe(lib.OHP_AS_JSON))["inputs"]
+        summary = json.loads(self.describe(lib.OHP_AS_JSON))
+        self._names, self._target_names = _own(summary["inputs"], "u"), _own(summary["targets"], "y")
 
     def watch(self, threads: int | None, progress: Progress) -> Watch:
         """For the holder of the lock. It is kept, since making one costs more than learning a row."""
@@ -31,17 +60,28 @@ class Trained(Handle):
         with self.lock:
             return call_for_text(lib.ohp_model_describe, self.address, style)
 
-    def arranged(self, x: Any) -> Any:
+    def arranged(self, x: Any, optional: Collection[str] = ()) -> Any:
         """Named columns are taken by name, unless the model's have only the library's numbering."""
-        given = column_names(x)
-        if given is None or x.ndim == 1 or self.names == [f"u{k + 1}" for k in range(self.inputs)]:
-            return x
-        if missing := [name for name in self.names if name not in given]:
-            raise InputError(f"the model needs the columns {missing}, but there are only {given}")
-        return x if given == self.names else x[self.names]
+        return by_name(x, self._names, optional) if is_pandas(x) and self._names and x.ndim == 2 else x
 
     def table(self, x: Any, what: str = "x") -> Array:
         return as_table(self.arranged(x), what, self.inputs)
+
+    def future(self, rows: Any) -> Array:
+        """It needs no column for an input that is forecast."""
+        return as_table(self.arranged(rows, self._target_names), "future", self.inputs)
+
+    def examples(self, x: Any, y: Any) -> tuple[Array, Array]:
+        """Either may be a lone row. Shifted targets often have new names, and then go by place."""
+        named = is_pandas(y) and y.axes[-1].isin(self._target_names).any()
+        return _rows(x, "x", self.inputs, self._names), _rows(
+            y, "y", self.outputs, self._target_names if named else []
+        )
+
+    def step(self, sample: Any) -> Array:
+        return Handle.step(
+            self, _rows(sample, "sample", self.inputs, self._names) if hasattr(sample, "iloc") else sample
+        )
 
     def shaped(self, outputs: Array) -> Array:
         return outputs[:, 0] if self.flat else outputs

@@ -66,6 +66,27 @@ ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t st
     return check_reached(ohp_first_bad_state(states, steps, features), steps, error);
 }
 
+/* A fit shifts the targets by the horizon, so it is an easy mistake to expect that here too. */
+static ohp_status check_shifted(const ohp_signals *s, const double *inputs, const double *targets, size_t steps,
+                                ohp_error *error) {
+    enum { TELLING_CHANGES = 8 };
+    for (size_t k = 0; k < s->targets; k++) {
+        size_t t = 0, changes = 0;
+        const double *target = targets + k;
+        for (; s->sources[k] < s->inputs && t < steps &&
+               target[t * s->targets] == inputs[t * s->inputs + s->sources[k]];
+             t++)
+            changes += t && target[t * s->targets] != target[(t - 1) * s->targets];
+        if (t == steps && changes >= TELLING_CHANGES)
+            return ohp_fail(
+                error, OHP_BAD_INPUT,
+                "target %zu equals its input, which the model would learn to copy; partial_fit takes "
+                "targets that are already shifted by the horizon, such as x[:-1] and x[1:]",
+                k + 1);
+    }
+    return OHP_OK;
+}
+
 ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const double *targets, size_t steps,
                                  const ohp_options *options, ohp_error *error) {
     OHP_PUBLIC_CALL;
@@ -75,6 +96,7 @@ ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const d
                         "only an online readout can go on learning; fit with readout.kind=rls, which "
                         "is ridge regression unless it is told to forget");
     OHP_TRY(begin(model, inputs, steps, options, error));
+    OHP_TRY(check_shifted(&model->signals, inputs, targets, steps, error));
     return ohp_model_update(model, inputs, targets, steps, error);
 }
 

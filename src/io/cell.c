@@ -27,6 +27,20 @@ static bool is_letter(char c) {
     return ((byte | 32) >= 'a' && (byte | 32) <= 'z') || (byte > 0xC2 && byte != 0xE2 && byte != 0xEF);
 }
 
+bool ohp_read_quarter(ohp_cell cell, int *year, int *quarter) {
+    const char *end = cell.text + cell.length;
+    bool leads = cell.length && (*cell.text | 32) == 'q';
+    if (cell.length != 7 && (leads || cell.length != 6)) return false;
+    const char *digits = leads ? end - 4 : cell.text, *q = leads ? cell.text : end - 2;
+    if (cell.length == 7 && !strchr("- /", cell.text[leads ? 2 : 4])) return false;
+    *year = 0, *quarter = q[1] - '0';
+    for (size_t i = 0; i < 4; i++) {
+        if (!ohp_is_digit(digits[i])) return false;
+        *year = 10 * *year + digits[i] - '0';
+    }
+    return (*q | 32) == 'q' && *quarter >= 1 && *quarter <= 4;
+}
+
 /* Tells names such as x1, PM2.5 and 8_V[V] from dates and from numbers gone wrong. */
 static ohp_cell_kind kind_of_text(ohp_cell cell) {
     size_t digits = 0, letters = 0;
@@ -44,7 +58,7 @@ static ohp_cell_kind kind_of_text(ohp_cell cell) {
     }
     if (!digits || (letters && ohp_cell_has(cell, "_[("))) return OHP_CELL_WORD;
     if (!leading) return letters == 1 && fraction ? OHP_CELL_GARBLED : OHP_CELL_WORD;
-    if (date) return OHP_CELL_DATE;
+    if (date || ohp_read_quarter(cell, &(int){0}, &(int){0})) return OHP_CELL_DATE;
     return phrase && !fraction ? OHP_CELL_WORD : OHP_CELL_GARBLED;
 }
 

@@ -40,3 +40,6 @@ ohp_row ohp_row_find(const char *start, char separator);
 static inline size_t ohp_row_numbers(const ohp_row *row) {
     return row->count[OHP_CELL_NUMBER] + row->count[OHP_CELL_GARBLED];
 }
+
+/* Reads 2020Q1, 2020-Q1 or Q1 2020. */
+bool ohp_read_quarter(ohp_cell cell, int *year, int *quarter);

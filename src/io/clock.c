@@ -5,16 +5,19 @@
 #include <time.h>
 
 #include "base/sort.h"
+#include "io/cell.h"
 #include "io/decimal.h"
 #include "io/source.h"
 
 static const double DAY = 86400, MONTH = 30.436875 * 86400, LATEST = 1e14;
 
+static const char QUARTER[] = "%YQ%q"; /* which strptime does not know */
+
 /* Any may be followed by a time of day, which may also stand alone. */
-static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y",  "%m/%d/%Y",
-                                      "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%y", "%d/%m/%y",  "%m/%d/%y",
-                                      "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%b %Y",
-                                      "%Y-%m",    "%Y/%m",    "%m/%Y",    "%Y%m%d",    ""};
+static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d",  "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y",
+                                      "%m-%d-%Y", "%d.%m.%y",  "%d/%m/%y", "%m/%d/%y", "%d %b %Y", "%d-%b-%Y",
+                                      "%d-%b-%y", "%b %d, %Y", "%b %Y",    "%Y-%m",    "%Y/%m",    "%m/%Y",
+                                      "%Y%m%d",   QUARTER,     ""};
 
 /* Reads what follows a date, and returns its end or NULL. */
 static const char *read_time_of_day(const char *text, struct tm *parts, double *seconds, int *style) {
@@ -32,9 +35,17 @@ static const char *read_time_of_day(const char *text, struct tm *parts, double *
     return end;
 }
 
+static const char *read_day(const char *text, const char *format, struct tm *parts) {
+    int year = 0, quarter = 0;
+    if (format != QUARTER) return strptime(text, format, parts);
+    if (!ohp_read_quarter((ohp_cell){text, strlen(text)}, &year, &quarter)) return NULL;
+    parts->tm_year = year - 1900, parts->tm_mon = 3 * (quarter - 1);
+    return "";
+}
+
 static bool read_date(const char *text, const char *format, double *time, int *style) {
     struct tm parts = {.tm_mday = 1, .tm_year = 70};
-    const char *end = strptime(text, format, &parts);
+    const char *end = read_day(text, format, &parts);
     *time = 0;
     *style = parts.tm_hour || parts.tm_min || parts.tm_sec ? OHP_AS_MOMENT : OHP_AS_DATE;
     if (end && (*end || !*format)) end = read_time_of_day(end, &parts, time, style);

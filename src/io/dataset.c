@@ -69,13 +69,13 @@ static bool is_called_time(const ohp_table *table, size_t column) {
 }
 
 /* pandas writes its index with no name, and calls that column "Unnamed: 0" once it has read it back. */
-static bool is_unnamed(const ohp_table *table, size_t column) {
+bool ohp_is_unnamed(const ohp_table *table, size_t column) {
     return is_called(table, column, OHP_WORDS("unnamed*")) || (table->names && !column && !*table->names[0]);
 }
 
 /* A capital T is as likely to be a temperature. */
 bool ohp_is_named_time(const ohp_table *table, size_t column) {
-    return is_called_time(table, column) || (!column && is_unnamed(table, column)) ||
+    return is_called_time(table, column) || (!column && ohp_is_unnamed(table, column)) ||
            is_called(table, column, OHP_WORDS("seconds", "time_s", "time_ms", "time_us", "time_ns")) ||
            (is_called(table, column, OHP_WORDS("t", "t_s", "t_ms")) && *table->names[column] == 't');
 }
@@ -106,7 +106,7 @@ static likeness judge_column(const ohp_table *table, size_t column, bool is_only
                                 OHP_WORDS("t", "t_s", "t_ms", "ts", "time_*", "time *", "*_time", "*_timestamp",
                                           "*_date", "epoch", "unix*", "millis", "seconds", "year", "quarter",
                                           "month", "week", "day", "hour", "step", "index", "sample"));
-    bool unnamed = is_unnamed(table, column);
+    bool unnamed = ohp_is_unnamed(table, column);
     if (!suggestive && !unnamed && column > 0) return SIGNAL;
     survey s = survey_steps(table, column);
     bool one_way = fmax(s.rises, s.falls) / (s.rises + s.falls) >= 0.74;

@@ -43,8 +43,9 @@ ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp
     json_t *numbers = json_array();
     for (size_t i = 0; i < inputs->count; i++)
         json_array_append_new(numbers, json_integer((json_int_t)inputs->index[i] + 1));
-    json_t *file = json_pack("{sI so ss* ss* ss* ss* s[iif]}", "width", (json_int_t)data->table->columns,
-                             "inputs", numbers, "group", pattern_of(&scratch, data, data->group), "time",
+    json_t *file = json_pack("{sI sI so ss* ss* ss* ss* s[iif]}", "steps", (json_int_t)model->memory->steps,
+                             "width", (json_int_t)data->table->columns, "inputs", numbers, "group",
+                             pattern_of(&scratch, data, data->group), "time",
                              data->times ? pattern_of(&scratch, data, data->time) : files->time, "time_format",
                              files->time_format, "fill", files->fill, "clock", data->clock.unit,
                              data->clock.style, data->clock.step);
@@ -165,6 +166,11 @@ static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp
     const json_t *list = json_object_get(model->about, "series");
     *h = (ohp_histories){json_string_value(recall(model, "group")), json_string_value(recall(model, "time")),
                          recall_clock(model), ohp_max(1, json_array_size(list))};
+    /* A lone series goes on from where the model stands. If that has moved since the fit, its time is unknown.
+     */
+    const json_t *steps = recall(model, "steps");
+    if (h->count == 1 && steps && (size_t)json_integer_value(steps) != model->memory->steps)
+        list = NULL, h->group = NULL;
     h->series = OHP_NEW(arena, ohp_history, h->count);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t q = 0, first = 0; q < h->count; first += h->series[q++].rows) {

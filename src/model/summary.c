@@ -72,7 +72,7 @@ static ohp_status score_linear(const ohp_model *model, const ohp_course *course,
     OHP_TRY(ohp_model_train(&scratch, linear, course, 0, &exam, error));
     ohp_json_begin();
     put_real(summary, "nmse_linear", exam.nmse);
-    put_count(summary, "linear_lags", lags);
+    if (isfinite(exam.nmse)) put_count(summary, "linear_lags", lags);
     return OHP_OK;
 }
 

@@ -42,7 +42,7 @@ static ohp_status predict(ohp_model *model, const ohp_course *course, size_t row
 
 double ohp_course_nmse(const ohp_course *course, size_t first, const double *predicted) {
     size_t targets = course->signals->targets;
-    double total = 0;
+    double total = 0, varying = 0; /* a constant target has no NMSE */
     for (size_t k = 0; k < targets; k++) {
         double count = 0, mean = 0, variance = 0, squared = 0;
         for (size_t row = first; row < course->rows; row++) {
@@ -54,9 +54,9 @@ double ohp_course_nmse(const ohp_course *course, size_t first, const double *pre
             variance += before * (wanted - mean);
             squared += miss * miss;
         }
-        total += variance > 0 ? squared / variance : NAN;
+        if (variance > 0) total += squared / variance, varying++;
     }
-    return total / (double)targets;
+    return total / varying;
 }
 
 /* Leaves the model where it stood. */

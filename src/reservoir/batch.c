@@ -13,6 +13,13 @@ static size_t padded_features(const ohp_batch *batch) {
     return ohp_round_up(batch->structure->features * batch->width, OHP_STRIP);
 }
 
+static ohp_status check_range(const ohp_structure *structure, const ohp_sensing_config *c, ohp_error *error) {
+    if (c->bits == OHP_UNSET || c->range.count || !structure->senses_currents) return OHP_OK;
+    return ohp_blame(
+        error, &c->bits,
+        "to round currents, give the instrument's sensing.range in amperes, such as [-1e-6, 1e-6]");
+}
+
 ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,
                            size_t count, ohp_batch *batch, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
@@ -38,6 +45,7 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
         ohp_lanes_set(&batch->leak, width, m, c->leak_rate);
         filters |= c->leak_rate < 1 && structure->kind->is_filtered;
         rounds |= c->sensing.bits != OHP_UNSET;
+        OHP_TRY(check_range(structure, &c->sensing, error));
     }
     if (shared->input_delay.taps > 1)
         batch->history = OHP_NEW(arena, double, history_length(shared) * site->inputs * width);
@@ -69,7 +77,7 @@ OHP_VECTORISED void ohp_leak(const ohp_lanes *leak, const double *values, size_t
 
 /* To the nearest of 2^bits even levels. */
 OHP_VECTORISED static void quantise(const ohp_sensing_config *c, double *values, size_t count, size_t width) {
-    double low = c->range.numbers[0], high = c->range.numbers[1],
+    double low = c->range.count ? c->range.numbers[0] : -1, high = c->range.count ? c->range.numbers[1] : 1,
            step = (high - low) / (exp2((double)c->bits) - 1);
     for (size_t i = 0; i < count * width; i += width)
         values[i] = low + step * rint((ohp_clamp(values[i], low, high) - low) / step);

@@ -21,14 +21,15 @@ static const ohp_param SENSING_PARAMS[] = {
      .words = OHP_WORDS("train", "test", "both"), .needs = OHP_WORDS("noise")},
     {OHP_KEY(ohp_sensing_config, bits), OHP_INTEGER, NULL, "Rounds each value to one of 2^bits even levels.", 1,
      52, OHP_PER_MEMBER},
-    {OHP_KEY(ohp_sensing_config, range), OHP_REAL, "[-1, 1]", "The lowest and highest of those levels.",
+    {OHP_KEY(ohp_sensing_config, range), OHP_REAL, NULL,
+     "The lowest and highest of those levels. By default [-1, 1], but currents have no default.",
      .flags = OHP_LIST | OHP_PER_MEMBER, .needs = OHP_WORDS("bits")},
     {0},
 };
 
 static ohp_status check_sensing(const void *config, ohp_error *error) {
     const ohp_list *range = &((const ohp_sensing_config *)config)->range;
-    return range->count == 2 && range->numbers[0] < range->numbers[1]
+    return !range->count || (range->count == 2 && range->numbers[0] < range->numbers[1])
                ? OHP_OK
                : ohp_blame(error, range, "this must be [low, high]");
 }

@@ -144,6 +144,27 @@ static void offer_keys(const ohp_kind *kind, ohp_suggestion *suggestion, const o
     }
 }
 
+/* The nested block that has just this key, for one that was written a level too high. */
+static const char *find_home(const ohp_kind *kind, const char *key) {
+    OHP_EACH_PARAM(param, kind) {
+        const ohp_kind *owner = NULL;
+        if (param->type == OHP_BLOCK) offer_keys(param->block, &(ohp_suggestion){key}, &owner);
+        if (param->type == OHP_KIND && !(param->flags & OHP_LIST))
+            offer_family(param->family, &(ohp_suggestion){key}, &owner);
+        if (owner) return param->name;
+    }
+    return NULL;
+}
+
+static const char *nearest_key(ohp_arena *arena, const ohp_param *param, const ohp_suggestion *suggestion) {
+    const char *home =
+        find_home(param->type == OHP_KIND ? param->family->common : param->block, suggestion->typed);
+    for (size_t i = 0; param->type == OHP_KIND && !home && param->family->kinds[i]; i++)
+        home = find_home(param->family->kinds[i], suggestion->typed);
+    return home && suggestion->distance > 1 ? ohp_path_join(arena, home, suggestion->typed)
+                                            : suggestion->nearest;
+}
+
 /* A key that no kind knows is an error now. One that belongs to another kind may yet be used by another cell.
  */
 static ohp_status check_leftover(job *j, const block *b, const ohp_param *param, const ohp_node *child) {
@@ -160,7 +181,8 @@ static ohp_status check_leftover(job *j, const block *b, const ohp_param *param,
     }
     if (!owner)
         return ohp_fail(j->error, OHP_BAD_INPUT, "%s: unknown key %s; the nearest known key is %s",
-                        child->origin->place, path, ohp_path_join(j->scratch, b->path, suggestion.nearest));
+                        child->origin->place, path,
+                        ohp_path_join(j->scratch, b->path, nearest_key(j->scratch, param, &suggestion)));
     ohp_usage *usage = &j->binder->usage;
     ohp_usage_skip(usage, child, path, ohp_format(usage->arena, "it is a key of `%s`", owner->name));
     return OHP_OK;

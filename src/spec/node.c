@@ -22,6 +22,11 @@ const ohp_node *ohp_node_find(const ohp_node *tree, const char *path) {
     return scratch.refused > 0 ? NULL : tree;
 }
 
+const char *ohp_node_file_path(ohp_arena *arena, const ohp_node *node) {
+    bool whole = *node->text == '/' || strcmp(node->text, "-") == 0 || !node->origin->folder;
+    return ohp_format(arena, "%s%s", whole ? "" : node->origin->folder, node->text);
+}
+
 const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key) {
     return ohp_format(arena, "%s%s%s", path, *path ? "." : "", key);
 }

@@ -31,6 +31,8 @@ typedef struct ohp_node {
 const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key);
 /* The same by a dotted path. */
 const ohp_node *ohp_node_find(const ohp_node *tree, const char *path);
+/* A scalar as the path of a file, from the working directory. */
+const char *ohp_node_file_path(ohp_arena *arena, const ohp_node *node);
 /* The key's index among the children, or their count. */
 size_t ohp_node_position(const ohp_node *mapping, const char *key);
 static inline const ohp_node *ohp_node_as_written(const ohp_node *node) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "io/table.h"
 
@@ -95,6 +96,20 @@ ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *val
 
 const ohp_node *ohp_spec_tree(ohp_arena *arena, const ohp_spec *spec) {
     return ohp_node_overlay(arena, spec->file, spec->overrides);
+}
+
+static bool names_file(const ohp_node *node, const struct stat *file) {
+    OHP_SCRATCH(scratch);
+    for (size_t i = 0; i < node->count; i++)
+        if (names_file(node->children[i], file)) return true;
+    struct stat named;
+    return node->text && stat(ohp_node_file_path(&scratch, node), &named) == 0 &&
+           named.st_dev == file->st_dev && named.st_ino == file->st_ino;
+}
+
+bool ohp_spec_names_file(const ohp_spec *spec, const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && (names_file(spec->file, &file) || names_file(spec->overrides, &file));
 }
 
 void ohp_spec_free(ohp_spec *spec) {

@@ -35,14 +35,9 @@ static ohp_status read_number(const ohp_param *param, const char *text, double *
     return ohp_param_check(param, *number, error);
 }
 
-static const char *path_of(ohp_arena *arena, const ohp_node *node) {
-    bool whole = *node->text == '/' || strcmp(node->text, "-") == 0 || !node->origin->folder;
-    return ohp_format(arena, "%s%s", whole ? "" : node->origin->folder, node->text);
-}
-
 const ohp_table *ohp_shelf_find(const ohp_shelf *shelf, const ohp_node *node) {
     OHP_SCRATCH(scratch);
-    const char *path = path_of(&scratch, node);
+    const char *path = ohp_node_file_path(&scratch, node);
     for (const struct ohp_shelved *known = shelf->tables; known; known = known->next)
         if (known->carried == node->table && strcmp(known->path, path) == 0) return known->table;
     return NULL;
@@ -52,7 +47,7 @@ static ohp_status read_file(ohp_shelf *shelf, const ohp_param *param, const ohp_
                             const ohp_table **table, ohp_error *error) {
     *table = ohp_shelf_find(shelf, node);
     if (*table) return OHP_OK;
-    const char *path = path_of(shelf->arena, node);
+    const char *path = ohp_node_file_path(shelf->arena, node);
     OHP_TRY(ohp_arena_check(shelf->arena, error));
     if (node->table)
         *table = ohp_table_copy(shelf->arena, node->table); /* the spec may be freed first */

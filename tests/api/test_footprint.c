@@ -29,7 +29,8 @@ static const char *const RESERVOIRS[] = {
     "{units: 9000, weight_scale: 0.3, weight_noise: {sigma: 0.1, fraction: 0.01}, state_noise: {sigma: 0.1}}",
     "{topology: feedforward, propagation: one_hop, wobble: threshold, faults: {at: 9, cut_links: 3, drift: "
     "0.1}}",
-    "{kind: circuit, units: 300, sense: grid, input_delay: {taps: 3}, sensing: {noise: 0.1, bits: 4}}",
+    "{kind: circuit, units: 300, sense: grid, input_delay: {taps: 3}, sensing: {noise: 0.1, bits: 4, range: "
+    "[0, 1]}}",
     "{kind: circuit, device: switch, sense: currents, drive: {mode: current}}",
     "{kind: composite, arrangement: recurrent, parts: {a: esn, b: {kind: circuit, units: 20, capacitance: "
     "{edge: 1}}}}",

@@ -18,8 +18,9 @@ static void normals_are_the_same_however_they_are_asked_for(void **state) {
 /* Kolmogorov's bound on the distance from the true distribution, at the 0.1% level. */
 static void normals_follow_the_normal_distribution(void **state) {
     (void)state;
-    static double normals[100000];
-    const double count = OHP_COUNT(normals);
+    enum { DRAWS = 100000 };
+    static double normals[DRAWS];
+    const double count = DRAWS;
     ohp_random random = ohp_random_stream((ohp_seed){2}, "test");
     ohp_random_normals(&random, OHP_COUNT(normals), normals);
     for (int halves = -6; halves <= 6; halves++) {

@@ -93,3 +93,19 @@ def test_a_network_is_not_written_under_another_format_s_name(ohmpond):
     spec = ohmpond.write("s.yaml", "source: {kind: constant, steps: 1}")
     assert "only as CSV" in ohmpond("simulate", spec, "--network", "links.npy", status=2).stderr
     assert not (ohmpond.folder / "links.npy").exists()
+
+
+def test_the_index_that_pandas_writes_may_stand_in_an_edge_list(ohmpond):
+    chip = "reservoir={kind: circuit, network: {kind: edges, file: e.csv}, inputs: [0], grounds: [2]}"
+    drive = ["simulate", ohmpond.write("s.yaml", SINE[0].replace("=", ": ")), chip]
+    ohmpond.write("e.csv", "from,to\n0,1\n1,2\n")
+    plain = ohmpond(*drive).stdout
+    ohmpond.write("e.csv", ",from,to\n0,0,1\n1,1,2\n")
+    assert ohmpond(*drive).stdout == plain
+
+
+def test_a_constant_column_hides_no_score(ohmpond):
+    ohmpond.write("t.csv", "v,store\n" + "".join(f"{np.sin(t / 3)},7\n" for t in range(200)))
+    summary = json.loads(ohmpond("fit", "t.csv", "-o", "m.npz", "--json").stdout)
+    assert summary["nmse"] < 1e-6
+    assert summary["nmse_last_value"] == pytest.approx(2 - 2 * np.cos(1 / 3), rel=0.1)

@@ -26,11 +26,14 @@ def dated(ohmpond, name, unit):
         "predict m.npz a.csv -o a.csv",
         "simulate s.yaml --data a.csv --network a.csv",
         "simulate s.yaml reservoir.weights=a.csv -o a.csv",
+        "simulate w.yaml -o link.csv",
+        "export spice w.yaml -o a.csv",
     ],
 )
 def test_an_input_is_never_overwritten(ohmpond, command):
     fit(ohmpond, dated(ohmpond, "a.csv", "D"), *FIXED)
     ohmpond.write("s.yaml", "reservoir: esn")
+    ohmpond.write("w.yaml", "reservoir: {kind: circuit, network: {kind: edges, file: a.csv}}")
     (ohmpond.folder / "link.csv").symlink_to("a.csv")
     before = {path: path.read_bytes() for path in ohmpond.folder.iterdir()}
     assert "also an input" in ohmpond(*command.split(), status=2).stderr
@@ -42,6 +45,10 @@ def test_an_input_is_never_overwritten(ohmpond, command):
     [
         ({"Year": 2000 + N // 12, "Month": N % 12 + 1}, "2010-01-01"),
         ({"Year": 2000 + N // 4, "Quarter": N % 4 + 1}, "2030-01-01"),
+        *(
+            ({"date": [form.format(2000 + n // 4, n % 4 + 1) for n in N]}, "2030-01-01")
+            for form in ["{}Q{}", "{}-Q{}", "{} q{}", "Q{1} {0}"]
+        ),
         ({"Year": 2000 + 0 * N, "Month": 1 + 0 * N, "Day": 1 + N // 24, "Hour": N % 24}, "2000-01-06 00:00:00"),
         ({"Date": 20200101 + N // 24, "Hour": N % 24}, "2020-01-06 00:00:00"),
         ({"epoch_ms": 1700000000000 + 1000 * N}, "1700000120000"),

@@ -8,6 +8,12 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9
 
 CASES = {
     "unknown key": ("seed: 1\nreservoir:\n  spectral_raduis: 1", {}, ["s.yaml:3", "reservoir.spectral_radius"]),
+    "a level too high": ("leak_rate: 0.5", {}, ["nearest known key is reservoir.leak_rate"]),
+    "currents rounded": (
+        "reservoir: {kind: circuit, sense: currents, sensing: {bits: 8}}",
+        {},
+        ["s.yaml:1", "sensing.range in amperes"],
+    ),
     "unknown block": ("resevoir: {}", {}, ["s.yaml:1", "nearest known key is reservoir"]),
     "unknown kind": ("reservoir: {kind: esm}", {}, ["s.yaml:1", "'esm'", "esn, circuit"]),
     "out of range": (

@@ -94,6 +94,7 @@ def test_a_key_may_serve_only_some_cells(ohmpond):
             "study.yaml:2: unknown key reservoir.unit; the nearest known key is reservoir.units",
         ),
         ("sweep: {reservoir.jump: [2, 3]}", [], "study.yaml:2: no trial uses reservoir.jump"),
+        ("sweep: {reservoir.faults.dead_nodes: {from: 0, to: 1, step: 0.5}}", [], "1 is a count of one"),
         ("reservoir: {dt: 1}", [], "study.yaml:2: no trial uses reservoir.dt"),
         ("sweep: {reservoir.units: [5, 6]}", ["reservoir.units=7"], "the sweep or the cases hide it"),
         ("cases: {a: {seed: 2}, b: {seed: 3}}", ["seed=7"], "the sweep or the cases hide it"),

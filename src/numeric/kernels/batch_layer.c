@@ -90,7 +90,7 @@ INLINE void step_windowed(const ohp_layer *layer, size_t first, size_t end) {
     }
 }
 #else
-#define step_windowed step_sparse /* no such copy is made */
+#define step_windowed(...) __builtin_unreachable() /* no such copy is made */
 #endif
 
 INLINE void step(const ohp_layer *layer, size_t first, size_t end) {

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/table.h"
+#include "io/dataset.h"
 #include "io/text.h"
 #include "reservoir/circuit/network.h"
 
@@ -64,7 +64,8 @@ static ohp_status check_unread(const config *c, const ohp_kind *device, const bo
                                ohp_error *error) {
     const ohp_table *table = c->file.table;
     for (size_t column = 0; table->names && column < table->columns; column++) {
-        bool known = taken[column] || ohp_table_find(table, "gap") == (long)column;
+        bool known = taken[column] || (!column && ohp_is_unnamed(table, column)) ||
+                     ohp_table_find(table, "gap") == (long)column;
         const ohp_kind *owner = NULL;
         for (const ohp_kind *const *kind = ohp_devices.kinds; !owner && *kind; kind++)
             OHP_EACH_PARAM(param, *kind) {

@@ -69,4 +69,5 @@ const ohp_sensor ohp_grid_sensor = {{"grid",
                                      PARAMS, sizeof(config)},
                                     prepare,
                                     measure,
-                                    name};
+                                    name,
+                                    .reads_currents = true};
