@@ -15,31 +15,36 @@ import features
 import floors
 import interfaces
 import kinds
+import radius
 from measure import BUILD, CORES, HERE, Block, against, micro, output, probe, row, table, timed
 
 SPARSE = [(100, 5), (100, 20), (300, 20), (1000, 10), (2000, 20), (4000, 10), (10000, 5), (10000, 20)]
+PEERS = ["reservoirpy", "reservoirpy-jax", "rclib"]
+ROUNDS = 3
+
+
+def time_esn(units: int, links: int) -> list[float]:
+    """A peer's time is its best on one thread or on all."""
+    steps = max(500, min(20000, 40_000_000 // (units * links)))
+    theirs = [
+        min(
+            float(output(sys.executable, HERE / "peers.py", peer, units, links, steps, threads=n))
+            for n in {1, CORES}
+        )
+        for peer in PEERS
+    ]
+    reservoir: Block = {"units": units, "connectivity": links / units}
+    ours = [probe(reservoir, steps), probe(reservoir, steps, threads=CORES), probe(reservoir, steps, "batch")]
+    return theirs + [own.step for own in ours]
 
 
 def esn() -> None:
-    """A peer's time is its best on one thread or on all."""
-    peers = ["reservoirpy", "reservoirpy-jax", "rclib"]
-    table("Units", "Links each", *peers, "Ohmpond, 1 thread", f"{CORES} threads", "Per member of a sweep")
+    """A shared machine's speed drifts, so the sides take turns, and each keeps its best round."""
+    table("Units", "Links each", *PEERS, "Ohmpond, 1 thread", f"{CORES} threads", "Per member of a sweep")
     for units, links in [*SPARSE, (1000, 100), (1000, 1000)]:
-        steps = max(500, min(20000, 40_000_000 // (units * links)))
-        theirs = [
-            min(
-                float(output(sys.executable, HERE / "peers.py", peer, units, links, steps, threads=n))
-                for n in {1, CORES}
-            )
-            for peer in peers
-        ]
-        reservoir: Block = {"units": units, "connectivity": links / units}
-        ours = [
-            probe(reservoir, steps),
-            probe(reservoir, steps, threads=CORES),
-            probe(reservoir, steps, "batch"),
-        ]
-        row(f"{units:,}", f"{links:,}", *map(micro, theirs), *(against(min(theirs), own.step) for own in ours))
+        times = list(map(min, *(time_esn(units, links) for _ in range(ROUNDS))))
+        theirs, ours = times[: len(PEERS)], times[len(PEERS) :]
+        row(f"{units:,}", f"{links:,}", *map(micro, theirs), *(against(min(theirs), own) for own in ours))
 
 
 def study(name: str, threads: int, *overrides: str) -> tuple[float, float]:
@@ -84,6 +89,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "stockdill": stockdill,
     "coordinator": partial(script, "coordinator"),
     "features": partial(features.compare, list(features.FEATURES)),
+    "radius": radius.errors,
     "calls": interfaces.calls,
     "steps": interfaces.single_steps,
     "start": interfaces.start_up,
