@@ -33,6 +33,7 @@ FEATURES = {
     "recorded_memory": ("A recording's memory capacity", ROWS),
     "recorded_ipc": ("A recording's IPC", ROWS),
     "recorded_narma": ("A recording's NARMA2", ROWS),
+    "recorded_alone": ("The same by `run`, with no baselines", ROWS),
     "read": ("Read a CSV file", ROWS),
     "read_roughly": ("The same, if the peer may round wrongly", ROWS),
     "write": ("Write a CSV file", ROWS),

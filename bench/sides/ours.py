@@ -123,6 +123,12 @@ def recorded_narma(rows: int) -> Work:
     return _score(rows, {"kind": "narma", "order": 2})
 
 
+def recorded_alone(rows: int) -> Work:
+    chip = {"kind": "recorded", "file": recording(rows), "input": 1, "states": list(range(2, CHANNELS + 2))}
+    spec = {"reservoir": chip, "task": {"kind": "narma", "order": 2}, "readout": {"ridge": RIDGE}}
+    return partial(ohmpond.run, spec, threads=THREADS)
+
+
 def read(rows: int) -> Work:
     np.savetxt("table.csv", numbers(rows), fmt="%.17g", delimiter=",")
     return partial(ohmpond.generate, "series", file="table.csv", column="*", target=1)

@@ -28,3 +28,6 @@ def recorded_ipc(rows: int) -> Work:
 def recorded_narma(rows: int) -> Work:
     data = recording(rows)
     return lambda: NarmaEvaluator(data[:, 0], data[:, 1:], order=2).run_evaluation(**FIT)
+
+
+recorded_alone = recorded_narma

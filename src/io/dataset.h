@@ -29,10 +29,6 @@ ohp_status ohp_dataset_read(ohp_arena *arena, const char *path, const char *enco
 ohp_status ohp_dataset_reserve(ohp_dataset *data, const ohp_list *patterns, ohp_error *error);
 /* Finds one column that is no signal. With a NULL pattern it is OHP_UNSET. */
 ohp_status ohp_dataset_set_aside(ohp_dataset *data, const char *pattern, long *column, ohp_error *error);
-/* Whether it is named as pandas names an index. */
-bool ohp_is_unnamed(const ohp_table *table, size_t column);
-/* Whether its name alone says that a column holds times or row numbers. */
-bool ohp_is_named_time(const ohp_table *table, size_t column);
 /* Finds the time and the groups, and sorts the rows. The arguments are as in ohp_files. */
 ohp_status ohp_dataset_arrange(ohp_arena *arena, ohp_dataset *data, const char *group, const char *time,
                                const char *time_format, ohp_error *error);

@@ -69,7 +69,7 @@ const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table) {
                       table->columns,
                       table->names ? OHP_NEW(arena, const char *, table->columns) : NULL,
                       ohp_copy(arena, table->values, table->rows * table->columns, sizeof(double)),
-                      digest_of(table)};
+                      table->digest ? table->digest : digest_of(table)};
     for (size_t i = 0; copy.names && i < copy.columns; i++)
         copy.names[i] = ohp_format(arena, "%s", table->names[i]);
     return ohp_copy(arena, &copy, 1, sizeof copy);

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/dataset.h"
 #include "io/text.h"
+#include "io/time_column.h"
 #include "reservoir/circuit/network.h"
 
 typedef struct {

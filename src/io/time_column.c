@@ -1,0 +1,126 @@
+#include "io/time_column.h"
+
+#include <math.h>
+
+#include "io/source.h"
+
+static bool is_called(const ohp_table *table, size_t column, const char *const *names) {
+    for (; table->names && *names; names++)
+        if (ohp_table_find(&(ohp_table){.columns = 1, .names = table->names + column}, *names) == 0)
+            return true;
+    return false;
+}
+
+static bool is_called_time(const ohp_table *table, size_t column) {
+    return is_called(table, column,
+                     OHP_WORDS("time", "date", "datetime", "timestamp", "timestamp_*", "epoch_s", "epoch_ms",
+                               "epoch_us", "epoch_ns", "epoch_time", "unix_time", "unixtime"));
+}
+
+/* pandas writes its index with no name, and calls that column "Unnamed: 0" once it has read it back. */
+bool ohp_is_unnamed(const ohp_table *table, size_t column) {
+    return is_called(table, column, OHP_WORDS("unnamed*")) || (table->names && !column && !*table->names[0]);
+}
+
+/* A capital T is as likely to be a temperature. */
+bool ohp_is_named_time(const ohp_table *table, size_t column) {
+    return is_called_time(table, column) || (!column && ohp_is_unnamed(table, column)) ||
+           is_called(table, column, OHP_WORDS("seconds", "time_s", "time_ms", "time_us", "time_ns")) ||
+           (is_called(table, column, OHP_WORDS("t", "t_s", "t_ms")) && *table->names[column] == 't');
+}
+
+/* How many of a column's changes go each way, and how many equal the first. */
+typedef struct {
+    double rises, falls, alike;
+} survey;
+
+static survey survey_steps(const ohp_table *table, size_t column) {
+    survey s = {0};
+    double first = 0;
+    for (size_t i = column + table->columns; i < table->rows * table->columns; i += table->columns) {
+        double step = table->values[i] - table->values[i - table->columns];
+        if (first == 0) first = step;
+        s.rises += step > 0;
+        s.falls += step < 0;
+        s.alike += step != 0 && fabs(step - first) <= 0.02 * fabs(first);
+    }
+    return s;
+}
+
+static ohp_likeness judge_column(const ohp_table *table, size_t column, bool is_only_number) {
+    if (ohp_is_dated(table, column)) return OHP_DATED;
+    if (is_only_number) return OHP_SIGNAL;
+    if (is_called_time(table, column)) return OHP_NAMED_TIME;
+    bool suggestive = is_called(table, column,
+                                OHP_WORDS("t", "t_s", "t_ms", "ts", "time_*", "time *", "*_time", "*_timestamp",
+                                          "*_date", "epoch", "unix*", "millis", "seconds", "year", "quarter",
+                                          "month", "week", "day", "hour", "step", "index", "sample"));
+    bool unnamed = ohp_is_unnamed(table, column);
+    if (!suggestive && !unnamed && column > 0) return OHP_SIGNAL;
+    survey s = survey_steps(table, column);
+    bool one_way = fmax(s.rises, s.falls) / (s.rises + s.falls) >= 0.74;
+    if (unnamed) return one_way ? OHP_INDEX : column ? OHP_SIGNAL : OHP_ROW_LABEL;
+    if (suggestive && one_way) return OHP_COUNTER;
+    return s.alike > 0.9 * (double)table->rows ? OHP_SPACED : OHP_SIGNAL;
+}
+
+static size_t count_signals(const ohp_dataset *data) {
+    size_t count = 0;
+    for (size_t column = 0; column < data->table->columns; column++)
+        count += data->table->source->numeric[column] && !data->spare[column];
+    return count;
+}
+
+/* Whether the targets would have no input without this column. */
+static bool is_only_input(const ohp_dataset *data, size_t column) {
+    size_t others = count_signals(data) + data->spare[column] - 1;
+    for (size_t k = 0; k < data->targets.count; k++) {
+        size_t target = data->targets.index[k];
+        others -= target != column && data->table->source->numeric[target] && !data->spare[target];
+    }
+    return data->targets.count && !others;
+}
+
+/* Beside a year or a date, the parts of a calendar are times however they move. */
+static ohp_likeness take_calendar(ohp_dataset *data, const ohp_calendar *calendar, ohp_likeness best,
+                                  bool is_timed) {
+    long year = calendar->part[OHP_YEAR];
+    if (year == OHP_UNSET && best < OHP_NAMED_TIME && !is_timed) return best;
+    for (const long *part = calendar->part; part < calendar->part + OHP_CALENDAR_PARTS; part++)
+        if (*part != OHP_UNSET && !data->named[*part] && count_signals(data) > 1) data->spare[*part] = true;
+    if (year == OHP_UNSET || !data->spare[year]) return best;
+    ohp_likeness like = ohp_calendar_starts_at(calendar, year) ? OHP_NAMED_TIME : OHP_COUNTER;
+    if (like <= best) return best;
+    data->time = year;
+    return like;
+}
+
+ohp_likeness ohp_find_time(ohp_dataset *data, const ohp_calendar *calendar, bool is_timed) {
+    const ohp_table *table = data->table;
+    size_t numbers = count_signals(data);
+    ohp_likeness best = OHP_SIGNAL, first = OHP_SIGNAL;
+    for (size_t column = 0; column < table->columns; column++) {
+        if (data->named[column] || data->spare[column]) continue;
+        bool numeric = table->source->numeric[column];
+        ohp_likeness like = judge_column(table, column, numeric && numbers == 1);
+        data->spare[column] = like != OHP_SIGNAL;
+        numbers -= numeric && like != OHP_SIGNAL;
+        if (!column) first = like;
+        if (like > best && like > OHP_ROW_LABEL) best = like, data->time = (long)column;
+    }
+    best = take_calendar(data, calendar, best, is_timed);
+    if (first != OHP_SPACED || !is_only_input(data, 0)) return best;
+    data->spare[0] = false;
+    if (data->time == 0) data->time = OHP_UNSET;
+    return best;
+}
+
+ohp_status ohp_check_direction(const ohp_table *table, size_t column, ohp_error *error) {
+    survey s = survey_steps(table, column);
+    if (s.falls <= s.rises) return OHP_OK;
+    (void)ohp_fail(
+        error, OHP_BAD_INPUT,
+        "the rows seem to run newest first, but this column repeats, so it cannot sort them; "
+        "put the oldest first, or give --time COL, --group COL, or --time none to take them as they come");
+    return ohp_table_locate(table, 0, column, error);
+}

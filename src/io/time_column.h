@@ -1,0 +1,27 @@
+/* Tells a column of times from a signal, by its name and by how it moves. */
+#pragma once
+
+#include "io/calendar.h"
+#include "io/dataset.h"
+
+/* How sure it is that a column holds times. Row labels order nothing, and the three sorts after them order the
+ * rows only if they have no repeats. */
+typedef enum {
+    OHP_SIGNAL,
+    OHP_ROW_LABEL,
+    OHP_SPACED,
+    OHP_INDEX,
+    OHP_COUNTER,
+    OHP_NAMED_TIME,
+    OHP_DATED
+} ohp_likeness;
+
+/* Whether it is named as pandas names an index. */
+bool ohp_is_unnamed(const ohp_table *table, size_t column);
+/* Whether its name alone says that a column holds times or row numbers. */
+bool ohp_is_named_time(const ohp_table *table, size_t column);
+/* Marks every such column as spare, and makes the surest the dataset's time. `is_timed` says that the user
+ * named one. */
+ohp_likeness ohp_find_time(ohp_dataset *data, const ohp_calendar *calendar, bool is_timed);
+/* A counter with repeats cannot sort the rows, so they must not run backwards. */
+ohp_status ohp_check_direction(const ohp_table *table, size_t column, ohp_error *error);
