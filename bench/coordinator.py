@@ -60,6 +60,14 @@ def processor_seconds(threads: list[Path]) -> float:
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
+def progress(folder: Path, threads: list[Path]) -> tuple[int, float]:
+    """A busy store may refuse to be read."""
+    for _ in range(20):
+        if count := trials(folder):
+            return count, processor_seconds(threads)
+    raise RuntimeError(f"cannot read the store in {folder}")
+
+
 @contextlib.contextmanager
 def running(*command: object) -> Iterator[tuple[Path, Path]]:
     """Gives the results folder and rank 0's folder in /proc, once trials have begun to arrive."""
@@ -82,9 +90,10 @@ def seconds_per_batch(*command: object, coordinating: bool) -> float:
     """Of rank 0's first thread, or of its others."""
     with running(*command) as (folder, process):
         threads = [thread for thread in process.glob("task/*") if (thread.name == process.name) == coordinating]
-        seconds, count = processor_seconds(threads), trials(folder)
+        count, seconds = progress(folder, threads)
         time.sleep(SECONDS)
-        return (processor_seconds(threads) - seconds) / (trials(folder) - count) * BATCH
+        later_count, later_seconds = progress(folder, threads)
+        return (later_seconds - seconds) / (later_count - count) * BATCH
 
 
 def report(build: Path) -> None:

@@ -35,7 +35,6 @@ FEATURES = {
     "recorded_narma": ("A recording's NARMA2", ROWS),
     "recorded_alone": ("The same by `run`, with no baselines", ROWS),
     "read": ("Read a CSV file", ROWS),
-    "read_roughly": ("The same, if the peer may round wrongly", ROWS),
     "write": ("Write a CSV file", ROWS),
 }
 PEERS = ["reservoirpy", "rclib", "rcbench", "numpy", "pandas"]
@@ -68,7 +67,7 @@ def compare(features: list[str]) -> None:
             for k in range(3)
         ]
         cells = (
-            f"{milli(own)} (**{time / own:.1f}x**)"
+            f"{milli(own)} (**{time / own:.{1 if time > own / 2 else 2}f}x**)"
             for own, (time, _) in zip(ours[feature], rivals, strict=True)
         )
         row(FEATURES[feature][0], *cells, ", ".join(dict.fromkeys(peer for _, peer in rivals)))

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import timeit
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
@@ -81,12 +80,18 @@ def against(theirs: float, ours: float) -> str:
     return f"{micro(ours)} (**{theirs / ours:.1f}x**)"
 
 
+# A child's peak memory starts at its parent's, so the parent must be small.
+LAUNCHER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", time.perf_counter() - began, usage.ru_maxrss)
+sys.exit(bool(status))
+"""
+
+
 def timed(*words: object) -> tuple[float, float]:
     """The seconds and the peak megabytes of a whole command."""
-    began = time.perf_counter()
-    with subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - began, usage.ru_maxrss / 1e3
+    printed = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, *map(str, words)])
+    seconds, kilobytes = map(float, printed.split()[-2:])
+    return seconds, kilobytes / 1e3

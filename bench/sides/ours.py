@@ -134,9 +134,6 @@ def read(rows: int) -> Work:
     return partial(ohmpond.generate, "series", file="table.csv", column="*", target=1)
 
 
-read_roughly = read
-
-
 def write(rows: int) -> Work:
     """`simulate` of a reservoir that repeats its inputs, called in C since Python reads the table back."""
     from ohmpond._library import c_string, call_for_text, ffi, lib

@@ -48,21 +48,22 @@ static size_t history_size(const ohp_structure *structure) {
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     run r = {OHP_NEW(arena, double, history_size(batch->structure) * batch->width),
-             OHP_NEW(arena, double, ohp_round_up(batch->structure->features, OHP_STRIP) * batch->width)};
+             OHP_NEW(arena, double, (batch->structure->features + OHP_STRIP) * batch->width)};
     batch->own = ohp_copy(arena, &r, 1, sizeof r);
     return ohp_arena_check(arena, error);
 }
 
-/* The features that share an earlier one take consecutive taps. */
+/* The features that share an earlier one take consecutive taps. A lone member does whole strips of them: what
+ * runs over is overwritten, or lands in the padding. */
 OHP_VECTORISED static void multiply_out(const plan *p, size_t features, size_t width, double *values) {
+    typedef double strip __attribute__((vector_size(OHP_STRIP * sizeof(double)), aligned(8), may_alias));
     for (size_t f = p->taps, length = 0; f < features; f += length) {
-        const double *restrict earlier = values + p->products[f].earlier * width, *restrict taps =
-                                                                                      values +
-                                                                                      p->products[f].tap *
-                                                                                          width;
-        double *restrict to = values + f * width;
+        const double *earlier = values + p->products[f].earlier * width,
+                     *taps = values + p->products[f].tap * width;
+        double *to = values + f * width;
         length = p->taps - p->products[f].tap;
-        for (size_t i = 0; width == 1 && i < length; i++) to[i] = *earlier * taps[i];
+        for (size_t i = 0; width == 1 && i < length; i += OHP_STRIP)
+            *(strip *)(to + i) = *earlier * *(const strip *)(taps + i);
         for (size_t i = 0; width > 1 && i < length * width; i += width)
             for (size_t m = 0; m < width; m++) to[i + m] = earlier[m] * taps[i + m];
     }
@@ -75,8 +76,9 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
     size_t width = batch->width, sample = batch->structure->inputs * width;
     memmove(r->history + sample, r->history, (p->span - 1) * sample * sizeof(double));
     memcpy(r->history, batch->input, sample * sizeof(double));
-    for (long d = 0; d < p->config->delays; d++)
-        memcpy(r->values + d * sample, r->history + d * p->config->stride * sample, sample * sizeof(double));
+    size_t run_length = p->config->stride == 1 ? p->taps * width : sample;
+    for (size_t i = 0; i < p->taps * width; i += run_length)
+        memcpy(r->values + i, r->history + i * (size_t)p->config->stride, run_length * sizeof(double));
     multiply_out(p, batch->structure->features, width, r->values);
     *values = r->values;
     return OHP_OK;
