@@ -28,9 +28,9 @@ def _own(names: list[str], letter: str) -> list[str]:
 
 
 def _rows(values: Any, what: str, columns: int, names: list[str]) -> Array:
-    """Where there are several columns, 1-D values are one row. A lone column may have any name."""
+    """Where there are several columns, 1-D values are one row."""
     if is_pandas(values):
-        if names and (columns > 1 or (values.ndim == 2 and values.shape[1] > 1)):
+        if names and (columns > 1 or values.ndim == 2):
             values = by_name(values, names)
     elif type(values) is not np.ndarray:
         values = as_doubles(values, what)

@@ -31,6 +31,12 @@ def test_online_learning_takes_targets_and_lone_rows_by_name():
     assert_array_equal(bare.forecast(3), plain.forecast(3))
 
 
+def test_online_learning_refuses_another_column():
+    model = ohp.ESN(units=10, readout="rls").fit(FRAME[["a"]])
+    with pytest.raises(ohp.InputError, match="needs the columns"):
+        model.partial_fit(FRAME[["b"]][:-1], FRAME[["a"]][1:])
+
+
 def test_unshifted_targets_and_a_first_lone_row_are_refused():
     with pytest.raises(ohp.InputError, match="already shifted"):
         online().partial_fit(FRAME[200:], FRAME[200:])
