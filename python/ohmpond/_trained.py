@@ -64,8 +64,8 @@ class Trained(Handle):
         """Named columns are taken by name, unless the model's have only the library's numbering."""
         return by_name(x, self._names, optional) if is_pandas(x) and self._names and x.ndim == 2 else x
 
-    def table(self, x: Any, what: str = "x") -> Array:
-        return as_table(self.arranged(x), what, self.inputs)
+    def table(self, x: Any) -> Array:
+        return as_table(self.arranged(x), "x", self.inputs)
 
     def future(self, rows: Any) -> Array:
         """It needs no column for an input that is forecast."""
@@ -80,7 +80,7 @@ class Trained(Handle):
 
     def step(self, sample: Any) -> Array:
         return Handle.step(
-            self, _rows(sample, "sample", self.inputs, self._names) if hasattr(sample, "iloc") else sample
+            self, _rows(sample, "sample", self.inputs, self._names) if is_pandas(sample) else sample
         )
 
     def shaped(self, outputs: Array) -> Array:

@@ -66,24 +66,28 @@ ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t st
     return check_reached(ohp_first_bad_state(states, steps, features), steps, error);
 }
 
+/* Whether a target equals its own input in every row, and moves too often for that to be chance. */
+static bool copies_input(const ohp_signals *s, size_t k, const double *inputs, const double *targets,
+                         size_t steps) {
+    enum { TELLING_CHANGES = 8 };
+    size_t changes = 0;
+    for (size_t t = 0, i = k; t < steps; t++, i += s->targets) {
+        if (targets[i] != inputs[t * s->inputs + s->sources[k]]) return false;
+        changes += t && targets[i] != targets[i - s->targets];
+    }
+    return changes >= TELLING_CHANGES;
+}
+
 /* A fit shifts the targets by the horizon, so it is an easy mistake to expect that here too. */
 static ohp_status check_shifted(const ohp_signals *s, const double *inputs, const double *targets, size_t steps,
                                 ohp_error *error) {
-    enum { TELLING_CHANGES = 8 };
-    for (size_t k = 0; k < s->targets; k++) {
-        size_t t = 0, changes = 0;
-        const double *target = targets + k;
-        for (; s->sources[k] < s->inputs && t < steps &&
-               target[t * s->targets] == inputs[t * s->inputs + s->sources[k]];
-             t++)
-            changes += t && target[t * s->targets] != target[(t - 1) * s->targets];
-        if (t == steps && changes >= TELLING_CHANGES)
+    for (size_t k = 0; k < s->targets; k++)
+        if (s->sources[k] < s->inputs && copies_input(s, k, inputs, targets, steps))
             return ohp_fail(
                 error, OHP_BAD_INPUT,
                 "target %zu equals its input, which the model would learn to copy; partial_fit takes "
                 "targets that are already shifted by the horizon, such as x[:-1] and x[1:]",
                 k + 1);
-    }
     return OHP_OK;
 }
 

@@ -117,7 +117,6 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
     return ohp_output_commit(&j.writer.output, error);
 }
 
-/* The rows of the future file that follow a series. If the file has no groups, every series shares them. */
 /* Two files mostly list their series in one order, so the search starts at the same place. */
 static ohp_run_of_rows rows_of(const ohp_dataset *data, const char *name, size_t place) {
     for (size_t i = 0; i < data->count; i++) {
@@ -127,6 +126,7 @@ static ohp_run_of_rows rows_of(const ohp_dataset *data, const char *name, size_t
     return (ohp_run_of_rows){0};
 }
 
+/* The rows of the future file that follow a series. If the file has no groups, every series shares them. */
 static ohp_status find_future(const job *j, const ohp_history *series, size_t needed, const double **future,
                               ohp_error *error) {
     const ohp_dataset *data = &j->future.data;

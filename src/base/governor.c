@@ -16,14 +16,10 @@ size_t ohp_governor_begin(ohp_governor *g, double (*now)(void)) {
     return g->done < OHP_TIMED_JOBS ? g->parts : g->rival;
 }
 
-static double median(double *seconds) {
-    ohp_sort_reals(seconds, OHP_TIMED_JOBS);
-    return seconds[OHP_TIMED_JOBS / 2];
-}
-
 /* The next rival lies further the same way after a win, and the other way after a loss. */
 static void judge(ohp_governor *g) {
-    bool won = median(g->seconds[1]) < CLEARLY * median(g->seconds[0]), upwards = (g->rival > g->parts) == won;
+    bool won = ohp_median(g->seconds[1], OHP_TIMED_JOBS) < CLEARLY * ohp_median(g->seconds[0], OHP_TIMED_JOBS);
+    bool upwards = (g->rival > g->parts) == won;
     if (won) g->parts = g->rival;
     g->rest = won ? SHORTEST_REST : ohp_min(4 * g->rest, LONGEST_REST);
     g->rival =

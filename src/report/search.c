@@ -1,5 +1,6 @@
 #include "report/search.h"
 
+#include "base/sort.h"
 #include "io/text.h"
 #include "report/sheet.h"
 

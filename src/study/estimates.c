@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/param.h"
+#include "base/sort.h"
 
 /* Most metrics are errors, counts or shares. These few can be negative even where no trial was. */
 static bool is_signed(const ohp_measure *measure, size_t trials) {

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/spool.h"
-#include <time.h>
 
 enum { ALIGNMENT = 8 };
 

@@ -96,15 +96,6 @@ ohp_estimate ohp_estimate_mean(const double *values, size_t count, ohp_confidenc
     return (ohp_estimate){sample.n, sample.mean, sd, sample.mean - margin, sample.mean + margin};
 }
 
-double ohp_median(double *values, size_t count) {
-    size_t n = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i])) values[n++] = values[i];
-    if (n == 0) return NAN;
-    ohp_sort_reals(values, n);
-    return n % 2 ? values[n / 2] : values[n / 2 - 1] / 2 + values[n / 2] / 2;
-}
-
 /* ---- Tests ---- */
 
 ohp_comparison ohp_t_test(ohp_test test, const double *first, const double *second, size_t count,

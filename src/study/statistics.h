@@ -20,8 +20,6 @@ typedef struct {
     double low, high; /* the mean's confidence interval */
 } ohp_estimate;
 ohp_estimate ohp_estimate_mean(const double *values, size_t count, ohp_confidence *confidence);
-/* Reorders the values. */
-double ohp_median(double *values, size_t count);
 
 typedef enum { OHP_STUDENT, OHP_WELCH, OHP_PAIRED } ohp_test;
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/sort.h"
 #include "io/text.h"
 #include "study/statistics.h"
 

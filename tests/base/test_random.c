@@ -4,8 +4,7 @@
 #include "base/random.h"
 #include "check.h"
 
-static void normals_are_the_same_however_they_are_asked_for(void **state) {
-    (void)state;
+TEST(normals_are_the_same_however_they_are_asked_for) {
     ohp_random singly = ohp_random_stream((ohp_seed){1}, "test"), together = singly;
     double normals[40];
     for (size_t count = 0; count <= OHP_COUNT(normals); count++) {
@@ -16,8 +15,7 @@ static void normals_are_the_same_however_they_are_asked_for(void **state) {
 }
 
 /* Kolmogorov's bound on the distance from the true distribution, at the 0.1% level. */
-static void normals_follow_the_normal_distribution(void **state) {
-    (void)state;
+TEST(normals_follow_the_normal_distribution) {
     enum { DRAWS = 100000 };
     static double normals[DRAWS];
     const double count = DRAWS;

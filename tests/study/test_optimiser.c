@@ -1,6 +1,7 @@
 /* The optimiser against random search with the same budget. */
 #include <math.h>
 
+#include "base/sort.h"
 #include "check.h"
 #include "study/optimiser.h"
 #include "study/statistics.h"

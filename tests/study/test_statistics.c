@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "check.h"
 #include "study/statistics.h"
 

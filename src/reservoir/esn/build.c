@@ -123,11 +123,12 @@ ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *st
     if (!site->archive.loading) OHP_TRY(ohp_esn_matrix(arena, c, site->seed, &net->matrix, error));
     OHP_TRY(ohp_esn_archive_matrix(arena, &site->archive, &net->matrix, error));
     OHP_TRY(pack(arena, c, net, error));
-    if (c->propagation != OHP_ONE_HOP) OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
-    structure->own = net;
-    if (c->propagation != OHP_ONE_HOP)
+    if (c->propagation != OHP_ONE_HOP) {
+        OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
         structure->most_parts =
             (ohp_sparse_links(&net->matrix) + OHP_LINKS_PER_NODE * net->padded) / OHP_LINKS_PER_PART;
+    }
+    structure->own = net;
     structure->features = share_of(c->readout_fraction, net->matrix.nodes);
     net->input_weights = OHP_NEW(arena, double, structure->inputs * net->padded);
     net->bias = OHP_NEW(arena, double, net->padded);
