@@ -99,7 +99,7 @@ class Model:
                 raise InputError(
                     "partial_fit takes targets that are already shifted; with a horizon, fit first"
                 )
-            if np.ndim(x) == 0 or np.shape(x)[0] < _FIRST_ROWS:
+            if sum(np.shape(part)[0] for part in as_sequences(x) if np.ndim(part)) < _FIRST_ROWS:
                 raise InputError(
                     f"the first call sets the scaling, so it needs {_FIRST_ROWS} rows or more, at best hundreds"
                 )

@@ -54,6 +54,13 @@ def test_learning_in_batches_equals_learning_at_once(xy):
     assert esn().partial_fit(x, y).partial_fit(x, y).predict(x).shape == y.shape
 
 
+@pytest.mark.parametrize("cut", [200, 150])
+def test_the_first_batch_may_be_several_sequences(xy, cut):
+    x, y = (np.split(values, [cut]) for values in xy)
+    whole = esn(readout="rls").fit(x, y)
+    assert_array_equal(esn().partial_fit(x, y).predict(x[0]), whole.predict(x[0]))
+
+
 @pytest.mark.parametrize("forgetting", [1, 0.98])
 @pytest.mark.parametrize("rows", [1, 3, 4, 300])
 def test_learning_a_few_rows_a_call_solves_weighted_ridge(isa, monkeypatch, xy, rows, forgetting):
