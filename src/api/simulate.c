@@ -1,7 +1,7 @@
 #include "api/call.h"
 #include "api/reservoir.h"
 #include "io/text.h"
-#include "io/time_column.h"
+#include "io/time/detect.h"
 #include "io/writer.h"
 #include "report/portrait.h"
 #include "reservoir/circuit/solver.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "io/source.h"
-#include "io/time_column.h"
+#include "io/table_source.h"
+#include "io/time/detect.h"
 
 ohp_status ohp_dataset_read(ohp_arena *arena, const char *path, const char *encoding, ohp_dataset *data,
                             ohp_error *error) {

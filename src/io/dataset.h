@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "io/clock.h"
+#include "io/time/clock.h"
 
 typedef struct {
     const char *name; /* of its group, or "" */

@@ -4,7 +4,7 @@
 #include <iconv.h>
 #include <string.h>
 
-#include "io/cursor.h"
+#include "io/csv/cursor.h"
 
 ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, size_t size, const char *encoding,
                       const char **text, ohp_error *error) {

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/cell.h"
-#include "io/npy.h"
-#include "io/source.h"
+#include "io/csv/cell.h"
+#include "io/numpy/npy.h"
+#include "io/table_source.h"
 #include "io/text.h"
 
 static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t size, ohp_table *table,

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "io/cursor.h"
+#include "io/csv/cursor.h"
 #include "io/decimal.h"
 
 ohp_digits ohp_shortest(double value) {

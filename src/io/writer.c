@@ -5,7 +5,7 @@
 
 #include "io/decimal.h"
 #include "io/json.h"
-#include "io/npy.h"
+#include "io/numpy/npy.h"
 #include "io/text.h"
 
 static void write_text(ohp_writer *writer, const char *text) {

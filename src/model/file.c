@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "io/json.h"
-#include "io/npz.h"
+#include "io/numpy/npz.h"
 #include "io/output.h"
 #include "io/table.h"
 #include "model/settings.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "io/cursor.h"
+#include "io/csv/cursor.h"
 #include "spec/node.h"
 
 /* Aliases count at their full size, so a small file cannot unfold into a huge one. */

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "io/dataset.h"
-#include "io/npz.h"
+#include "io/numpy/npz.h"
 #include "study/study.h"
 
 typedef struct {

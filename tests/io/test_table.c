@@ -1,5 +1,5 @@
 #include "files.h"
-#include "io/source.h"
+#include "io/table_source.h"
 
 /* The names, then each row's numeric columns: "t|v: 1 2, 3 4". Or the message, if it is refused. */
 static const char *reading_of(const char *text) {

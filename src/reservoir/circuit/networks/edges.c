@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "io/text.h"
-#include "io/time_column.h"
+#include "io/time/detect.h"
 #include "reservoir/circuit/network.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "io/cell.h"
+#include "io/csv/cell.h"
 
 #include <math.h>
 #include <string.h>

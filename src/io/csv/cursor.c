@@ -1,4 +1,4 @@
-#include "io/cursor.h"
+#include "io/csv/cursor.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/csv/layout.h"
 #include "io/decimal.h"
 #include "io/decode.h"
-#include "io/shape.h"
-#include "io/source.h"
+#include "io/table_source.h"
 
 enum { POINT = 1, COMMA = 2 };
 
@@ -155,30 +155,30 @@ static const char *copy_cell(ohp_arena *arena, ohp_cell cell) {
     return ohp_format(arena, "%.*s", (int)ohp_min(cell.length, INT32_MAX), cell.text);
 }
 
-static const char **read_names(ohp_arena *arena, const ohp_shape *shape) {
-    const char **names = OHP_NEW(arena, const char *, shape->columns);
-    OHP_CURSOR(cursor, shape->header, shape->separator);
-    for (size_t column = 0; names && column < shape->columns; column++)
+static const char **read_names(ohp_arena *arena, const ohp_layout *layout) {
+    const char **names = OHP_NEW(arena, const char *, layout->columns);
+    OHP_CURSOR(cursor, layout->header, layout->separator);
+    for (size_t column = 0; names && column < layout->columns; column++)
         names[column] = !cursor.row_ended && ohp_cursor_next(&cursor) ? copy_cell(arena, cursor.cell) : "";
     return names;
 }
 
 /* Makes room for the rows, and reads the header. */
-static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_shape *shape, reader *read,
+static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_layout *layout, reader *read,
                           ohp_error *error) {
     /* A row takes a line, and at least a byte for each column. */
-    size_t length = strlen(text), columns = shape->columns,
+    size_t length = strlen(text), columns = layout->columns,
            most_rows = ohp_min(ohp_line_number(text, text + length), length / columns + 2);
     ohp_table *table = read->table;
     table->columns = columns;
-    table->names = shape->header ? read_names(arena, shape) : NULL;
+    table->names = layout->header ? read_names(arena, layout) : NULL;
     table->values = read->values = OHP_NEW(arena, double, most_rows *columns);
     ohp_table_source source = {OHP_NEW(arena, bool, columns),
                                text,
                                OHP_NEW(arena, const char *, most_rows),
                                OHP_NEW(arena, const char *, columns),
                                table->names ? ohp_sort_names(arena, table->names, columns) : NULL,
-                               shape->separator};
+                               layout->separator};
     table->source = read->source = ohp_copy(arena, &source, 1, sizeof source);
     return ohp_arena_check(arena, error);
 }
@@ -187,13 +187,13 @@ ohp_status ohp_table_from_text(ohp_arena *arena, const char *bytes, size_t size,
                                ohp_table *table, ohp_error *error) {
     OHP_SCRATCH(scratch);
     const char *text = NULL;
-    ohp_shape shape;
+    ohp_layout layout;
     OHP_TRY(ohp_decode(arena, table->path, bytes, size, encoding, &text, error));
-    OHP_TRY(ohp_find_shape(table->path, text, strlen(text), &shape, error));
-    reader read = {table, .tallies = OHP_NEW(&scratch, column_tally, shape.columns), '.'};
+    OHP_TRY(ohp_find_layout(table->path, text, strlen(text), &layout, error));
+    reader read = {table, .tallies = OHP_NEW(&scratch, column_tally, layout.columns), '.'};
     OHP_TRY(ohp_arena_check(&scratch, error));
-    OHP_TRY(lay_out(arena, text, &shape, &read, error));
-    return read_body(&read, shape.body, error);
+    OHP_TRY(lay_out(arena, text, &layout, &read, error));
+    return read_body(&read, layout.body, error);
 }
 
 const char *ohp_table_cell(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {

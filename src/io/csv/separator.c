@@ -1,7 +1,7 @@
 /* The last lines of a file vote on its separator, since titles may fill the first ones. */
 #include <string.h>
 
-#include "io/shape.h"
+#include "io/csv/layout.h"
 
 enum { MOST_LINES = 48, FEWEST_LINES = 5, ENOUGH_BYTES = 4096 };
 

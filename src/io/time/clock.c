@@ -1,13 +1,13 @@
-#include "io/clock.h"
+#include "io/time/clock.h"
 
 #include <math.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/sort.h"
-#include "io/cell.h"
+#include "io/csv/cell.h"
 #include "io/decimal.h"
-#include "io/source.h"
+#include "io/table_source.h"
 
 static const double DAY = 86400, MONTH = 30.436875 * 86400, LATEST = 1e14;
 

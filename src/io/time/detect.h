@@ -1,8 +1,8 @@
 /* Tells a column of times from a signal, by its name and by how it moves. */
 #pragma once
 
-#include "io/calendar.h"
 #include "io/dataset.h"
+#include "io/time/calendar.h"
 
 /* How sure it is that a column holds times. Row labels order nothing, and the three sorts after them order the
  * rows only if they have no repeats. */

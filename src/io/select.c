@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/source.h"
+#include "io/table_source.h"
 #include "io/text.h"
 
 typedef enum { UNLIKE, WITHOUT_UNIT, ANY_CASE, EXACT } likeness;

@@ -1,7 +1,7 @@
 /* What the cells of a text table hold. */
 #pragma once
 
-#include "io/cursor.h"
+#include "io/csv/cursor.h"
 
 typedef enum {
     OHP_CELL_EMPTY,

@@ -1,5 +1,5 @@
 /* Tells titles, the header and the data apart. In doubt a row is data, where damage is reported. */
-#include "io/shape.h"
+#include "io/csv/layout.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -133,12 +133,12 @@ static bool could_number_columns(const survey *file, const ohp_row *row) {
     return below.width && !below.integers;
 }
 
-static ohp_status shape_without_header(const survey *file, ohp_shape *shape, ohp_error *error) {
+static ohp_status layout_without_header(const survey *file, ohp_layout *layout, ohp_error *error) {
     const ohp_row *first = &file->first, *typical = &file->typical;
     const char *header = commented_header(file);
     const char *doubtful = file->separator == ',' && !header ? comma_in_one_number(first->start) : NULL;
     if (doubtful && file->above.cells == 1) {
-        *shape = (ohp_shape){'\n', file->above.start, first->start, 1};
+        *layout = (ohp_layout){'\n', file->above.start, first->start, 1};
         return OHP_OK;
     }
     if (doubtful)
@@ -149,22 +149,23 @@ static ohp_status shape_without_header(const survey *file, ohp_shape *shape, ohp
             file, first->start,
             "could be column numbers or data: put each name in quotes, or write the first value as 0.0", error);
     size_t columns = first->cells == typical->cells ? ohp_max(first->width, typical->width) : typical->width;
-    *shape = (ohp_shape){file->separator, header, first->start, columns};
+    *layout = (ohp_layout){file->separator, header, first->start, columns};
     return header ? OHP_OK : check_row_above(file, error);
 }
 
-ohp_status ohp_find_shape(const char *path, const char *text, size_t size, ohp_shape *shape, ohp_error *error) {
+ohp_status ohp_find_layout(const char *path, const char *text, size_t size, ohp_layout *layout,
+                           ohp_error *error) {
     survey file = {path, text};
     file.separator = ohp_find_separator(text, size, &file.typical);
     if (file.typical.width) find_rows(&file);
     if (!file.first.width && !file.header.width)
         return ohp_fail(error, OHP_BAD_INPUT, "%s: has no rows of numbers", path);
-    if (!file.header.width) return shape_without_header(&file, shape, error);
+    if (!file.header.width) return layout_without_header(&file, layout, error);
     if (file.header.cells == 1 && file.separator == ',') file.separator = '\n';
     ohp_row below = ohp_row_find(file.header.next, file.separator);
     bool units =
         below.units && below.units + below.count[OHP_CELL_EMPTY] == below.cells && !ohp_row_numbers(&below);
-    *shape = (ohp_shape){file.separator, file.header.start, units ? below.next : file.header.next,
-                         file.header.width};
+    *layout = (ohp_layout){file.separator, file.header.start, units ? below.next : file.header.next,
+                           file.header.width};
     return OHP_OK;
 }

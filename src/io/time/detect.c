@@ -1,8 +1,8 @@
-#include "io/time_column.h"
+#include "io/time/detect.h"
 
 #include <math.h>
 
-#include "io/source.h"
+#include "io/table_source.h"
 
 static bool is_called(const ohp_table *table, size_t column, const char *const *names) {
     for (; table->names && *names; names++)

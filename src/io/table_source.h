@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "io/cursor.h"
+#include "io/csv/cursor.h"
 #include "io/table.h"
 
 typedef struct ohp_table_source {

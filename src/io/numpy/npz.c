@@ -1,11 +1,11 @@
-#include "io/npz.h"
+#include "io/numpy/npz.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <zip.h>
 
 #include "base/spool.h"
-#include "io/npy.h"
+#include "io/numpy/npy.h"
 
 /* Members are stored as they are, but another program may have compressed them since. */
 enum { MOST_MEMBERS = 1000000, MOST_GROWTH = 100, ALWAYS_ALLOWED = 64 << 20 };

@@ -1,4 +1,4 @@
-#include "io/calendar.h"
+#include "io/time/calendar.h"
 
 #include <math.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 /* Times that a table spreads over columns of whole numbers, such as Year, Month and Day. */
 #pragma once
 
-#include "io/clock.h"
+#include "io/time/clock.h"
 
 enum { OHP_YEAR, OHP_QUARTER, OHP_MONTH, OHP_DAY, OHP_HOUR, OHP_MINUTE, OHP_SECOND, OHP_CALENDAR_PARTS };
 
