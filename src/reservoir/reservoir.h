@@ -44,7 +44,12 @@ typedef struct {
     ohp_pool *pool;
     ohp_watch *watch;
     ohp_archive archive; /* building saves what it generates here, or loads it in place of generating it */
-    bool frozen;         /* batches hold their devices at their first states, as a control */
+    /* For the frozen control. A batch with `averages_devices` keeps each device's mean conductance. One with
+     * `frozen_from` holds its devices at the means of that batch, which has the same members (the same configs,
+     * by address) or more. */
+    bool averages_devices;
+    const struct ohp_batch *frozen_from;
+    bool frozen; /* batches hold their devices at their first states */
 } ohp_site;
 
 typedef struct {
@@ -63,7 +68,7 @@ typedef struct {
     size_t most_parts; /* that threads could gain by splitting a step into */
 } ohp_structure;
 
-typedef struct {
+typedef struct ohp_batch {
     const ohp_structure *structure;
     const ohp_batch_kernels *kernels;
     size_t count, width;

@@ -12,6 +12,7 @@ typedef struct {
     ohp_solver solver; /* first, for ohp_circuit_solver */
     ohp_stepper stepper;
     double *sensed;
+    double *summed_g; /* each device's conductance, over the ends of the samples; NULL unless it is averaged */
     size_t held[OHP_MOST_LANES];
     size_t samples; /* since it was started or loaded */
     ohp_mirror mirror;
@@ -35,11 +36,25 @@ static void list_memory(ohp_batch *batch, size_t m, ohp_reflection *reflection) 
     ohp_reflect(reflection, (ohp_variables){b->heard + m, NULL, circuit->echoers.count, 1});
 }
 
+static void freeze_at_means(const ohp_batch *batch, const ohp_batch *live, ohp_bank *bank) {
+    const run *source = live->own;
+    for (size_t m = 0; m < batch->width; m++) {
+        size_t same = 0;
+        while (same + 1 < live->count && live->members[same].config != batch->members[m].config) same++;
+        for (size_t e = 0; e < bank->devices; e++)
+            bank->g[e * batch->width + m] = source->summed_g[e * live->width + same] / (double)source->samples;
+    }
+    bank->frozen = true;
+}
+
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     run *r = batch->own = OHP_NEW(arena, run, 1);
     OHP_TRY(ohp_arena_check(arena, error));
     r->sensed = OHP_NEW(arena, double, ohp_round_up(batch->structure->features * batch->width, OHP_STRIP));
     OHP_TRY(ohp_solver_start(arena, batch, &r->solver, error));
+    const ohp_site *site = &batch->structure->site;
+    if (site->averages_devices) r->summed_g = OHP_NEW(arena, double, r->solver.bank.size);
+    if (site->frozen_from) freeze_at_means(batch, site->frozen_from, &r->solver.bank);
     OHP_TRY(ohp_stepper_start(arena, batch, &r->solver, &r->stepper, error));
     return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
 }
@@ -58,6 +73,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
     solver->circuit->sensor->measure(solver, batch->structure->features, r->sensed);
     ohp_solver_listen(solver);
     for (size_t m = 0; m < batch->count; m++) r->held[m] += solver->held[m];
+    for (size_t i = 0; r->summed_g && i < solver->bank.size; i++) r->summed_g[i] += solver->bank.g[i];
     r->samples++;
     *values = r->sensed;
     return OHP_OK;

@@ -157,7 +157,7 @@ void ohp_bank_settle(ohp_bank *bank) {
         double *x = bank->x + first;
         find_limits(bank, &span, &l);
         for (size_t i = 0; i < span.count; i++) x[i] = ohp_clamp(x[i], l.low.at[i], l.high.at[i]);
-        bank->law->conductance(&span, x, bank->g + first);
+        if (!bank->frozen) bank->law->conductance(&span, x, bank->g + first);
     }
 }
 

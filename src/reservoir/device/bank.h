@@ -38,6 +38,7 @@ typedef struct {
     double dt, clock;
     ohp_picked stuck;
     double *held; /* the state of each stuck device, and NaN for the rest; NULL if none will stick */
+    bool frozen;  /* `g` was given, and does not follow `x` */
 } ohp_bank;
 
 ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank *bank, ohp_error *error);
