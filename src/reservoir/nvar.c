@@ -1,8 +1,8 @@
 /* The next-generation reservoir of Gauthier et al. (2021): no network, only delayed inputs and their products.
  */
 #include <math.h>
-#include <string.h>
 
+#include "reservoir/delay_line.h"
 #include "reservoir/reservoir.h"
 
 typedef struct {
@@ -16,12 +16,13 @@ typedef struct {
 
 typedef struct {
     const config *config;
-    size_t taps, span; /* values that are multiplied, and steps of history that they reach over */
+    size_t taps; /* values that are multiplied */
     product *products;
 } plan;
 
 typedef struct {
-    double *history, *values; /* the newest step first */
+    ohp_delay_line line;
+    double *values;
 } run;
 
 static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
@@ -31,24 +32,22 @@ static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *str
     for (long d = 1; d <= c->degree; d++) count = count * (double)(taps + (size_t)d) / (double)d;
     size_t features = (size_t)fmin(round(count) - 1, 1e15);
     OHP_TRY(ohp_blame_on(&c->degree, ohp_structure_admit(structure, features, error), error));
-    plan p = {c, taps, (size_t)((c->delays - 1) * c->stride + 1), OHP_NEW(arena, product, features)};
+    plan p = {.config = c, .taps = taps, .products = OHP_NEW(arena, product, features)};
     structure->own = ohp_copy(arena, &p, 1, sizeof p);
     structure->features = features;
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t tap = 0; tap < taps; tap++) p.products[tap].tap = tap;
     for (size_t earlier = 0, f = taps; f < features; earlier++)
         for (uint32_t tap = p.products[earlier].tap; tap < taps; tap++)
-            p.products[f++] = (product){(uint32_t)earlier, tap};
+            p.products[f++] = (product){.earlier = (uint32_t)earlier, .tap = tap};
     return OHP_OK;
 }
 
-static size_t history_size(const ohp_structure *structure) {
-    return ((const plan *)structure->own)->span * structure->inputs;
-}
-
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
-    run r = {OHP_NEW(arena, double, history_size(batch->structure) * batch->width),
-             OHP_NEW(arena, double, (batch->structure->features + OHP_STRIP) * batch->width)};
+    const config *c = batch->members->config;
+    run r = {.line = ohp_delay_line_start(arena, batch->structure->inputs * batch->width, (size_t)c->delays,
+                                          (size_t)c->stride),
+             .values = OHP_NEW(arena, double, (batch->structure->features + OHP_STRIP) * batch->width)};
     batch->own = ohp_copy(arena, &r, 1, sizeof r);
     return ohp_arena_check(arena, error);
 }
@@ -71,21 +70,16 @@ OHP_VECTORISED static void multiply_out(const plan *p, size_t features, size_t w
 
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     (void)phase, (void)error;
-    const plan *p = batch->structure->own;
-    const run *r = batch->own;
-    size_t width = batch->width, sample = batch->structure->inputs * width;
-    memmove(r->history + sample, r->history, (p->span - 1) * sample * sizeof(double));
-    memcpy(r->history, batch->input, sample * sizeof(double));
-    size_t run_length = p->config->stride == 1 ? p->taps * width : sample;
-    for (size_t i = 0; i < p->taps * width; i += run_length)
-        memcpy(r->values + i, r->history + i * (size_t)p->config->stride, run_length * sizeof(double));
-    multiply_out(p, batch->structure->features, width, r->values);
+    run *r = batch->own;
+    ohp_delay_line_step(&r->line, batch->input, r->values);
+    multiply_out(batch->structure->own, batch->structure->features, batch->width, r->values);
     *values = r->values;
     return OHP_OK;
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {
-    return (ohp_variables){((run *)batch->own)->history + member, NULL, history_size(batch->structure), 2};
+    const ohp_delay_line *line = &((run *)batch->own)->line;
+    return (ohp_variables){.values = line->kept + member, .count = line->count / batch->width, .range = 2};
 }
 
 /* Such as u0(t)*u1(t-2). */
@@ -105,8 +99,8 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
 }
 
 static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *error) {
-    return ohp_archive_values(to, "samples", ((run *)batch->own)->history, NULL, history_size(batch->structure),
-                              error);
+    const ohp_delay_line *line = &((run *)batch->own)->line;
+    return ohp_archive_values(to, "samples", line->kept, NULL, line->count, error);
 }
 
 static const ohp_param PARAMS[] = {

@@ -5,7 +5,7 @@
     X(ohp_topology, ohp_random_topology) \
     X(ohp_topology, ohp_feedforward) \
     X(ohp_topology, ohp_cycle) \
-    X(ohp_topology, ohp_delay_line) \
+    X(ohp_topology, ohp_chain) \
     X(ohp_topology, ohp_cycle_with_jumps) \
     X(ohp_topology, ohp_small_world) \
     X(ohp_topology, ohp_fixed_out_degree)

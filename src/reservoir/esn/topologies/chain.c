@@ -19,8 +19,8 @@ static ohp_status wire_line(const void *config, ohp_wiring *wiring, ohp_error *e
 
 const ohp_topology ohp_cycle = {
     {"cycle", "One ring."}, most_links, wire_cycle, .regular = true, .is_cycle = true};
-const ohp_topology ohp_delay_line = {{"delay_line", "One chain. It has no spectral radius: set weight_scale."},
-                                     most_links,
-                                     wire_line,
-                                     .regular = true,
-                                     .feeds_forward = true};
+const ohp_topology ohp_chain = {{"delay_line", "One chain. It has no spectral radius: set weight_scale."},
+                                most_links,
+                                wire_line,
+                                .regular = true,
+                                .feeds_forward = true};
