@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/call.h"
-#include "study/study.h"
+#include "study/plan/study.h"
 #include "task/source.h"
 #include "task/task.h"
 

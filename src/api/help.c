@@ -7,7 +7,7 @@
 #include "io/output.h"
 #include "io/text.h"
 #include "model/model.h"
-#include "study/study.h"
+#include "study/plan/study.h"
 
 enum { PAGE_WIDTH = 100 };
 

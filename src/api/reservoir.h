@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reservoir/reservoir.h"
-#include "study/study.h"
+#include "study/plan/study.h"
 
 struct ohp_reservoir {
     ohp_arena arena;

@@ -1,8 +1,8 @@
 #include "api/call.h"
 #include "io/output.h"
 #include "report/report.h"
-#include "study/outpost.h"
-#include "study/search.h"
+#include "study/cluster/mpi_worker.h"
+#include "study/search/search.h"
 
 enum { MOST_DEFAULT_FOLDERS = 1000 };
 
@@ -46,7 +46,7 @@ ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *
                    ohp_error *error) {
     OHP_PUBLIC_CALL;
     OHP_SCRATCH(arena);
-    __attribute__((cleanup(ohp_coordinator_dismiss)))
+    __attribute__((cleanup(ohp_coordinator_shut_down)))
     ohp_coordinator coordinator = {options ? options->cluster : NULL};
     ohp_study study;
     ohp_store *store = NULL;
@@ -54,7 +54,7 @@ ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *
     OHP_TRY(ohp_study_plan(&arena, spec, ohp_encoding(options), &study, error));
     OHP_TRY(open_store(&arena, spec, &study.manifest, &folder, &store, error));
     ohp_status status = run_and_commit(&(ohp_runner){&study, store, {.options = options}, &coordinator}, error);
-    ohp_coordinator_dismiss(&coordinator);
+    ohp_coordinator_shut_down(&coordinator);
     if (status == OHP_OK) status = ohp_report(folder, results, error);
     ohp_store_close(store);
     if (status == OHP_CANCELLED)
@@ -68,7 +68,7 @@ ohp_status ohp_run(const ohp_spec *spec, const char *folder, const ohp_options *
 
 void ohp_serve(const ohp_spec *spec, const ohp_options *options) {
     OHP_PUBLIC_CALL;
-    ohp_outpost_serve(spec, options);
+    ohp_mpi_worker_run(spec, options);
 }
 
 typedef struct {

@@ -14,7 +14,7 @@ enum { SPINS_BEFORE_YIELD = 2000, SPINS_BEFORE_SLEEP = 2500 };
 typedef struct {
     _Alignas(64) atomic_bool busy;
     atomic_bool asleep;
-    ohp_job *job; /* NULL: stop */
+    ohp_pool_work *job; /* NULL: stop */
     void *context;
     size_t part, parts;
     pthread_mutex_t mutex;
@@ -61,7 +61,7 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-static void assign(helper *h, ohp_job *job, void *context, size_t parts) {
+static void assign(helper *h, ohp_pool_work *job, void *context, size_t parts) {
     h->job = job;
     h->context = context;
     h->parts = parts;
@@ -88,7 +88,7 @@ ohp_pool *ohp_pool_create(size_t threads) {
 
 size_t ohp_pool_threads(const ohp_pool *pool) { return pool ? pool->count + 1 : 1; }
 
-void ohp_pool_run(ohp_pool *pool, size_t most_parts, ohp_job *job, void *context) {
+void ohp_pool_run(ohp_pool *pool, size_t most_parts, ohp_pool_work *job, void *context) {
     size_t parts = most_parts > 1 ? ohp_min(most_parts, ohp_pool_threads(pool)) : 1;
     for (size_t i = 0; i + 1 < parts; i++) assign(&pool->helpers[i], job, context, parts);
     job(context, 0, parts);

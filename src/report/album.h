@@ -5,7 +5,7 @@
 
 #include "base/spool.h"
 #include "report/chart/chart.h"
-#include "study/results.h"
+#include "study/analysis/results.h"
 
 typedef struct ohp_figure {
     const char *name; /* what it shows, in any characters */

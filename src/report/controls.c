@@ -1,7 +1,7 @@
 #include "report/controls.h"
 
 #include "report/wording.h"
-#include "study/estimates.h"
+#include "study/analysis/estimates.h"
 
 static const struct {
     const char *key, *name;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "report/section.h"
-#include "study/results.h"
+#include "study/analysis/results.h"
 
 typedef struct {
     const char *extent;      /* "48 cells x 10 repeats: 477 trials succeeded, 3 failed" */

@@ -4,8 +4,8 @@
 #include "report/search.h"
 #include "report/surface.h"
 #include "report/wording.h"
-#include "study/estimates.h"
-#include "study/findings.h"
+#include "study/analysis/estimates.h"
+#include "study/analysis/findings.h"
 
 enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES = 3, MOST_STEPS = 300 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "study/results.h"
+#include "study/analysis/results.h"
 
 /* Writes the tables, report.html and figures/ into the folder, and removes those of ours that are stale. */
 ohp_status ohp_report_write(const ohp_results *results, const char *folder, ohp_error *error);

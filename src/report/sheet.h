@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/output.h"
-#include "study/results.h"
+#include "study/analysis/results.h"
 
 /* A field of each element of an array. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Numbers and phrases that tables and figures share. */
 #pragma once
 
-#include "study/results.h"
+#include "study/analysis/results.h"
 
 /* To four digits, or "-" for NaN. */
 const char *ohp_rounded(ohp_arena *arena, double value);

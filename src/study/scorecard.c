@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "io/table.h"
-#include "study/study.h"
+#include "study/plan/study.h"
 #include "task/input.h"
 
 enum { SHUFFLES = 5, RUNS = SHUFFLES + 2, ROWS_PER_DELAY = 10 };

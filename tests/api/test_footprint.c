@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "study/study.h"
+#include "study/plan/study.h"
 #include "task/task.h"
 
 static _Atomic size_t allocations, requested;

@@ -7,7 +7,7 @@
 
 #include "io/dataset.h"
 #include "io/numpy/npz.h"
-#include "study/study.h"
+#include "study/plan/study.h"
 
 typedef struct {
     const char *path, *text; /* the same bytes, as a file and terminated */

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "study/results.h"
-#include "study/store.h"
+#include "study/analysis/results.h"
+#include "study/store/store.h"
 
 typedef struct {
     ohp_arena arena;

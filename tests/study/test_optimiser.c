@@ -3,8 +3,8 @@
 
 #include "base/sort.h"
 #include "check.h"
-#include "study/optimiser.h"
-#include "study/statistics.h"
+#include "study/analysis/statistics.h"
+#include "study/search/optimiser.h"
 
 enum { POPULATION = 8, BUDGET = 304, SEEDS = 21, MOST_DIMENSIONS = 12, CHOICES = 4 };
 

@@ -1,6 +1,6 @@
 #include "base/sort.h"
 #include "check.h"
-#include "study/statistics.h"
+#include "study/analysis/statistics.h"
 
 /* The tails are mpmath's, at 50 digits. */
 TEST(tails_keep_their_relative_accuracy) {

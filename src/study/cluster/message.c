@@ -1,0 +1,179 @@
+#include "study/cluster/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/spool.h"
+
+enum { ALIGNMENT = 8 };
+
+typedef struct {
+    _Alignas(ALIGNMENT) ohp_subject subject;
+    ohp_address sender;
+} heading;
+
+/* ---- Sending ---- */
+
+void ohp_send_subject(const ohp_cluster *cluster, int channel, ohp_address to, ohp_subject subject) {
+    cluster->send(cluster->context, to.rank, to.channel, &(heading){subject, {cluster->rank, channel}},
+                  sizeof(heading));
+}
+
+/* It allocates nothing, as the failure may be a lack of memory. */
+void ohp_send_failure(const ohp_cluster *cluster, const ohp_error *failure) {
+    struct {
+        heading heading;
+        ohp_error error;
+    } whole = {{OHP_FAILURE, {cluster->rank}}, *failure};
+    cluster->send(cluster->context, 0, 0, &whole, sizeof whole);
+}
+
+typedef ohp_spool draft;
+
+static void put(draft *d, const void *data, size_t size) {
+    static const char PADDING[ALIGNMENT];
+    if (!d->stream || !size) return;
+    fwrite(data, 1, size, d->stream);
+    fwrite(PADDING, 1, -size % ALIGNMENT, d->stream);
+}
+
+static void put_text(draft *d, const char *text) {
+    if (text) put(d, text, strlen(text) + 1);
+}
+
+static void start_draft(draft *d, const ohp_cluster *cluster, ohp_subject subject) {
+    ohp_spool_open(d);
+    put(d, &(heading){subject, {cluster->rank}}, sizeof(heading));
+}
+
+static ohp_status post(draft *d, const ohp_cluster *cluster, ohp_address to, ohp_error *error) {
+    bool whole = ohp_spool_close(d);
+    if (whole) cluster->send(cluster->context, to.rank, to.channel, d->bytes, d->size);
+    free(d->bytes);
+    return whole ? OHP_OK : ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+}
+
+static void put_entry(draft *d, const ohp_study *study, const ohp_entry *entry) {
+    put(d, entry, sizeof *entry);
+    size_t count = study->spaces[entry->cell].count;
+    put(d, &count, sizeof count);
+    if (entry->point) put(d, entry->point, count * sizeof *entry->point);
+    put_text(d, entry->binding.setting);
+}
+
+ohp_status ohp_send_job(const ohp_cluster *cluster, ohp_address to, const ohp_study *study, const ohp_job *job,
+                        ohp_error *error) {
+    draft d;
+    start_draft(&d, cluster, OHP_JOB);
+    put(&d, job, sizeof *job);
+    put(&d, job->items, job->count * sizeof *job->items);
+    put_entry(&d, study, job->structure_entry);
+    for (size_t i = 0; i < job->count; i++) put_entry(&d, study, job->items[i].entry);
+    return post(&d, cluster, to, error);
+}
+
+static void put_outcome(draft *d, const ohp_outcome *outcome) {
+    put_text(d, outcome->cause);
+    for (const ohp_score *score = outcome->scores; score; score = score->next) {
+        put(d, score, sizeof *score);
+        put_text(d, score->metric.name);
+        put_text(d, score->metric.label);
+    }
+    for (const ohp_curve *curve = outcome->curves; curve; curve = curve->next) {
+        put(d, curve, sizeof *curve);
+        put_text(d, curve->name);
+        put_text(d, curve->x_label);
+        put_text(d, curve->y_label);
+        put(d, curve->values, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
+    }
+}
+
+ohp_status ohp_send_finished(const ohp_cluster *cluster, const ohp_batch_result *finished, ohp_error *error) {
+    draft d;
+    start_draft(&d, cluster, OHP_FINISHED);
+    put(&d, finished, sizeof *finished);
+    for (size_t m = 0; m < finished->count; m++) put_outcome(&d, &finished->outcomes[m]);
+    return post(&d, cluster, (ohp_address){0}, error);
+}
+
+/* ---- Receiving ----
+ * A pointer that arrives says only whether something follows. Each is replaced by where that now lies. */
+
+static void *get(ohp_message *message, size_t size) {
+    char *data = message->next;
+    message->next += ohp_round_up(size, ALIGNMENT);
+    return data;
+}
+
+static void get_text(ohp_message *message, const char **text) {
+    if (*text) *text = get(message, strlen(message->next) + 1);
+}
+
+bool ohp_receive(const ohp_cluster *cluster, int channel, ohp_message *message) {
+    message->bytes = message->next = cluster->receive(cluster->context, channel, &message->size);
+    if (!message->bytes) return false;
+    const heading *h = get(message, sizeof *h);
+    message->subject = h->subject;
+    message->sender = h->sender;
+    return true;
+}
+
+void ohp_back_off(double since) {
+    nanosleep(&(struct timespec){0, (long)(1e9 * ohp_clamp((ohp_now() - since) / 16, 1e-4, 2e-3))}, NULL);
+}
+
+ohp_status ohp_read_failure(ohp_message *message, ohp_error *error) {
+    *error = *(const ohp_error *)get(message, sizeof *error);
+    error->blame = NULL;
+    return ohp_error_prefix(error, "rank %d: ", message->sender.rank);
+}
+
+static ohp_status get_entry(ohp_arena *arena, ohp_message *message, const ohp_study *study,
+                            const ohp_entry **bound, ohp_error *error) {
+    ohp_entry *entry = get(message, sizeof *entry);
+    *bound = entry;
+    size_t count = *(const size_t *)get(message, sizeof count);
+    if (entry->point) entry->point = get(message, count * sizeof *entry->point);
+    const char *setting = get(message, strlen(message->next) + 1);
+    bool known = entry->cell < study->manifest.layout.cells && study->spaces[entry->cell].count == count;
+    if (known) OHP_TRY(ohp_entry_bind(arena, study, entry, error));
+    if (known && strcmp(entry->binding.setting, setting) == 0) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT,
+                    "its study differs from rank 0's; all ranks need the same files and arguments");
+}
+
+ohp_status ohp_read_job(ohp_arena *arena, ohp_message *message, const ohp_study *study, ohp_job *job,
+                        ohp_error *error) {
+    ohp_message kept = {.next = ohp_copy(arena, message->next, message->size - sizeof(heading), 1)};
+    OHP_TRY(ohp_arena_check(arena, error));
+    *job = *(const ohp_job *)get(&kept, sizeof *job);
+    job->items = get(&kept, job->count * sizeof *job->items);
+    OHP_TRY(get_entry(arena, &kept, study, &job->structure_entry, error));
+    for (size_t i = 0; i < job->count; i++)
+        OHP_TRY(get_entry(arena, &kept, study, &job->items[i].entry, error));
+    return OHP_OK;
+}
+
+static void get_outcome(ohp_message *message, ohp_outcome *outcome) {
+    get_text(message, &outcome->cause);
+    for (ohp_score **score = &outcome->scores; *score; score = &(*score)->next) {
+        *score = get(message, sizeof **score);
+        get_text(message, &(*score)->metric.name);
+        get_text(message, &(*score)->metric.label);
+    }
+    for (ohp_curve **link = &outcome->curves; *link; link = &(*link)->next) {
+        ohp_curve *curve = *link = get(message, sizeof *curve);
+        get_text(message, &curve->name);
+        get_text(message, &curve->x_label);
+        get_text(message, &curve->y_label);
+        curve->values = get(message, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
+    }
+}
+
+ohp_batch_result *ohp_read_finished(ohp_message *message) {
+    ohp_batch_result *finished = get(message, sizeof *finished);
+    finished->arena = (ohp_arena){0};
+    for (size_t m = 0; m < finished->count; m++) get_outcome(message, &finished->outcomes[m]);
+    return finished;
+}

@@ -1,0 +1,32 @@
+/* results.sqlite: the study and every finished trial. All other outputs are drawn from it. */
+#pragma once
+
+#include "base/metric.h"
+#include "study/plan/layout.h"
+#include "study/store/database.h"
+
+typedef struct {
+    const char *spec; /* YAML, with the overrides applied; `title` and `analysis` are read back from it */
+    ohp_layout layout;
+    const char **settings; /* per cell: all that decides its trials, but for the repeat. Cells may share one. */
+} ohp_manifest;
+
+typedef struct ohp_store ohp_store;
+
+/* Makes and locks the folder, and records the study. If the folder is locked or holds another study, it is left
+ * as it was, `*taken` is set and the call fails. */
+ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store, bool *taken,
+                          ohp_error *error);
+/* Says which settings the calls below count through. At first they are the cells'. */
+ohp_status ohp_store_select(ohp_store *store, const char *const *settings, size_t count, size_t repeats,
+                            ohp_error *error);
+/* Sets done[index * repeats + repeat] for each trial that needs no run. */
+ohp_status ohp_store_done(ohp_store *store, bool *done, ohp_error *error);
+/* Records a trial for every cell with this setting. It is safe from a crash after the next commit. */
+ohp_status ohp_store_add(ohp_store *store, size_t index, size_t repeat, const ohp_outcome *outcome,
+                         ohp_error *error);
+/* Makes the selected settings those of the cells, one each: a search has chosen them. */
+ohp_status ohp_store_adopt(ohp_store *store, ohp_error *error);
+ohp_status ohp_store_commit(ohp_store *store, ohp_error *error);
+ohp_database *ohp_store_database(ohp_store *store);
+void ohp_store_close(ohp_store *store);
