@@ -14,10 +14,10 @@ static size_t padded_features(const ohp_batch *batch) {
 }
 
 static ohp_status check_range(const ohp_structure *structure, const ohp_sensing_config *c, ohp_error *error) {
-    if (c->bits == OHP_UNSET || c->range.count || !structure->senses_currents) return OHP_OK;
-    return ohp_blame(
-        error, &c->bits,
-        "to round currents, give the instrument's sensing.range in amperes, such as [-1e-6, 1e-6]");
+    if (c->bits == OHP_UNSET || c->range.count || structure->is_bounded) return OHP_OK;
+    return ohp_blame(error, &c->bits,
+                     "these states have no fixed limits, so give the instrument's sensing.range in amperes or "
+                     "volts, such as [-1e-6, 1e-6] or [-5, 5]");
 }
 
 ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,

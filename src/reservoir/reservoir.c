@@ -22,7 +22,7 @@ static const ohp_param SENSING_PARAMS[] = {
     {OHP_KEY(ohp_sensing_config, bits), OHP_INTEGER, NULL, "Rounds each value to one of 2^bits even levels.", 1,
      52, OHP_PER_MEMBER},
     {OHP_KEY(ohp_sensing_config, range), OHP_REAL, NULL,
-     "The lowest and highest of those levels. By default [-1, 1], but currents have no default.",
+     "The lowest and highest of those levels. Only tanh and sigmoid nodes have a default, [-1, 1].",
      .flags = OHP_LIST | OHP_PER_MEMBER, .needs = OHP_WORDS("bits")},
     {0},
 };

@@ -60,7 +60,7 @@ typedef struct {
     const void *own;
     size_t taps, tap_stride; /* it is given u(t), u(t - stride), ...: this many samples of each input */
     bool has_devices;        /* it is a circuit, or has one inside */
-    bool senses_currents;    /* which have no usual size */
+    bool is_bounded;         /* its features lie in [-1, 1] */
     size_t fault_step;       /* the first step that a fault affects, or SIZE_MAX */
     size_t inputs;           /* that the kind takes: each of the site's, at each of its own taps */
     const ohp_reservoir_config *common; /* for the keys that are not per member */

@@ -98,6 +98,29 @@ def test_sensing_adds_noise_and_rounds_without_touching_the_state(ohmpond):
     np.testing.assert_allclose(rounded, levels[np.abs(clean[..., None] - levels).argmin(axis=-1)], atol=1e-15)
 
 
+@pytest.mark.parametrize(
+    ("reservoir", "bounded"),
+    [
+        ({"activation": "tanh"}, True),
+        ({"activation": "sigmoid"}, True),
+        ({"activation": "linear"}, False),
+        ({"kind": "nvar"}, False),
+        ({"kind": "circuit", "units": 10}, False),
+        ({"kind": "composite", "parts": {"a": {"kind": "nvar"}, "b": {}}}, False),
+        ({"kind": "composite", "parts": {"a": {"kind": "nvar"}, "b": {}}, "sense": "last"}, True),
+    ],
+    ids=json.dumps,
+)
+def test_only_bounded_states_are_rounded_without_a_range(ohmpond, reservoir, bounded):
+    clean = ohmpond.simulate(reservoir, [5.0, -5.0])
+    rounded = reservoir | {"sensing": {"bits": 16}}
+    if bounded:
+        np.testing.assert_allclose(ohmpond.simulate(rounded, [5.0, -5.0]), clean, atol=2**-15)
+    else:
+        spec = ohmpond.write("spec.yaml", {"reservoir": rounded})
+        assert "sensing.range" in ohmpond("simulate", spec, "--data", "u.npy", status=2).stderr
+
+
 def test_nanowires_cross_as_often_as_geometry_says(ohmpond):
     """Sticks of length L in an area A cross with probability 2 L^2 / (pi A), but for losses at the edges."""
     board = {

@@ -53,7 +53,9 @@ def test_a_diverged_control_leaves_the_trial_standing(ohmpond, study):
     """A linear fit learns the growth and runs away with it, while the circuit's sensors saturate."""
     file = ohmpond.save("y.npy", np.concatenate([1.3 ** np.arange(31), np.sin(np.arange(200))]))
     task = {"kind": "series", "file": file, "mode": "free_run", "washout": 0, "train": 30}
-    got = study(reservoir=CIRCUIT | {"sensing": {"bits": 8}}, task=task, readout={"ridge": 1e-3})
+    got = study(
+        reservoir=CIRCUIT | {"sensing": {"bits": 8, "range": [-1, 1]}}, task=task, readout={"ridge": 1e-3}
+    )
     assert got["succeeded"] == 1
     assert got["control_linear"] is got["control_linear_correlation_distance"] is None
     assert got["control_frozen_correlation_distance"] > 0

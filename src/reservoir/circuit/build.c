@@ -80,7 +80,6 @@ ohp_status ohp_circuit_build(ohp_arena *arena, const void *config, ohp_structure
     structure->has_devices = true;
     circuit->inputs = structure->inputs;
     circuit->sensor = (const ohp_sensor *)c->sense.kind;
-    structure->senses_currents = circuit->sensor->reads_currents;
     OHP_TRY(make_network(arena, c, structure, &circuit->network, error));
     OHP_TRY(ohp_place_terminals(arena, c, circuit, error));
     OHP_TRY(circuit->sensor->prepare(arena, &c->sense, circuit, &structure->features, error));

@@ -121,6 +121,9 @@ ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structu
     }
     for (size_t i = 0; i < count; i++) OHP_TRY(draw_mix(arena, g, (size_t)c->channels, &g->parts[i], error));
     g->skipped = c->sense == OHP_LAST_PART ? g->parts[count - 1].first : 0;
+    structure->is_bounded = true;
+    for (size_t i = c->sense == OHP_LAST_PART ? count - 1 : 0; i < count; i++)
+        structure->is_bounded &= g->parts[i].structure.is_bounded;
     structure->own = g;
     structure->features = g->features - g->skipped;
     return ohp_structure_admit(structure, structure->features, error);

@@ -129,6 +129,7 @@ ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *st
             (ohp_sparse_links(&net->matrix) + OHP_LINKS_PER_NODE * net->padded) / OHP_LINKS_PER_PART;
     }
     structure->own = net;
+    structure->is_bounded = c->activation != OHP_LINEAR;
     structure->features = share_of(c->readout_fraction, net->matrix.nodes);
     net->input_weights = OHP_NEW(arena, double, structure->inputs * net->padded);
     net->bias = OHP_NEW(arena, double, net->padded);
