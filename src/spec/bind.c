@@ -19,6 +19,7 @@ typedef struct {
     ohp_binder *binder;
     ohp_arena *scratch;
     FILE *setting, *structure;
+    ohp_arena *resolving; /* where the resolved tree is built, or NULL if it is not wanted */
     ohp_error *error;
 } job;
 
@@ -29,6 +30,7 @@ typedef struct {
     unsigned flags;           /* that its keys inherit */
     const ohp_table *columns; /* that replace its keys, or NULL */
     bool *taken;              /* per child */
+    ohp_node *resolved;       /* its keys so far, with the defaults; NULL if they are not wanted */
 } block;
 
 ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
@@ -66,24 +68,73 @@ static void record(const job *j, const block *b, const ohp_param *param, const v
     }
 }
 
+static bool is_given(const block *b, const char *key) { return !ohp_node_is_null(ohp_node_get(b->node, key)); }
+
 static bool has_column(const block *b, const ohp_param *param) {
     return b->columns && ohp_table_find(b->columns, param->name) != OHP_UNSET;
 }
 
 /* Why a key has no effect in this block, or NULL if it has. */
-static const char *idleness(const job *j, const block *b, const ohp_param *param) {
+static const char *why_unused(const job *j, const block *b, const ohp_param *param) {
     ohp_arena *arena = j->binder->usage.arena;
-    if (ohp_node_is_null(ohp_node_get(b->node, param->name))) return NULL;
+    if (!is_given(b, param->name)) return NULL;
     if (has_column(b, param)) return ohp_format(arena, "the column in %s replaces it", b->columns->path);
-    if (param->unless && !ohp_node_is_null(ohp_node_get(b->node, param->unless)))
+    if (param->unless && is_given(b, param->unless))
         return ohp_format(arena, "it has no effect beside `%s`", param->unless);
     for (size_t i = 0; param->needs && param->needs[i]; i++)
-        if (!ohp_node_is_null(ohp_node_get(b->node, param->needs[i]))) return NULL;
+        if (is_given(b, param->needs[i])) return NULL;
     return param->needs ? ohp_format(arena, "it has no effect without `%s`", param->needs[0]) : NULL;
 }
 
+/* ---- The resolved tree ---- */
+
+/* Adds a copy of `value` to the block's resolved keys, and returns it. */
+static ohp_node *add_resolved(const job *j, const block *b, const char *key, const ohp_node *value) {
+    if (!b->resolved) return NULL;
+    ohp_node *child = ohp_copy(j->resolving, value, 1, sizeof *value);
+    ohp_node *longer = ohp_node_copy(j->resolving, b->resolved, 1);
+    if (!longer) return NULL;
+    child->key = key;
+    child->shorthand = NULL;
+    longer->children[longer->count++] = child;
+    *b->resolved = *longer;
+    return child;
+}
+
+static ohp_node *add_resolved_block(const job *j, const block *b, const char *key, const ohp_node *given) {
+    return add_resolved(j, b, key,
+                        &(ohp_node){OHP_MAPPING, .origin = given ? given->origin : &ohp_default_origin});
+}
+
+/* Whether the row's default can be written out: it must have an effect, and must not take away another key's.
+ */
+static bool default_is_writable(const block *b, const ohp_kind *kind, const ohp_param *param) {
+    OHP_EACH_PARAM(other, kind) {
+        if (other->unless && strcmp(other->unless, param->name) == 0) return false;
+    }
+    if (!param->fallback || has_column(b, param)) return false;
+    if (param->unless && is_given(b, param->unless)) return false;
+    for (size_t i = 0; param->needs && param->needs[i]; i++) {
+        const ohp_param *needed = ohp_param_find(kind, param->needs[i]);
+        if (is_given(b, param->needs[i]) || (needed && default_is_writable(b, kind, needed))) return true;
+    }
+    return !param->needs;
+}
+
+static ohp_status resolve_value(const job *j, const block *b, const ohp_kind *kind, const ohp_param *param) {
+    const ohp_node *value = ohp_node_get(b->node, param->name);
+    if (ohp_node_is_null(value) || (why_unused(j, b, param) && !has_column(b, param))) {
+        if (!default_is_writable(b, kind, param)) return OHP_OK;
+        OHP_TRY(ohp_value_default(j->resolving, param, &value, j->error));
+    }
+    add_resolved(j, b, param->name, value);
+    return OHP_OK;
+}
+
+/* ---- Binding ---- */
+
 static ohp_status bind_value(job *j, block *b, const ohp_param *param, void *field) {
-    const char *idle = idleness(j, b, param);
+    const char *idle = why_unused(j, b, param);
     const ohp_node *child = idle ? claim(b, param->name) : take(j, b, param->name);
     if (idle)
         (has_column(b, param) ? ohp_usage_replace : ohp_usage_skip)(
@@ -123,6 +174,8 @@ static ohp_status bind_choice(job *j, block *b, const ohp_param *param, const ch
         return at_key(j, b, NULL, key);
     }
     choice->kind = own ? name->kind : param->family->kinds[index];
+    add_resolved(j, b, key,
+                 name ? name : &(ohp_node){.text = choice->kind->name, .origin = &ohp_default_origin});
     if (own || !param->fallback || strcmp(param->fallback, choice->kind->name) != 0) record(j, b, &row, &index);
     if (param->family->common) OHP_TRY(bind_new(j, b, param->family->common, &choice->common));
     return bind_new(j, b, choice->kind, &choice->config);
@@ -224,6 +277,7 @@ static ohp_status bind_parts(job *j, block b, const ohp_param *param, ohp_parts 
         parts->names[parts->count] = child->key;
         record(j, &b, &(ohp_param){"name", 0, OHP_TEXT}, &child->key);
         block inner = {child, ohp_path_join(j->scratch, b.path, child->key), b.place, b.flags};
+        inner.resolved = add_resolved_block(j, &b, child->key, child);
         OHP_TRY(bind_block(j, inner, param, &parts->choices[parts->count++]));
     }
     return parts->count ? OHP_OK
@@ -236,6 +290,7 @@ static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *fie
     if (param->type == OHP_VARIANT) return bind_choice(j, b, param, param->name, child, field);
     if (param->type == OHP_KIND && !child && !param->fallback && !(param->flags & OHP_REQUIRED)) return OHP_OK;
     block inner = {child, ohp_path_join(j->scratch, b->path, param->name), b->place, b->flags | param->flags};
+    inner.resolved = add_resolved_block(j, b, param->name, child);
     const ohp_node *file = param->columns ? ohp_node_find(b->node, param->columns) : NULL;
     if (file && file->text) inner.columns = ohp_shelf_find(&j->binder->shelf, file);
     return param->flags & OHP_LIST ? bind_parts(j, inner, param, field) : bind_block(j, inner, param, field);
@@ -244,6 +299,7 @@ static ohp_status bind_param(job *j, block *b, const ohp_param *param, void *fie
 static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config) {
     OHP_EACH_PARAM(param, kind) {
         OHP_TRY(bind_param(j, b, param, (char *)config + param->offset));
+        if (b->resolved && !ohp_param_nests(param)) OHP_TRY(resolve_value(j, b, kind, param));
     }
     return kind->check ? kind->check(config, j->error) : OHP_OK;
 }
@@ -256,25 +312,48 @@ static const char *keep_text(ohp_arena *arena, ohp_spool *spool) {
     return kept;
 }
 
-ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, const ohp_kind *kind,
-                    ohp_binding *binding, ohp_error *error) {
-    ohp_arena *arena = binder->shelf.arena;
+/* `j` has its binder, its error and, with `resolved`, the arena for that. */
+static ohp_status bind_tree(job j, const ohp_node *node, const char *path, const ohp_kind *kind,
+                            ohp_binding *binding, ohp_node *resolved) {
+    ohp_arena *arena = j.binder->shelf.arena;
+    ohp_error *error = j.error;
     void *config = ohp_alloc(arena, 1, kind->size);
     OHP_TRY(ohp_arena_check(arena, error));
     *binding = (ohp_binding){config, .kind = kind, .node = ohp_node_is_null(node) ? NULL : node, .path = path};
 
     OHP_SCRATCH(scratch);
     ohp_spool setting, structure;
-    job j = {binder, &scratch, ohp_spool_open(&setting), ohp_spool_open(&structure), error};
+    j.scratch = &scratch;
+    j.setting = ohp_spool_open(&setting);
+    j.structure = ohp_spool_open(&structure);
     ohp_param root = {.type = OHP_BLOCK, .block = kind};
     ohp_status status = OHP_OK;
     if (j.setting && j.structure)
-        status = bind_block(&j, (block){binding->node, path, "the spec"}, &root, config);
+        status = bind_block(&j, (block){binding->node, path, "the spec", .resolved = resolved}, &root, config);
     binding->setting = keep_text(arena, &setting);
     binding->structure = keep_text(arena, &structure);
     if (status != OHP_OK) return ohp_binding_locate(binding, error);
     if (!binding->setting || !binding->structure) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(ohp_arena_check(&scratch, error));
+    return ohp_arena_check(arena, error);
+}
+
+ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, const ohp_kind *kind,
+                    ohp_binding *binding, ohp_error *error) {
+    return bind_tree((job){.binder = binder, .error = error}, node, path, kind, binding, NULL);
+}
+
+ohp_status ohp_binding_resolve(ohp_arena *arena, const ohp_binder *binder, const ohp_binding *binding,
+                               const ohp_node **tree, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    ohp_binder copy = {.shelf = binder->shelf, .usage = {.arena = &scratch}};
+    copy.shelf.arena = &scratch;
+    ohp_node *root = OHP_NEW(arena, ohp_node, 1);
+    OHP_TRY(ohp_arena_check(arena, error));
+    *root = (ohp_node){OHP_MAPPING, .origin = binding->node ? binding->node->origin : &ohp_default_origin};
+    *tree = root;
+    job j = {.binder = &copy, .resolving = arena, .error = error};
+    OHP_TRY(bind_tree(j, binding->node, binding->path, binding->kind, &(ohp_binding){0}, root));
     return ohp_arena_check(arena, error);
 }
 

@@ -114,16 +114,27 @@ static ohp_status read_scalar(ohp_shelf *shelf, const ohp_param *param, const oh
     }
 }
 
+const ohp_origin ohp_default_origin = {.place = "the default", .folder = ""};
+
+ohp_status ohp_value_default(ohp_arena *arena, const ohp_param *param, const ohp_node **node,
+                             ohp_error *error) {
+    *node = NULL;
+    if (!param->fallback) return OHP_OK;
+    if (*param->fallback == '[')
+        return ohp_yaml_parse(arena, param->fallback, ohp_default_origin.place, "", false, node, error);
+    *node =
+        ohp_copy(arena, &(ohp_node){.text = param->fallback, .origin = &ohp_default_origin}, 1, sizeof **node);
+    return ohp_arena_check(arena, error);
+}
+
 ohp_status ohp_value_read(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node, void *field,
                           ohp_error *error) {
-    static const ohp_origin built_in = {"the default", ""};
-    ohp_node fallback = {.text = param->fallback, .origin = &built_in};
+    ohp_node fallback = {.text = param->fallback, .origin = &ohp_default_origin};
     if (ohp_node_is_null(node)) {
         if (param->flags & OHP_REQUIRED)
             return ohp_fail(error, OHP_BAD_INPUT, "this key is needed. %s", param->help);
         node = param->fallback ? &fallback : NULL;
-        if (node && *node->text == '[')
-            OHP_TRY(ohp_yaml_parse(shelf->arena, param->fallback, built_in.place, "", false, &node, error));
+        if (node && *node->text == '[') OHP_TRY(ohp_value_default(shelf->arena, param, &node, error));
     }
     if (node && node->table && param->type != OHP_FILE)
         return ohp_fail(error, OHP_BAD_INPUT, "this key takes no array");

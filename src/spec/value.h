@@ -13,6 +13,9 @@ typedef struct {
 
 /* What has been read for this scalar, or NULL. */
 const struct ohp_table *ohp_shelf_find(const ohp_shelf *shelf, const ohp_node *node);
+extern const ohp_origin ohp_default_origin;
+/* The row's default as a node, or NULL if it has none. */
+ohp_status ohp_value_default(ohp_arena *arena, const ohp_param *param, const ohp_node **node, ohp_error *error);
 /* `node` may be NULL or null, for the default. A message gives the cause, but not the place. */
 ohp_status ohp_value_read(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node, void *field,
                           ohp_error *error);
