@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/spool.h"
+#include "base/memory_stream.h"
 
 static ohp_status cannot_write(const char *path, ohp_error *error) {
     bool wrong_path = errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == EEXIST;
@@ -111,10 +111,10 @@ ohp_status ohp_print_to_string(ohp_printer *print, const void *subject, char **t
 
 ohp_status ohp_print_to_bytes(ohp_printer *print, const void *subject, char **text, size_t *size,
                               ohp_error *error) {
-    ohp_spool spool;
-    ohp_status status = ohp_spool_open(&spool) ? print(spool.stream, subject, error) : OHP_OK;
-    *text = ohp_spool_close(&spool);
-    *size = spool.size;
+    ohp_memory_stream memory;
+    ohp_status status = ohp_memory_stream_open(&memory) ? print(memory.stream, subject, error) : OHP_OK;
+    *text = ohp_memory_stream_close(&memory);
+    *size = memory.size;
     if (!*text && status == OHP_OK) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     if (status == OHP_OK) return OHP_OK;
     free(*text);

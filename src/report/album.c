@@ -10,12 +10,12 @@ void ohp_album_gallery(ohp_album *album, const char *heading, const char *note) 
 }
 
 FILE *ohp_album_open(ohp_album *album) {
-    album->drawing = (ohp_spool){0};
-    return album->arena->refused > 0 ? NULL : ohp_spool_open(&album->drawing);
+    album->drawing = (ohp_memory_stream){0};
+    return album->arena->refused > 0 ? NULL : ohp_memory_stream_open(&album->drawing);
 }
 
 void ohp_album_keep(ohp_album *album, const char *name) {
-    char *svg = ohp_spool_close(&album->drawing);
+    char *svg = ohp_memory_stream_close(&album->drawing);
     if (svg) {
         ohp_figure **end = &album->last->figures;
         while (*end) end = &(*end)->next;

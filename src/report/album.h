@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "base/spool.h"
+#include "base/memory_stream.h"
 #include "report/chart/chart.h"
 #include "study/analysis/results.h"
 
@@ -25,7 +25,7 @@ typedef struct {
     ohp_arena *arena; /* also records a drawing that did not fit in memory */
     const ohp_results *results;
     ohp_gallery *galleries, *last;
-    ohp_spool drawing;
+    ohp_memory_stream drawing;
 } ohp_album;
 
 /* Later figures go into this gallery. */

@@ -27,15 +27,15 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
     const ohp_reservoir_config *shared = members->common;
     const ohp_batch_kernels *kernels = count > 1 ? site->kernels->lanes : site->kernels->lone;
     size_t width = kernels->width;
-    *batch = (ohp_batch){structure,
-                         kernels,
-                         count,
-                         width,
-                         .input = OHP_NEW(arena, double, structure->inputs *width),
-                         .input_noise = {ohp_random_stream(site->seed, "input noise")},
-                         .sensor_noise = {ohp_random_stream(site->seed, "sensor noise")},
-                         .governor =
-                             ohp_governor_start(ohp_min(structure->most_parts, ohp_pool_threads(site->pool)))};
+    *batch = (ohp_batch){
+        structure,
+        kernels,
+        count,
+        width,
+        .input = OHP_NEW(arena, double, structure->inputs *width),
+        .input_noise = {ohp_random_stream(site->seed, "input noise")},
+        .sensor_noise = {ohp_random_stream(site->seed, "sensor noise")},
+        .tuner = ohp_thread_tuner_start(ohp_min(structure->most_parts, ohp_pool_threads(site->pool)))};
     bool filters = false, rounds = false;
     for (size_t m = 0; m < width; m++) {
         batch->members[m] = members[ohp_min(m, count - 1)];
@@ -147,10 +147,10 @@ ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_e
         for (size_t m = 0; m < width; m++)
             for (size_t i = 0; i < inputs; i++)
                 batch->input[i * width + m] = stretch->inputs[ohp_min(m, batch->count - 1)][step * inputs + i];
-        batch->parts = ohp_governor_begin(&batch->governor, ohp_now);
+        batch->parts = ohp_thread_tuner_begin(&batch->tuner, ohp_now);
         OHP_TRY(ohp_batch_step(batch, stretch->phase, &reading, error));
         if (stretch->states[0]) store_states(batch, reading, stretch, step);
-        ohp_governor_end(&batch->governor, ohp_now);
+        ohp_thread_tuner_end(&batch->tuner, ohp_now);
     }
     return OHP_OK;
 }

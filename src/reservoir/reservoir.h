@@ -5,11 +5,11 @@
 #include <stdio.h>
 
 #include "base/archive.h"
-#include "base/governor.h"
 #include "base/metric.h"
 #include "base/param.h"
 #include "base/pool.h"
 #include "base/random.h"
+#include "base/thread_tuner.h"
 #include "base/watch.h"
 #include "reservoir/faults.h"
 #include "reservoir/noise.h"
@@ -78,7 +78,7 @@ typedef struct ohp_batch {
     ohp_lanes leak;
     double *history, *filtered, *observed; /* each NULL unless its stage is needed */
     size_t step;                           /* how many have been taken */
-    ohp_governor governor;
+    ohp_thread_tuner tuner;
     size_t parts; /* that this step may be split into */
     void *own;
 } ohp_batch;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/spool.h"
+#include "base/memory_stream.h"
 #include "io/table.h"
 #include "io/text.h"
 #include "spec/usage.h"
@@ -304,9 +304,9 @@ static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config
     return kind->check ? kind->check(config, j->error) : OHP_OK;
 }
 
-/* Closes a spool and moves its text into the arena. */
-static const char *keep_text(ohp_arena *arena, ohp_spool *spool) {
-    char *text = ohp_spool_close(spool);
+/* Closes a memory stream and moves its text into the arena. */
+static const char *keep_text(ohp_arena *arena, ohp_memory_stream *memory) {
+    char *text = ohp_memory_stream_close(memory);
     const char *kept = text ? ohp_format(arena, "%s", text) : NULL;
     free(text);
     return kept;
@@ -322,10 +322,10 @@ static ohp_status bind_tree(job j, const ohp_node *node, const char *path, const
     *binding = (ohp_binding){config, .kind = kind, .node = ohp_node_is_null(node) ? NULL : node, .path = path};
 
     OHP_SCRATCH(scratch);
-    ohp_spool setting, structure;
+    ohp_memory_stream setting, structure;
     j.scratch = &scratch;
-    j.setting = ohp_spool_open(&setting);
-    j.structure = ohp_spool_open(&structure);
+    j.setting = ohp_memory_stream_open(&setting);
+    j.structure = ohp_memory_stream_open(&structure);
     ohp_param root = {.type = OHP_BLOCK, .block = kind};
     ohp_status status = OHP_OK;
     if (j.setting && j.structure)

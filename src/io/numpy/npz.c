@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zip.h>
 
-#include "base/spool.h"
+#include "base/memory_stream.h"
 #include "io/numpy/npy.h"
 
 /* Members are stored as they are, but another program may have compressed them since. */
@@ -19,19 +19,19 @@ static void release(zip_source_t **source) { zip_source_free(*source); }
 /* One of `array` and `text` is NULL. */
 static bool add_member(ohp_arena *arena, zip_t *zip, const char *name, const ohp_array *array,
                        const char *text) {
-    ohp_spool spool;
-    if (!ohp_spool_open(&spool)) return false;
+    ohp_memory_stream memory;
+    if (!ohp_memory_stream_open(&memory)) return false;
     if (array) {
-        ohp_npy_print_header(spool.stream, array->rows, array->columns);
-        fwrite(array->values, sizeof(double), array->rows * array->columns, spool.stream);
+        ohp_npy_print_header(memory.stream, array->rows, array->columns);
+        fwrite(array->values, sizeof(double), array->rows * array->columns, memory.stream);
     } else {
-        ohp_npy_print_text(spool.stream, text);
+        ohp_npy_print_text(memory.stream, text);
     }
     /* libzip is not given the bytes to free, since a source that fails may or may not have freed them. */
     const char *file = ohp_format(arena, "%s.npy", name),
-               *bytes = ohp_spool_close(&spool) ? ohp_copy(arena, spool.bytes, spool.size, 1) : NULL;
-    free(spool.bytes);
-    zip_source_t *source = bytes ? zip_source_buffer(zip, bytes, spool.size, 0) : NULL;
+               *bytes = ohp_memory_stream_close(&memory) ? ohp_copy(arena, memory.bytes, memory.size, 1) : NULL;
+    free(memory.bytes);
+    zip_source_t *source = bytes ? zip_source_buffer(zip, bytes, memory.size, 0) : NULL;
     zip_int64_t index = source ? zip_file_add(zip, file, source, ZIP_FL_ENC_UTF_8) : -1;
     if (index < 0) zip_source_free(source);
     return index >= 0 && !zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) &&

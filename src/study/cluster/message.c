@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/spool.h"
+#include "base/memory_stream.h"
 
 enum { ALIGNMENT = 8 };
 
@@ -29,7 +29,7 @@ void ohp_send_failure(const ohp_cluster *cluster, const ohp_error *failure) {
     cluster->send(cluster->context, 0, 0, &whole, sizeof whole);
 }
 
-typedef ohp_spool draft;
+typedef ohp_memory_stream draft;
 
 static void put(draft *d, const void *data, size_t size) {
     static const char PADDING[ALIGNMENT];
@@ -43,12 +43,12 @@ static void put_text(draft *d, const char *text) {
 }
 
 static void start_draft(draft *d, const ohp_cluster *cluster, ohp_subject subject) {
-    ohp_spool_open(d);
+    ohp_memory_stream_open(d);
     put(d, &(heading){subject, {cluster->rank}}, sizeof(heading));
 }
 
 static ohp_status post(draft *d, const ohp_cluster *cluster, ohp_address to, ohp_error *error) {
-    bool whole = ohp_spool_close(d);
+    bool whole = ohp_memory_stream_close(d);
     if (whole) cluster->send(cluster->context, to.rank, to.channel, d->bytes, d->size);
     free(d->bytes);
     return whole ? OHP_OK : ohp_fail(error, OHP_TOO_LARGE, "out of memory");

@@ -10,9 +10,9 @@ typedef struct {
     size_t most, parts, rival;
     size_t done, rest; /* jobs so far in this round, and how many go untimed at its end */
     double began, seconds[2][OHP_TIMED_JOBS];
-} ohp_governor;
+} ohp_thread_tuner;
 
-ohp_governor ohp_governor_start(size_t most);
+ohp_thread_tuner ohp_thread_tuner_start(size_t most);
 /* Call these around each job. The first gives the number of parts to split it into. */
-size_t ohp_governor_begin(ohp_governor *governor, double (*now)(void));
-void ohp_governor_end(ohp_governor *governor, double (*now)(void));
+size_t ohp_thread_tuner_begin(ohp_thread_tuner *tuner, double (*now)(void));
+void ohp_thread_tuner_end(ohp_thread_tuner *tuner, double (*now)(void));

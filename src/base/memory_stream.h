@@ -10,9 +10,10 @@ typedef struct {
     FILE *stream;
     char *bytes; /* a zero follows them */
     size_t size, room;
-} ohp_spool;
+} ohp_memory_stream;
 
 /* NULL if memory is short. */
-FILE *ohp_spool_open(ohp_spool *spool);
-/* Leaves the bytes for the caller to free, or NULL if any were lost. It accepts a spool that did not open. */
-char *ohp_spool_close(ohp_spool *spool);
+FILE *ohp_memory_stream_open(ohp_memory_stream *memory);
+/* Leaves the bytes for the caller to free, or NULL if any were lost. It accepts a memory stream that did not
+ * open. */
+char *ohp_memory_stream_close(ohp_memory_stream *memory);
