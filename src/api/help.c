@@ -32,7 +32,17 @@ static json_t *choices_of(const ohp_param *param) {
     return choices;
 }
 
-static void add_keys(json_t *keys, const ohp_kind *kind, const char *prefix) {
+static json_t *describe_metric(const ohp_metric *metric) {
+    static const char *const BETTER[] = {[OHP_LOWER] = "lower", [OHP_HIGHER] = "higher"};
+    char range[96];
+    ohp_param_range(&(ohp_param){.min = metric->min, .max = metric->max}, range, sizeof range);
+    return json_pack("{ss ss* ss* ss* ss}", "name", metric->name, "better", BETTER[metric->better], "range",
+                     *range ? range : NULL, "unit", metric->unit, "help", metric->help);
+}
+
+static void add_keys(json_t *keys, json_t *metrics, const ohp_kind *kind, const char *prefix) {
+    for (size_t i = 0; kind && kind->metrics && kind->metrics[i]; i++)
+        json_array_append_new(metrics, describe_metric(kind->metrics[i]));
     OHP_EACH_PARAM(param, kind) {
         char name[128], range[96];
         snprintf(name, sizeof name, "%s%s", prefix, param->name);
@@ -42,17 +52,17 @@ static void add_keys(json_t *keys, const ohp_kind *kind, const char *prefix) {
                                               "default", param->fallback, "choices", choices_of(param), "range",
                                               *range ? range : NULL, "unit", param->unit, "help", param->help));
         snprintf(name, sizeof name, "%s%s.%s", prefix, param->name, param->type == OHP_TREE ? "KEY." : "");
-        add_keys(keys, param->block, name);
+        add_keys(keys, metrics, param->block, name);
     }
 }
 
 /* False if memory ran out. */
 static bool add_section(json_t *sections, const char *family, const char *kind_name, const char *help,
                         const ohp_kind *kind) {
-    json_t *keys = json_array();
-    add_keys(keys, kind, "");
-    return !json_array_append_new(
-        sections, json_pack("{ss ss* ss so}", "block", family, "kind", kind_name, "help", help, "keys", keys));
+    json_t *keys = json_array(), *metrics = json_array();
+    add_keys(keys, metrics, kind, "");
+    return !json_array_append_new(sections, json_pack("{ss ss* ss so so}", "block", family, "kind", kind_name,
+                                                      "help", help, "keys", keys, "metrics", metrics));
 }
 
 static const char *field(const json_t *object, const char *name) {
@@ -76,19 +86,25 @@ static void add_families(json_t *sections, const ohp_kind *kind) {
     }
 }
 
-/* A topic is a block, a kind, or a key with or without its path. Returns whether the section has anything on
- * it, and leaves only that. */
+/* Keeps the entries that have `word` as one part of their dotted name, and returns how many. */
+static size_t keep_named(json_t *entries, const char *word) {
+    for (size_t i = json_array_size(entries); i-- > 0;) {
+        const char *name = field(json_array_get(entries, i), "name"), *found = strcasestr(name, word);
+        const char *after = found ? found + strlen(word) : NULL;
+        if (!found || (found > name && found[-1] != '.') || (*after && *after != '.'))
+            json_array_remove(entries, i);
+    }
+    return json_array_size(entries);
+}
+
+/* A topic is a block, a kind, a metric, `metrics`, or a key with or without its path. Returns whether the
+ * section has anything on it, and leaves only that. */
 static bool narrow(json_t *section, const char *topic) {
     const char *last = strrchr(topic, '.') ? strrchr(topic, '.') + 1 : topic;
     if (is(section, "block", last) || is(section, "kind", last)) return true;
-    json_t *keys = json_object_get(section, "keys");
-    for (size_t i = json_array_size(keys); i-- > 0;) {
-        const char *name = field(json_array_get(keys, i), "name"), *found = strcasestr(name, last);
-        const char *after = found ? found + strlen(last) : NULL;
-        if (!found || (found > name && found[-1] != '.') || (*after && *after != '.'))
-            json_array_remove(keys, i);
-    }
-    return json_array_size(keys) > 0;
+    json_t *metrics = json_object_get(section, "metrics");
+    return keep_named(json_object_get(section, "keys"), last) +
+           (strcasecmp(last, "metrics") == 0 ? json_array_size(metrics) : keep_named(metrics, last));
 }
 
 static void print_wrapped(FILE *stream, const char *text, int indent) {
@@ -113,6 +129,15 @@ static void print_key(FILE *stream, const json_t *key) {
     print_wrapped(stream, field(key, "help"), 6);
 }
 
+static void print_metric(FILE *stream, const json_t *metric) {
+    fprintf(stream, "  metric %s", field(metric, "name"));
+    if (field(metric, "better")) fprintf(stream, "; %s is better", field(metric, "better"));
+    if (field(metric, "range")) fprintf(stream, "; %s", field(metric, "range"));
+    if (field(metric, "unit")) fprintf(stream, "; in %s", field(metric, "unit"));
+    fputc('\n', stream);
+    print_wrapped(stream, field(metric, "help"), 6);
+}
+
 static ohp_status print_text(FILE *stream, const void *sections, ohp_error *error) {
     (void)error;
     for (size_t i = 0; i < json_array_size(sections); i++) {
@@ -122,6 +147,8 @@ static ohp_status print_text(FILE *stream, const void *sections, ohp_error *erro
                 kind ? kind : "");
         print_wrapped(stream, field(section, "help"), 2);
         for (size_t k = 0; k < json_array_size(keys); k++) print_key(stream, json_array_get(keys, k));
+        const json_t *metrics = json_object_get(section, "metrics");
+        for (size_t k = 0; k < json_array_size(metrics); k++) print_metric(stream, json_array_get(metrics, k));
     }
     return OHP_OK;
 }

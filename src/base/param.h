@@ -82,6 +82,7 @@ struct ohp_kind {
     const ohp_param *params;                                   /* ends with {0}; may be NULL */
     size_t size;                                               /* of the config struct */
     ohp_status (*check)(const void *config, ohp_error *error); /* rules between keys; may be NULL */
+    const struct ohp_metric *const *metrics; /* what it measures; ends with NULL; may be NULL */
 };
 
 typedef struct {

@@ -139,6 +139,11 @@ static ohp_status choose_rungs(const search *s, ohp_error *error) {
     return OHP_OK;
 }
 
+static const ohp_metric RIDGE = {.name = "ridge",
+                                 .label = "Chosen ridge",
+                                 .max = INFINITY,
+                                 .help = "The penalty that `auto` chose, if there is one target."};
+
 static ohp_status finish_auto(ohp_learner *learner, ohp_outcome *outcome, ohp_error *error) {
     OHP_SCRATCH(scratch);
     const ohp_qr *qr = learner->qr;
@@ -165,8 +170,7 @@ static ohp_status finish_auto(ohp_learner *learner, ohp_outcome *outcome, ohp_er
                 learner->weights[i * padded + k] = s.weights[i * padded + k];
         }
     }
-    if (qr->targets == 1)
-        ohp_outcome_score(outcome, (ohp_metric){"ridge", "Chosen ridge"}, ridge_at(&s, s.best[0]));
+    if (qr->targets == 1) ohp_outcome_score(outcome, RIDGE, ridge_at(&s, s.best[0]));
     return OHP_OK;
 }
 
@@ -189,9 +193,9 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_readout ohp_ridge = {
-    {"ridge", "Ridge regression. The constant is not penalised.", PARAMS, sizeof(config)},
-    squares,
-    start,
-    learn,
-    finish};
+const ohp_readout ohp_ridge = {{"ridge", "Ridge regression. The constant is not penalised.", PARAMS,
+                                sizeof(config), .metrics = OHP_METRICS(&RIDGE)},
+                               squares,
+                               start,
+                               learn,
+                               finish};

@@ -3,10 +3,6 @@
 #include "report/wording.h"
 #include "study/analysis/estimates.h"
 
-static const struct {
-    const char *key, *name;
-} CONTROLS[] = {{"linear", "linear fit"}, {"quadratic", "quadratic fit"}, {"frozen", "frozen devices"}};
-
 static ohp_entrant enter(const ohp_results *results, size_t cell, const ohp_measure *circuit, const char *name,
                          const ohp_measure *control) {
     ohp_entrant entrant = {name, control};
@@ -21,24 +17,21 @@ static ohp_entrant enter(const ohp_results *results, size_t cell, const ohp_meas
     return entrant;
 }
 
-static ohp_lineup line_up(ohp_arena *arena, const ohp_results *results, size_t cell, const ohp_measure *circuit,
-                          const char *suffix) {
+static ohp_lineup line_up(const ohp_results *results, size_t cell, const ohp_measure *circuit,
+                          const char *rival) {
     ohp_lineup lineup = {1, {{"circuit", circuit, .failed = results->cells[cell].failed}}};
-    for (size_t i = 0; i < OHP_COUNT(CONTROLS); i++) {
-        const ohp_measure *control =
-            ohp_results_measure(results, ohp_format(arena, OHP_CONTROL "%s%s", CONTROLS[i].key, suffix));
-        if (control && control->estimates[cell].n)
-            lineup.entrants[lineup.count++] = enter(results, cell, circuit, CONTROLS[i].name, control);
-    }
+    for (const ohp_measure *m = results->measures; m < results->measures + results->measure_count; m++)
+        if (ohp_is_control(&m->metric) && strcmp(m->metric.rival ? m->metric.rival : "", rival) == 0 &&
+            m->estimates[cell].n && lineup.count < OHP_COUNT(lineup.entrants))
+            lineup.entrants[lineup.count++] = enter(results, cell, circuit, m->metric.control, m);
     return lineup.count > 1 ? lineup : (ohp_lineup){0};
 }
 
-ohp_lineup ohp_lineup_of(ohp_arena *arena, const ohp_results *results, size_t cell) {
+ohp_lineup ohp_lineup_of(const ohp_results *results, size_t cell) {
     const ohp_measure *analysed = results->findings.measure, *headline = results->cells[cell].headline;
     if (!analysed || !headline) return (ohp_lineup){0};
-    ohp_lineup lineup =
-        line_up(arena, results, cell, analysed, ohp_format(arena, "_%s", analysed->metric.name));
-    return lineup.count ? lineup : line_up(arena, results, cell, headline, "");
+    ohp_lineup lineup = line_up(results, cell, analysed, analysed->metric.name);
+    return lineup.count ? lineup : line_up(results, cell, headline, "");
 }
 
 static void draw_lineup(ohp_album *album, const ohp_lineup *lineup, size_t cell) {
@@ -64,7 +57,7 @@ void ohp_controls_draw(ohp_album *album) {
     const ohp_results *results = album->results;
     ohp_album_gallery(album, "The circuit beside its controls", "Each point is one trial.");
     for (size_t i = 0; i < results->featured_count; i++) {
-        ohp_lineup lineup = ohp_lineup_of(album->arena, results, results->featured[i]);
+        ohp_lineup lineup = ohp_lineup_of(results, results->featured[i]);
         if (lineup.count) draw_lineup(album, &lineup, results->featured[i]);
     }
 }

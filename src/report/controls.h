@@ -1,5 +1,4 @@
-/* A circuit beside its controls. The metric control_NAME is a control's score in the trial's headline, and
- * control_NAME_METRIC its score in another metric. */
+/* A circuit beside its controls. */
 #pragma once
 
 #include "report/album.h"
@@ -21,6 +20,6 @@ typedef struct {
 } ohp_lineup;
 
 /* In the analysed metric if the controls have it, and otherwise in the cell's headline. */
-ohp_lineup ohp_lineup_of(ohp_arena *arena, const ohp_results *results, size_t cell);
+ohp_lineup ohp_lineup_of(const ohp_results *results, size_t cell);
 /* Box plots, for each featured cell that has controls. */
 void ohp_controls_draw(ohp_album *album);

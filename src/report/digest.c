@@ -14,7 +14,7 @@ static void put_estimate(ohp_scribe *w, size_t row, const char *name, const ohp_
 
 /* Controls have a section of their own. */
 static bool is_listed(const ohp_measure *measure, size_t cell) {
-    return measure->estimates[cell].n > 0 && !ohp_is_control(measure);
+    return measure->estimates[cell].n > 0 && !ohp_is_control(&measure->metric);
 }
 
 /* Every metric of the only cell, or of the best. */
@@ -65,7 +65,8 @@ static void put_cell(ohp_scribe *w, size_t row, size_t cell) {
     size_t room = w->brief ? 2 : 8;
     for (const ohp_measure *other = results->measures; other < results->measures + results->measure_count;
          other++) {
-        if (other == w->measure || room == 0 || ohp_is_control(other) || (w->brief && !other->leads)) continue;
+        if (other == w->measure || room == 0 || ohp_is_control(&other->metric) || (w->brief && !other->leads))
+            continue;
         ohp_put_real(w, row, other->metric.name, other->estimates[cell].mean);
         room--;
     }
@@ -90,7 +91,7 @@ static void all_cells(ohp_scribe *w) {
 }
 
 static void controls(ohp_scribe *w, size_t cell) {
-    ohp_lineup lineup = ohp_lineup_of(w->arena, w->results, cell);
+    ohp_lineup lineup = ohp_lineup_of(w->results, cell);
     if (!lineup.count) return;
     const ohp_layout *layout = &w->results->layout;
     const char *place = ohp_grid_label(w->arena, layout, OHP_ALL_AXES, cell, false);

@@ -159,11 +159,10 @@ static void add_to_mean(ohp_outcome *mean, const ohp_outcome *next, double count
 static void tidy(ohp_outcome *outcome, const ohp_grade *grade, bool alone) {
     for (ohp_score **link = &outcome->scores, *score = *link; score; score = score->next) {
         ohp_metric *metric = &score->metric;
-        bool repeats = strcmp(metric->name, "nrmse") == 0 || strcmp(metric->name, "correlation_distance") == 0;
         if (!alone && strcmp(metric->name, "nmse") == 0)
             *metric = (ohp_metric){grade->headline, ohp_format(outcome->arena, "%s: mean NMSE", grade->label),
                                    OHP_LOWER};
-        if (metric->better == OHP_NEITHER || (repeats && !alone))
+        if (metric->better == OHP_NEITHER || (metric->secondary && !alone))
             *link = score->next;
         else
             link = &score->next;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "task/metrics.h"
+
 enum { MOST_QUADRATIC_TERMS = 1500 }; /* 53 delayed inputs */
 
 /* ---- A reservoir whose states are the delayed inputs, and perhaps their products in pairs ---- */
@@ -36,13 +38,25 @@ static const ohp_reservoir_kind POLYNOMIAL = {{"polynomial"}, build, start, step
 
 /* ---- The controls ---- */
 
-typedef struct {
-    const char *name, *label;
-} control;
-
-static const control LINEAR = {"control_linear", "a linear fit"},
-                     QUADRATIC = {"control_quadratic", "a quadratic fit"},
-                     FROZEN = {"control_frozen", "frozen devices"};
+const ohp_metric ohp_linear_control = {
+    .name = "control_linear",
+    .label = "* with a linear fit",
+    .control = "linear fit",
+    .help = "For a circuit: the task's first metric for a linear fit on the delayed inputs. A free run adds "
+            "`control_linear_correlation_distance`."};
+const ohp_metric ohp_quadratic_control = {.name = "control_quadratic",
+                                          .label = "* with a quadratic fit",
+                                          .control = "quadratic fit",
+                                          .help = "The same, with the products of those inputs in pairs."};
+const ohp_metric ohp_frozen_control = {.name = "control_frozen",
+                                       .label = "* with frozen devices",
+                                       .control = "frozen devices",
+                                       .help = "The same for the circuit with its devices held still."};
+const ohp_metric ohp_quadratic_skipped = {.name = "control_quadratic_skipped",
+                                          .label = "Terms of the quadratic fit, too many to try",
+                                          .max = INFINITY,
+                                          .control = "quadratic fit",
+                                          .help = "The size of a quadratic fit that was too large to try."};
 
 /* NaN if the control failed. */
 static double value_of(const ohp_outcome *outcome, const char *name) {
@@ -52,18 +66,14 @@ static double value_of(const ohp_outcome *outcome, const char *name) {
 }
 
 /* The headline, and for a free run also the correlation distance, by which those are usually judged. */
-static void copy_scores(const control *c, const ohp_outcome *from, bool free_run, ohp_outcome *to) {
+static void copy_scores(const ohp_metric *c, const ohp_outcome *from, bool free_run, ohp_outcome *to) {
     bool headline = true;
     for (const ohp_score *score = to->scores; score; score = score->next) {
         ohp_metric metric = score->metric;
         if (headline ? metric.better == OHP_NEITHER
-                     : !free_run || strcmp(metric.name, "correlation_distance") != 0)
+                     : !free_run || strcmp(metric.name, ohp_correlation_distance.name) != 0)
             continue;
-        ohp_outcome_score(
-            to,
-            (ohp_metric){headline ? c->name : ohp_format(to->arena, "%s_%s", c->name, metric.name),
-                         ohp_format(to->arena, "%s with %s", metric.label, c->label), metric.better},
-            value_of(from, metric.name));
+        ohp_outcome_score(to, ohp_control_of(to->arena, *c, metric, headline), value_of(from, metric.name));
         headline = false;
     }
 }
@@ -91,7 +101,7 @@ static ohp_status add_frozen(const ohp_trials *trials, const ohp_trials *copy, o
     held.structure = &frozen;
     OHP_TRY(attempt(&held, error));
     for (size_t m = 0; m < trials->count; m++)
-        copy_scores(&FROZEN, &copy->outcomes[m], trials->problem->free_run, &trials->outcomes[m]);
+        copy_scores(&ohp_frozen_control, &copy->outcomes[m], trials->problem->free_run, &trials->outcomes[m]);
     return OHP_OK;
 }
 
@@ -104,11 +114,11 @@ static size_t first_alike(const ohp_trials *trials, size_t m) {
     return first;
 }
 
-static ohp_status add_fit(const ohp_trials *trials, const ohp_trials *copy, const control *c,
+static ohp_status add_fit(const ohp_trials *trials, const ohp_trials *copy, const ohp_metric *c,
                           ohp_error *error) {
     OHP_SCRATCH(scratch);
     const ohp_structure *real = trials->structure;
-    bool quadratic = c == &QUADRATIC;
+    bool quadratic = c == &ohp_quadratic_control;
     ohp_reservoir_config flawless = {1, .input_delay = {(long)real->taps, (long)real->tap_stride},
                                      .sensing.bits = OHP_UNSET};
     ohp_choice reservoir = {&POLYNOMIAL.kind, &quadratic, &flawless};
@@ -123,15 +133,12 @@ static ohp_status add_fit(const ohp_trials *trials, const ohp_trials *copy, cons
         if (!skipped && first_alike(trials, m) == m) OHP_TRY(attempt(&fit, error));
         copy_scores(c, &copy->outcomes[first_alike(trials, m)], problem.free_run, &trials->outcomes[m]);
         if (skipped && trials->outcomes[m].scores)
-            ohp_outcome_score(
-                &trials->outcomes[m],
-                (ohp_metric){"control_quadratic_skipped", "Terms of the quadratic fit, too many to try"},
-                (double)line.features);
+            ohp_outcome_score(&trials->outcomes[m], ohp_quadratic_skipped, (double)line.features);
     }
     return OHP_OK;
 }
 
-static ohp_status add_control(const ohp_trials *trials, const control *c, ohp_error *error) {
+static ohp_status add_control(const ohp_trials *trials, const ohp_metric *c, ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_outcome outcomes[OHP_MOST_LANES];
     for (size_t m = 0; m < OHP_MOST_LANES; m++) outcomes[m] = (ohp_outcome){.arena = &scratch};
@@ -141,12 +148,12 @@ static ohp_status add_control(const ohp_trials *trials, const control *c, ohp_er
     copy.problem = &problem;
     copy.outcomes = outcomes;
     copy.keep_examples = false;
-    OHP_TRY(c == &FROZEN ? add_frozen(trials, &copy, error) : add_fit(trials, &copy, c, error));
+    OHP_TRY(c == &ohp_frozen_control ? add_frozen(trials, &copy, error) : add_fit(trials, &copy, c, error));
     return ohp_arena_check(&scratch, error);
 }
 
 ohp_status ohp_add_controls(const ohp_trials *trials, ohp_error *error) {
-    OHP_TRY(add_control(trials, &LINEAR, error));
-    OHP_TRY(add_control(trials, &QUADRATIC, error));
-    return add_control(trials, &FROZEN, error);
+    OHP_TRY(add_control(trials, &ohp_linear_control, error));
+    OHP_TRY(add_control(trials, &ohp_quadratic_control, error));
+    return add_control(trials, &ohp_frozen_control, error);
 }

@@ -78,6 +78,31 @@ void ohp_keep_example(const ohp_problem *problem, const double *values, size_t p
     ohp_outcome_curve(outcome, (ohp_curve){OHP_PREDICTION, "prediction", "Test step", name, 1, points, values});
 }
 
+const ohp_metric ohp_nmse = {
+    .name = "nmse",
+    .label = "NMSE",
+    .better = OHP_LOWER,
+    .max = INFINITY,
+    .help = "When predicting: the mean squared error over the target's variance, averaged over the targets."};
+const ohp_metric ohp_nrmse = {.name = "nrmse",
+                              .label = "NRMSE",
+                              .better = OHP_LOWER,
+                              .max = INFINITY,
+                              .secondary = true,
+                              .help = "The root of each target's NMSE, averaged."};
+const ohp_metric ohp_correlation_distance = {
+    .name = "correlation_distance",
+    .label = "Correlation distance",
+    .better = OHP_LOWER,
+    .max = 2,
+    .secondary = true,
+    .help = "1 less Pearson's correlation of prediction and target, averaged."};
+const ohp_metric ohp_target_nmse = {.name = "nmse_*",
+                                    .label = "NMSE of *",
+                                    .better = OHP_LOWER,
+                                    .max = INFINITY,
+                                    .help = "The NMSE of each target, if there are several."};
+
 void ohp_score_predictions(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
     const ohp_problem *problem = trials->problem;
     double count = (double)problem->target_count, root = 0, distance = 0;
@@ -85,15 +110,10 @@ void ohp_score_predictions(const ohp_trials *trials, const ohp_tally *tally, ohp
         root += sqrt(nmse(tally, k));
         distance += 1 - ohp_tally_correlation(tally, k);
     }
-    ohp_outcome_score(outcome, (ohp_metric){"nmse", "NMSE", OHP_LOWER},
-                      ohp_tally_mean_nmse(tally, problem->target_count));
-    ohp_outcome_score(outcome, (ohp_metric){"nrmse", "NRMSE", OHP_LOWER}, root / count);
-    ohp_outcome_score(outcome, (ohp_metric){"correlation_distance", "Correlation distance", OHP_LOWER},
-                      distance / count);
-    for (size_t k = 0; count > 1 && k < problem->target_count; k++) {
-        const char *name = problem->target_names[k];
-        ohp_metric metric = {ohp_format(outcome->arena, "nmse_%s", name),
-                             ohp_format(outcome->arena, "NMSE of %s", name), OHP_LOWER};
-        ohp_outcome_score(outcome, metric, nmse(tally, k));
-    }
+    ohp_outcome_score(outcome, ohp_nmse, ohp_tally_mean_nmse(tally, problem->target_count));
+    ohp_outcome_score(outcome, ohp_nrmse, root / count);
+    ohp_outcome_score(outcome, ohp_correlation_distance, distance / count);
+    for (size_t k = 0; count > 1 && k < problem->target_count; k++)
+        ohp_outcome_score(outcome, ohp_metric_for(outcome->arena, ohp_target_nmse, problem->target_names[k]),
+                          nmse(tally, k));
 }

@@ -3,6 +3,8 @@
 
 #include "task/task.h"
 
+extern const ohp_metric ohp_nmse, ohp_nrmse, ohp_correlation_distance, ohp_target_nmse;
+
 ohp_tally ohp_tally_start(ohp_arena *arena, size_t padded);
 /* Adds some rows of predictions y and targets t, both padded. */
 void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,

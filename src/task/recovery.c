@@ -96,23 +96,70 @@ ohp_status ohp_recovery_see(ohp_recovery *r, size_t step, const double *row, con
     return evidence > problem->keys.recovery.threshold ? raise_alarm(r, step, error) : OHP_OK;
 }
 
+static const ohp_metric DETECTED = {
+    .name = "detected",
+    .label = "Fault detected by the deadline",
+    .better = OHP_HIGHER,
+    .max = 1,
+    .help = "With `recovery`: 1 if an alarm came within `deadline` of the fault, or else 0."};
+static const ohp_metric DETECTION_DELAY = {.name = "detection_delay",
+                                           .label = "Steps from the fault to the alarm",
+                                           .better = OHP_LOWER,
+                                           .max = INFINITY,
+                                           .unit = "samples",
+                                           .help = "The time from the fault to the first alarm."};
+static const ohp_metric FALSE_ALARM_RATE = {.name = "false_alarm_rate",
+                                            .label = "False alarms per healthy step",
+                                            .better = OHP_LOWER,
+                                            .max = 1,
+                                            .help = "`false_alarms` over `healthy_steps`."};
+static const ohp_metric NMSE_BEFORE = {.name = "nmse_before",
+                                       .label = "NMSE before the fault",
+                                       .better = OHP_LOWER,
+                                       .max = INFINITY,
+                                       .help = "The NMSE before the fault."};
+static const ohp_metric NMSE_DURING = {.name = "nmse_during",
+                                       .label = "NMSE from the fault to the refit",
+                                       .better = OHP_LOWER,
+                                       .max = INFINITY,
+                                       .help = "The NMSE from the fault to the end of the refit."};
+static const ohp_metric NMSE_AFTER = {.name = "nmse_after",
+                                      .label = "NMSE after the refit",
+                                      .better = OHP_LOWER,
+                                      .max = INFINITY,
+                                      .help = "The NMSE after the refit."};
+static const ohp_metric RECOVERY_RATIO = {.name = "recovery_ratio",
+                                          .label = "NMSE after over NMSE before",
+                                          .better = OHP_LOWER,
+                                          .max = INFINITY,
+                                          .help = "`nmse_after` over `nmse_before`."};
+static const ohp_metric FALSE_ALARMS = {.name = "false_alarms",
+                                        .label = "False alarms",
+                                        .better = OHP_LOWER,
+                                        .max = INFINITY,
+                                        .help = "Alarms before the fault."};
+static const ohp_metric HEALTHY_STEPS = {.name = "healthy_steps",
+                                         .label = "Healthy steps watched",
+                                         .max = INFINITY,
+                                         .help = "Test steps that were monitored before the fault."};
+static const ohp_metric REFITS = {
+    .name = "refits", .label = "Refits", .max = INFINITY, .help = "How often the readout was trained again."};
+
 void ohp_recovery_score(const ohp_recovery *r, ohp_outcome *outcome) {
     const ohp_problem *problem = r->trials->problem;
     double nmse[PERIODS], healthy = (double)r->healthy_steps, alarms = (double)r->false_alarms;
     for (size_t p = 0; p < PERIODS; p++) nmse[p] = ohp_tally_mean_nmse(&r->tallies[p], problem->target_count);
     const ohp_score scores[] = {
-        {{"detected", "Fault detected by the deadline", OHP_HIGHER},
-         r->period == BEFORE ? NAN : (double)(r->delay <= (double)problem->keys.recovery.deadline)},
-        {{"detection_delay", "Steps from the fault to the alarm", OHP_LOWER}, r->delay},
-        {{"false_alarm_rate", "False alarms per healthy step", OHP_LOWER},
-         healthy > 0 ? alarms / healthy : NAN},
-        {{"nmse_before", "NMSE before the fault", OHP_LOWER}, nmse[BEFORE]},
-        {{"nmse_during", "NMSE from the fault to the refit", OHP_LOWER}, nmse[DURING]},
-        {{"nmse_after", "NMSE after the refit", OHP_LOWER}, nmse[AFTER]},
-        {{"recovery_ratio", "NMSE after over NMSE before", OHP_LOWER}, nmse[AFTER] / nmse[BEFORE]},
-        {{"false_alarms", "False alarms", OHP_LOWER}, alarms},
-        {{"healthy_steps", "Healthy steps watched"}, healthy},
-        {{"refits", "Refits"}, (double)r->refits},
+        {DETECTED, r->period == BEFORE ? NAN : (double)(r->delay <= (double)problem->keys.recovery.deadline)},
+        {DETECTION_DELAY, r->delay},
+        {FALSE_ALARM_RATE, healthy > 0 ? alarms / healthy : NAN},
+        {NMSE_BEFORE, nmse[BEFORE]},
+        {NMSE_DURING, nmse[DURING]},
+        {NMSE_AFTER, nmse[AFTER]},
+        {RECOVERY_RATIO, nmse[AFTER] / nmse[BEFORE]},
+        {FALSE_ALARMS, alarms},
+        {HEALTHY_STEPS, healthy},
+        {REFITS, (double)r->refits},
     };
     for (size_t i = 0; i < OHP_COUNT(scores); i++)
         ohp_outcome_score(outcome, scores[i].metric, scores[i].value);
@@ -134,4 +181,7 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_kind ohp_recovery_kind = {"recovery", NULL, PARAMS, sizeof(ohp_recovery_config)};
+const ohp_kind ohp_recovery_kind = {
+    "recovery", NULL, PARAMS, sizeof(ohp_recovery_config),
+    .metrics = OHP_METRICS(&DETECTED, &DETECTION_DELAY, &FALSE_ALARM_RATE, &NMSE_BEFORE, &NMSE_DURING,
+                           &NMSE_AFTER, &RECOVERY_RATIO, &FALSE_ALARMS, &HEALTHY_STEPS, &REFITS)};

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "task/controls.h"
+#include "task/metrics.h"
 #include "task/recovery.h"
 
 // clang-format off
@@ -71,7 +73,10 @@ const ohp_family ohp_tasks = {
     "task",
     "What drives the reservoir in a trial, and what is measured.",
     OHP_LIST_KINDS(EACH_TASK),
-    &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches},
+    &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches,
+                      .metrics = OHP_METRICS(&ohp_nmse, &ohp_nrmse, &ohp_correlation_distance, &ohp_target_nmse,
+                                             &ohp_linear_control, &ohp_quadratic_control, &ohp_frozen_control,
+                                             &ohp_quadratic_skipped)},
 };
 
 /* The factor undoes rounding, by which 0.29 of 100 would be 28. */

@@ -78,8 +78,10 @@ TEST(a_sum_with_an_empty_cell_has_no_value) {
 
 static void add_with_control(bench *b, size_t cell, size_t repeat, double value, bool skipped) {
     ohp_error error;
-    ohp_score terms = {{"control_quadratic_skipped", "Terms"}, 9999};
-    ohp_score control = {{"control_quadratic", "NMSE of a fit", OHP_LOWER}, value, skipped ? &terms : NULL};
+    ohp_score terms = {{"control_quadratic_skipped", "Terms", .control = "quadratic fit"}, 9999};
+    ohp_score control = {{"control_quadratic", "NMSE of a fit", OHP_LOWER, .control = "quadratic fit"},
+                         value,
+                         skipped ? &terms : NULL};
     ohp_score nmse = {{"nmse", "NMSE", OHP_LOWER}, 0.5, &control};
     assert_ok(ohp_store_add(b->store, cell, repeat, &(ohp_outcome){.scores = &nmse}, &error));
 }

@@ -72,7 +72,7 @@ static inline ohp_status reopen(bench *b, ohp_manifest manifest, ohp_error *erro
 static inline ohp_status add_trial(bench *b, size_t cell, size_t repeat, double nmse, ohp_error *error) {
     double values[200];
     for (size_t i = 0; i < OHP_COUNT(values); i++) values[i] = nmse + i;
-    ohp_score score = {{"nmse", "NMSE", OHP_LOWER}, nmse};
+    ohp_score score = {{"nmse", "NMSE", OHP_LOWER, .max = INFINITY}, nmse};
     ohp_curve curve = {OHP_PROFILE, "memory", "delay", "capacity", 1, OHP_COUNT(values), values};
     return ohp_store_add(b->store, cell, repeat, &(ohp_outcome){.scores = &score, .curves = &curve}, error);
 }

@@ -143,8 +143,8 @@ TEST(a_newer_or_damaged_store_is_refused) {
     fill(b, "12", 1);
     execute(b, "DELETE FROM cells WHERE cell = 1");
     assert_refused(ohp_results_load(b->folder, &b->results, &error), "damaged");
-    execute(b, "PRAGMA user_version = 2");
-    assert_refused(ohp_results_load(b->folder, &b->results, &error), "format 2, from a newer Ohmpond");
+    execute(b, "PRAGMA user_version = 3");
+    assert_refused(ohp_results_load(b->folder, &b->results, &error), "format 3, from a newer Ohmpond");
     assert_refused(reopen(b, study_of(b, "12", 1, "seed: 1\n"), &error), "newer");
 }
 

@@ -147,16 +147,29 @@ static double voltage_share(ohp_solver *solver, size_t member) {
     return total / (double)solver->bank.devices / (solver->proportional ? 1 : applied > 0 ? applied : INFINITY);
 }
 
+static const ohp_metric VOLTAGE_SHARE = {
+    .name = "voltage_share",
+    .label = "Share of the drive across a device",
+    .max = INFINITY,
+    .help = "The mean voltage across a device over the largest applied, at the last sample."};
+static const ohp_metric ENERGY = {.name = "energy",
+                                  .label = "Energy per sample (J)",
+                                  .max = INFINITY,
+                                  .unit = "J",
+                                  .additive = true,
+                                  .help = "What the inputs' sources deliver per sample."};
+static const ohp_metric AT_COMPLIANCE = {.name = "at_compliance",
+                                         .label = "Share of samples at the compliance limit",
+                                         .max = 1,
+                                         .help = "The share of samples at which a source was at its limit."};
+
 static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
     run *r = batch->own;
     ohp_bank_report(&r->solver.bank, member, outcome);
-    ohp_outcome_score(outcome, (ohp_metric){"voltage_share", "Share of the drive across a device"},
-                      voltage_share(&r->solver, member));
-    ohp_outcome_score(outcome, (ohp_metric){"energy", "Energy per sample (J)"},
-                      r->stepper.energy.lane[member] / (double)r->samples);
+    ohp_outcome_score(outcome, VOLTAGE_SHARE, voltage_share(&r->solver, member));
+    ohp_outcome_score(outcome, ENERGY, r->stepper.energy.lane[member] / (double)r->samples);
     if (ohp_drive_compliance(r->solver.drives[member]) >= 1e300) return;
-    ohp_outcome_score(outcome, (ohp_metric){"at_compliance", "Share of samples at the compliance limit"},
-                      (double)r->held[member] / (double)r->samples);
+    ohp_outcome_score(outcome, AT_COMPLIANCE, (double)r->held[member] / (double)r->samples);
 }
 
 static const ohp_param CAPACITANCE_PARAMS[] = {
@@ -217,7 +230,9 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_reservoir_kind ohp_circuit_kind = {
-    {"circuit", "A network of devices that obeys Kirchhoff's laws.", PARAMS, sizeof(config)},
+    {"circuit", "A network of devices that obeys Kirchhoff's laws.", PARAMS, sizeof(config),
+     .metrics =
+         OHP_METRICS(&VOLTAGE_SHARE, &ENERGY, &AT_COMPLIANCE, &ohp_devices_moved, &ohp_devices_saturated)},
     ohp_circuit_build,
     start,
     step,

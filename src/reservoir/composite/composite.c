@@ -105,7 +105,7 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
             fprintf(stream, "%u,%zu,%d\n", (unsigned)l->from, i, l->delayed);
 }
 
-/* Energy is the sum over the parts, and each share is their mean. */
+/* An additive metric is the sum over the parts, and any other is their mean. */
 static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
     const graph *g = batch->structure->own;
     ohp_outcome parts = {.arena = outcome->arena};
@@ -122,8 +122,7 @@ static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) 
             else
                 last = last->next;
         }
-        ohp_outcome_score(outcome, score->metric,
-                          strcmp(score->metric.name, "energy") == 0 ? total : total / count);
+        ohp_outcome_score(outcome, score->metric, score->metric.additive ? total : total / count);
     }
 }
 

@@ -171,6 +171,17 @@ OHP_VECTORISED static void widen(const double *x, size_t count, double *restrict
 
 void ohp_bank_track(ohp_bank *bank) { widen(bank->x, bank->size, bank->lowest, bank->highest); }
 
+const ohp_metric ohp_devices_moved = {.name = "devices_moved",
+                                      .label = "Share of devices that moved",
+                                      .max = 1,
+                                      .help =
+                                          "The share of devices whose state covered over 0.1% of its range."};
+const ohp_metric ohp_devices_saturated = {
+    .name = "devices_saturated",
+    .label = "Share of devices that saturated",
+    .max = 1,
+    .help = "The share of devices that reached a limit that they did not start at."};
+
 void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome) {
     limits l;
     ohp_span span;
@@ -189,10 +200,8 @@ void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome) 
                          (highest >= high - near && initial < high - near);
         }
     }
-    ohp_outcome_score(outcome, (ohp_metric){"devices_moved", "Share of devices that moved"},
-                      moved / (double)bank->devices);
-    ohp_outcome_score(outcome, (ohp_metric){"devices_saturated", "Share of devices that saturated"},
-                      saturated / (double)bank->devices);
+    ohp_outcome_score(outcome, ohp_devices_moved, moved / (double)bank->devices);
+    ohp_outcome_score(outcome, ohp_devices_saturated, saturated / (double)bank->devices);
 }
 
 ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member) {

@@ -84,7 +84,8 @@ void ohp_bank_settle(ohp_bank *bank);
 
 /* Notes how far the states have been. */
 void ohp_bank_track(ohp_bank *bank);
-/* The shares of the devices that moved and that saturated. */
+extern const ohp_metric ohp_devices_moved, ohp_devices_saturated;
+/* Scores both. */
 void ohp_bank_report(const ohp_bank *bank, size_t member, ohp_outcome *outcome);
 typedef struct {
     double least, greatest; /* conductance above zero that any device can have */

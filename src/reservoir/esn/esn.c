@@ -116,7 +116,8 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
 }
 
 const ohp_reservoir_kind ohp_esn = {
-    {"esn", "An echo state network: x = (1 - a) x + a f(W x + Win u + bias).", PARAMS, sizeof(config), check},
+    {"esn", "An echo state network: x = (1 - a) x + a f(W x + Win u + bias).", PARAMS, sizeof(config), check,
+     .metrics = OHP_METRICS(&ohp_longest_chain)},
     ohp_esn_build,
     ohp_esn_start,
     ohp_esn_step,

@@ -137,11 +137,15 @@ ohp_variables ohp_esn_variables(ohp_batch *batch, size_t member) {
     return (ohp_variables){r->x + member, r->net->position, r->net->matrix.nodes, 2};
 }
 
+const ohp_metric ohp_longest_chain = {.name = "longest_chain",
+                                      .label = "Links in the longest chain",
+                                      .max = INFINITY,
+                                      .help = "The links in the longest path, for a topology without loops."};
+
 void ohp_esn_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) {
     const ohp_esn_run *r = batch->own;
     if (r->net->longest_chain != OHP_UNSET)
-        ohp_outcome_score(outcome, (ohp_metric){"longest_chain", "Links in the longest chain"},
-                          (double)r->net->longest_chain);
+        ohp_outcome_score(outcome, ohp_longest_chain, (double)r->net->longest_chain);
     if (r->wobble.law) ohp_bank_report(&r->wobble, member, outcome);
 }
 

@@ -2,25 +2,14 @@
 
 #include <math.h>
 
-#include "base/param.h"
 #include "base/sort.h"
-
-/* Most metrics are errors, counts or shares. These few can be negative even where no trial was. */
-static bool is_signed(const ohp_measure *measure, size_t trials) {
-    for (const char *const *name =
-             OHP_WORDS("memory_capacity_net", "lyapunov_exponent", "rank_difference", "separation");
-         *name; name++)
-        if (strcmp(measure->metric.name, *name) == 0) return true;
-    for (size_t i = 0; i < trials; i++)
-        if (measure->values[i] < 0) return true;
-    return false;
-}
 
 /* What a finished trial without a value stands for in a median, or NaN to leave it out. A cell whose task has
  * no such metric is not failing at it, and a failed trial says nothing against its controls. */
 static double missing_value(const ohp_results *results, const ohp_measure *measure, size_t cell) {
     bool measured = measure->estimates[cell].n || !results->cells[cell].succeeded;
-    return results->config->failures && measured && !ohp_is_control(measure) ? ohp_worst(measure) : NAN;
+    return results->config->failures && measured && !ohp_is_control(&measure->metric) ? ohp_worst(measure)
+                                                                                      : NAN;
 }
 
 static double capped(double value, double cap) { return value > cap ? cap : value; }
@@ -35,6 +24,7 @@ void ohp_cell_sample(const ohp_results *results, const ohp_measure *measure, siz
 
 /* An interval loses the part in which the true mean cannot lie, so it covers that mean just as often. */
 static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
+    ohp_metric *metric = &measure->metric;
     double cap = measure->cap;
     size_t cells = results->layout.cells, repeats = results->layout.repeats;
     ohp_confidence confidence = {results->config->confidence};
@@ -42,13 +32,17 @@ static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
     measure->estimates = OHP_NEW(&results->arena, ohp_estimate, cells);
     measure->medians = OHP_NEW(&results->arena, double, cells);
     if (!measure->medians) return;
-    for (size_t i = 0; i < cells * repeats; i++) measure->values[i] = capped(measure->raw[i], cap);
-    measure->least = is_signed(measure, cells * repeats) ? -INFINITY : 0;
+    for (size_t i = 0; i < cells * repeats; i++) {
+        measure->values[i] = capped(measure->raw[i], cap);
+        /* A cap, or rounding, can put a value outside the declared range. */
+        if (measure->values[i] < metric->min) metric->min = -INFINITY;
+        if (measure->values[i] > metric->max) metric->max = measure->values[i];
+    }
     for (size_t cell = 0; cell < cells; cell++) {
         ohp_estimate *e = &measure->estimates[cell];
         *e = ohp_estimate_mean(measure->values + cell * repeats, repeats, &confidence);
-        e->low = ohp_clamp(e->low, measure->least, INFINITY);
-        e->high = capped(e->high, cap);
+        e->low = ohp_clamp(e->low, metric->min, INFINITY);
+        e->high = capped(e->high, fmin(cap, metric->max));
         ohp_cell_sample(results, measure, cell, room);
         measure->medians[cell] = ohp_median(room, repeats);
     }
@@ -56,9 +50,9 @@ static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
 
 /* A cap on a circuit's score alone would flatter it. */
 static bool is_control_of(const ohp_measure *control, const ohp_measure *measure) {
-    if (!ohp_is_control(control)) return false;
-    const char *metric = strchr(control->metric.name + strlen(OHP_CONTROL), '_');
-    return metric ? strcmp(metric + 1, measure->metric.name) == 0 : measure->leads;
+    const char *rival = control->metric.rival;
+    return ohp_is_control(&control->metric) &&
+           (rival ? strcmp(rival, measure->metric.name) == 0 : measure->leads);
 }
 
 ohp_status ohp_estimate_cells(ohp_results *results, const ohp_measure *analysed, ohp_error *error) {

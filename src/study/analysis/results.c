@@ -105,18 +105,25 @@ static void read_statuses(ohp_database *database, ohp_results *results) {
 
 /* NULL if the store does not describe this metric, or if the arena refuses. */
 static ohp_measure *add_measure(ohp_database *database, ohp_results *results, const char *name) {
-    sqlite3_stmt *row =
-        ohp_sql(database, "SELECT metric, label, better FROM metrics WHERE metric = ?", "t", name);
+    sqlite3_stmt *row = ohp_sql(
+        database, "SELECT metric, label, better, low, high, control, rival FROM metrics WHERE metric = ?", "t",
+        name);
     double *raw = row ? OHP_NEW(&results->arena, double, trial_count(results)) : NULL;
     if (!raw) return NULL;
     for (size_t i = 0; i < trial_count(results); i++) raw[i] = NAN;
+    ohp_arena *arena = &results->arena;
     const char *better = ohp_column_text(row, 2);
     ohp_measure *measure = &results->measures[results->measure_count++];
     *measure =
-        (ohp_measure){{ohp_column_copy(&results->arena, row, 0), ohp_column_copy(&results->arena, row, 1),
-                       !*better                       ? OHP_NEITHER
-                       : strcmp(better, "lower") == 0 ? OHP_LOWER
-                                                      : OHP_HIGHER},
+        (ohp_measure){.metric = {.name = ohp_column_copy(arena, row, 0),
+                                 .label = ohp_column_copy(arena, row, 1),
+                                 .better = !*better                       ? OHP_NEITHER
+                                           : strcmp(better, "lower") == 0 ? OHP_LOWER
+                                                                          : OHP_HIGHER,
+                                 .min = ohp_column_real(row, 3),
+                                 .max = ohp_column_real(row, 4),
+                                 .control = *ohp_column_text(row, 5) ? ohp_column_copy(arena, row, 5) : NULL,
+                                 .rival = *ohp_column_text(row, 6) ? ohp_column_copy(arena, row, 6) : NULL},
                       .raw = raw};
     return measure;
 }
@@ -131,13 +138,10 @@ static ohp_measure *find_measure(const ohp_results *results, const ohp_measure *
     return NULL;
 }
 
-/* A control without a score has diverged, unless the metric CONTROL_skipped says that it never ran. */
-static void excuse_skipped(ohp_results *results, size_t trial, const char *name) {
-    const char *last_word = strrchr(name, '_');
-    if (!last_word || strcmp(last_word, "_skipped") != 0) return;
+/* A control without a score has diverged and counts as the worst, unless it was skipped. */
+static void excuse_skipped(ohp_results *results, size_t trial, const char *control) {
     for (ohp_measure *m = results->measures; m < results->measures + results->measure_count; m++)
-        if (ohp_is_control(m) && strncmp(m->metric.name, name, (size_t)(last_word - name)) == 0)
-            m->raw[trial] = NAN;
+        if (ohp_is_control(&m->metric) && strcmp(m->metric.control, control) == 0) m->raw[trial] = NAN;
 }
 
 static void read_scores(ohp_database *database, ohp_results *results) {
@@ -154,9 +158,10 @@ static void read_scores(ohp_database *database, ohp_results *results) {
         if (!measure) measure = add_measure(database, results, name);
         if (!measure) continue;
         double value = ohp_column_real(row, 2);
-        bool rivalled = trial == led && ohp_is_control(measure) && !isnan(cell->headline->raw[trial]);
+        bool rivalled = trial == led && ohp_is_control(&measure->metric) && !isnan(cell->headline->raw[trial]);
         measure->raw[trial] = rivalled && isnan(value) ? ohp_worst(measure) : value;
-        excuse_skipped(results, trial, name);
+        if (measure->metric.control && !ohp_is_control(&measure->metric))
+            excuse_skipped(results, trial, measure->metric.control);
         if (measure->metric.better == OHP_NEITHER || trial == led) continue;
         measure->leads = true;
         cell->headline = measure;

@@ -16,7 +16,6 @@ typedef struct {
     bool leads;              /* it is the headline of some trial */
     double *raw, *values;    /* per trial: as stored, and with the cap */
     double cap;              /* or NaN */
-    double least;            /* 0 if it cannot be negative, or else -INFINITY */
     ohp_estimate *estimates; /* per cell */
     double *medians;
 } ohp_measure;
@@ -25,13 +24,6 @@ typedef struct {
 static inline double ohp_worst(const ohp_measure *measure) {
     ohp_better better = measure->metric.better;
     return better == OHP_NEITHER ? NAN : better == OHP_LOWER ? INFINITY : -INFINITY;
-}
-
-/* A control is what something simpler scores on the same trial. One that diverged has the worst value. */
-#define OHP_CONTROL "control_"
-static inline bool ohp_is_control(const ohp_measure *measure) {
-    return strncmp(measure->metric.name, OHP_CONTROL, strlen(OHP_CONTROL)) == 0 &&
-           measure->metric.better != OHP_NEITHER;
 }
 
 typedef struct {

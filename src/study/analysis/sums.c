@@ -83,7 +83,9 @@ static ohp_interval *sum_up(ohp_analyst *work, const ohp_layout *grid, bool of_l
             }
         }
         sums[point] = finish_statistic(work, s);
-        if (!of_log_ratios) sums[point].low = ohp_clamp(sums[point].low, work->measure->least, INFINITY);
+        if (!of_log_ratios)
+            sums[point].low =
+                ohp_clamp(sums[point].low, work->measure->metric.min < 0 ? -INFINITY : 0, INFINITY);
     }
     ohp_contrast contrast = analysis->compare_sums;
     if (contrast.factor) ohp_grid_find(grid, contrast.factor->name, &contrast.axis);

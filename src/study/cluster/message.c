@@ -79,6 +79,9 @@ static void put_outcome(draft *d, const ohp_outcome *outcome) {
         put(d, score, sizeof *score);
         put_text(d, score->metric.name);
         put_text(d, score->metric.label);
+        put_text(d, score->metric.unit);
+        put_text(d, score->metric.control);
+        put_text(d, score->metric.rival);
     }
     for (const ohp_curve *curve = outcome->curves; curve; curve = curve->next) {
         put(d, curve, sizeof *curve);
@@ -161,6 +164,10 @@ static void get_outcome(ohp_message *message, ohp_outcome *outcome) {
         *score = get(message, sizeof **score);
         get_text(message, &(*score)->metric.name);
         get_text(message, &(*score)->metric.label);
+        get_text(message, &(*score)->metric.unit);
+        get_text(message, &(*score)->metric.control);
+        get_text(message, &(*score)->metric.rival);
+        (*score)->metric.help = NULL;
     }
     for (ohp_curve **link = &outcome->curves; *link; link = &(*link)->next) {
         ohp_curve *curve = *link = get(message, sizeof *curve);

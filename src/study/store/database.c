@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define APPLICATION 0x4f484d50 /* "OHMP" */
-#define FORMAT 1
+#define FORMAT 2
 #define QUOTE(text) #text
 #define TEXT_OF(macro) QUOTE(macro)
 
@@ -19,7 +19,8 @@ static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS settings (setting INTEGER PRIMARY KEY, text TEXT UNIQUE);"
     "CREATE TABLE IF NOT EXISTS cells (cell INTEGER PRIMARY KEY, label TEXT, setting INTEGER, posed INTEGER);"
     "CREATE INDEX IF NOT EXISTS cells_by_label ON cells (label);"
-    "CREATE TABLE IF NOT EXISTS metrics (metric TEXT PRIMARY KEY, label TEXT, better TEXT) WITHOUT ROWID;"
+    "CREATE TABLE IF NOT EXISTS metrics (metric TEXT PRIMARY KEY, label TEXT, better TEXT, unit TEXT,"
+    " low REAL, high REAL, control TEXT, rival TEXT) WITHOUT ROWID;"
     "CREATE TABLE IF NOT EXISTS trials (trial INTEGER PRIMARY KEY, setting INTEGER, repeat INTEGER,"
     " code INTEGER, status TEXT, version TEXT, UNIQUE (setting, repeat));"
     "CREATE TABLE IF NOT EXISTS scores (trial INTEGER, position INTEGER, metric TEXT, value,"
@@ -39,6 +40,19 @@ static const char SCHEMA[] =
     " WHERE repeat < (SELECT repeats FROM study);"
     "DELETE FROM settings; DELETE FROM metrics; DELETE FROM trials; DELETE FROM scores; DELETE FROM curves;"
     "PRAGMA application_id = " TEXT_OF(APPLICATION) "; PRAGMA user_version = " TEXT_OF(FORMAT);
+
+/* Format 1 stored only a metric's name, label and direction. The rest is what its release took from the names.
+ */
+static const char METRICS_OF_FORMAT_1[] =
+    "ALTER TABLE metrics ADD unit TEXT; ALTER TABLE metrics ADD low REAL DEFAULT 0;"
+    "ALTER TABLE metrics ADD high REAL DEFAULT 9e999; ALTER TABLE metrics ADD control TEXT;"
+    "ALTER TABLE metrics ADD rival TEXT;"
+    "UPDATE metrics SET low = -9e999"
+    " WHERE metric IN ('memory_capacity_net', 'lyapunov_exponent', 'rank_difference', 'separation');"
+    "UPDATE metrics SET control = 'linear fit' WHERE metric GLOB 'control_linear*';"
+    "UPDATE metrics SET control = 'quadratic fit' WHERE metric GLOB 'control_quadratic*';"
+    "UPDATE metrics SET control = 'frozen devices' WHERE metric GLOB 'control_frozen*';"
+    "UPDATE metrics SET rival = 'correlation_distance' WHERE metric GLOB 'control_*_correlation_distance'";
 
 static bool failed(const ohp_database *database) { return database->failure.status != OHP_OK; }
 
@@ -76,10 +90,18 @@ ohp_status ohp_database_check(const ohp_database *database, ohp_error *error) {
     return database->failure.status;
 }
 
+/* A reader upgrades a temporary copy, which hides the table in the file. */
+static void upgrade_format_1(ohp_database *database) {
+    execute(database, database->writing ? "PRAGMA user_version = " TEXT_OF(FORMAT)
+                                        : "CREATE TEMP TABLE metrics AS SELECT * FROM main.metrics");
+    execute(database, METRICS_OF_FORMAT_1);
+}
+
 static ohp_status check_format(ohp_database *database, ohp_error *error) {
     size_t application = ohp_column_size(ohp_sql(database, "PRAGMA application_id", ""), 0);
     size_t format = ohp_column_size(ohp_sql(database, "PRAGMA user_version", ""), 0);
     database->blank = !ohp_sql(database, "SELECT 1 FROM sqlite_master", "");
+    if (application == APPLICATION && format == 1) upgrade_format_1(database);
     OHP_TRY(ohp_database_check(database, error));
     if (database->blank || (application == APPLICATION && format <= FORMAT)) return OHP_OK;
     if (application != APPLICATION)

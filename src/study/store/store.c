@@ -156,8 +156,12 @@ static void add_measurements(ohp_database *database, size_t trial, const ohp_out
     size_t position = 0;
     for (const ohp_score *score = outcome->scores; score; score = score->next) {
         const ohp_metric *metric = &score->metric;
-        ohp_sql(database, "INSERT OR IGNORE INTO metrics VALUES (?, ?, ?)", "ttt", metric->name, metric->label,
-                BETTER[metric->better]);
+        /* A control's range is that of the headline, which may differ between cases. */
+        ohp_sql(database,
+                "INSERT INTO metrics VALUES (?, ?, ?, ?, ?5, ?6, ?, ?) ON CONFLICT (metric) DO UPDATE"
+                " SET low = min(low, ?5), high = max(high, ?6) WHERE low > ?5 OR high < ?6",
+                "ttttrrtt", metric->name, metric->label, BETTER[metric->better], metric->unit,
+                ohp_metric_min(metric), ohp_metric_max(metric), metric->control, metric->rival);
         ohp_sql(database, "INSERT INTO scores VALUES (?, ?, ?, ?)", "iitr", trial, position++, metric->name,
                 score->value);
     }

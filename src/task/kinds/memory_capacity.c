@@ -40,6 +40,17 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tap
     return aim(arena, task->config, problem, error);
 }
 
+static const ohp_metric MEMORY_CAPACITY_NET = {.name = "memory_capacity_net",
+                                               .label = "Memory capacity above chance",
+                                               .better = OHP_HIGHER,
+                                               .help = "`memory_capacity` less what chance gives."};
+static const ohp_metric MEMORY_CAPACITY = {
+    .name = "memory_capacity",
+    .label = "Memory capacity",
+    .better = OHP_HIGHER,
+    .max = INFINITY,
+    .help = "The sum over the delays of the squared correlation between a past input and its readout."};
+
 static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
     size_t delays = trials->problem->target_count;
     double *curve = OHP_NEW(outcome->arena, double, delays), total = 0;
@@ -48,9 +59,8 @@ static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome 
     /* By chance alone a delay scores 1 / (n - 1). Taking (1 - r^2) / (n - 2) off each makes that 0, and leaves
      * 1 at 1. */
     double net = total - ((double)delays - total) / (double)(tally->rows - 2);
-    ohp_outcome_score(outcome, (ohp_metric){"memory_capacity_net", "Memory capacity above chance", OHP_HIGHER},
-                      net);
-    ohp_outcome_score(outcome, (ohp_metric){"memory_capacity", "Memory capacity", OHP_HIGHER}, total);
+    ohp_outcome_score(outcome, MEMORY_CAPACITY_NET, net);
+    ohp_outcome_score(outcome, MEMORY_CAPACITY, total);
     double first = (double)((const config *)trials->task->config)->min_delay;
     ohp_outcome_curve(outcome,
                       (ohp_curve){OHP_PROFILE, "memory", "Delay", "Squared correlation", first, delays, curve});
@@ -71,9 +81,10 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_task ohp_memory_capacity = {
-    {"memory_capacity", "Recall a random input after each delay.", PARAMS, sizeof(config), check},
-    pose,
-    ohp_train_and_test,
-    score,
-    replay};
+const ohp_task ohp_memory_capacity = {{"memory_capacity", "Recall a random input after each delay.", PARAMS,
+                                       sizeof(config), check,
+                                       .metrics = OHP_METRICS(&MEMORY_CAPACITY_NET, &MEMORY_CAPACITY)},
+                                      pose,
+                                      ohp_train_and_test,
+                                      score,
+                                      replay};

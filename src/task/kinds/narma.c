@@ -101,9 +101,14 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tap
                : ohp_blame(error, tape->blame, "order %g blows up on this input; try order 2 or 20", blown);
 }
 
+static const ohp_metric REDRAWS = {.name = "redraws",
+                                   .label = "Inputs drawn again",
+                                   .max = INFINITY,
+                                   .help = "How many inputs were discarded because the target diverged."};
+
 static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
     ohp_score_predictions(trials, tally, outcome);
-    ohp_outcome_score(outcome, (ohp_metric){"redraws", "Inputs drawn again"}, (double)trials->problem->redraws);
+    ohp_outcome_score(outcome, REDRAWS, (double)trials->problem->redraws);
 }
 
 static ohp_status check(const void *values, ohp_error *error) {
@@ -130,7 +135,7 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_task ohp_narma = {{"narma", "Imitate a nonlinear autoregressive moving average of a random input.",
-                             PARAMS, sizeof(config), check},
+                             PARAMS, sizeof(config), check, .metrics = OHP_METRICS(&REDRAWS)},
                             pose,
                             ohp_train_and_test,
                             score,

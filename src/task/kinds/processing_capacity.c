@@ -130,6 +130,21 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tap
     return aim(arena, task->config, tape->blame, problem, error);
 }
 
+static const ohp_metric IPC = {.name = "ipc",
+                               .label = "Information processing capacity",
+                               .better = OHP_HIGHER,
+                               .max = INFINITY,
+                               .help = "The sum of the squared correlations over all the polynomials."};
+static const ohp_metric IPC_THRESHOLD = {.name = "ipc_threshold",
+                                         .label = "Least capacity that counts",
+                                         .max = INFINITY,
+                                         .help = "Smaller squared correlations count as 0."};
+static const ohp_metric OF_DEGREE = {.name = "ipc_degree_*",
+                                     .label = "Capacity of degree *",
+                                     .better = OHP_HIGHER,
+                                     .max = INFINITY,
+                                     .help = "The part of `ipc` from polynomials of one degree."};
+
 static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome) {
     const basis *b = trials->problem->own;
     size_t degrees = ((const config *)trials->task->config)->max_delays.count;
@@ -139,13 +154,12 @@ static void score(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome 
         by_degree[b->terms[k].degree - 1] += capacity;
         total += capacity;
     }
-    ohp_outcome_score(outcome, (ohp_metric){"ipc", "Information processing capacity", OHP_HIGHER}, total);
+    ohp_outcome_score(outcome, IPC, total);
     for (size_t d = 0; d < degrees; d++)
         ohp_outcome_score(outcome,
-                          (ohp_metric){ohp_format(outcome->arena, "ipc_degree_%zu", d + 1),
-                                       ohp_format(outcome->arena, "Capacity of degree %zu", d + 1), OHP_HIGHER},
+                          ohp_metric_for(outcome->arena, OF_DEGREE, ohp_format(outcome->arena, "%zu", d + 1)),
                           by_degree[d]);
-    ohp_outcome_score(outcome, (ohp_metric){"ipc_threshold", "Least capacity that counts"}, threshold);
+    ohp_outcome_score(outcome, IPC_THRESHOLD, threshold);
     ohp_outcome_curve(outcome,
                       (ohp_curve){OHP_PROFILE, "capacity", "Degree", "Capacity", 1, degrees, by_degree});
 }
@@ -170,7 +184,7 @@ const ohp_task ohp_processing_capacity = {
     {"ipc",
      "Information processing capacity: recall every polynomial of a random input's past. By default, on 10,000 "
      "samples each for training and testing.",
-     PARAMS, sizeof(config), check},
+     PARAMS, sizeof(config), check, .metrics = OHP_METRICS(&IPC, &IPC_THRESHOLD, &OF_DEGREE)},
     pose,
     ohp_train_and_test,
     score,

@@ -99,6 +99,27 @@ static double effective_rank(const double *spreads, size_t n) {
     return total > 0 ? exp(entropy) : 0;
 }
 
+static const ohp_metric KERNEL_RANK = {.name = "kernel_rank",
+                                       .label = "Kernel rank",
+                                       .better = OHP_HIGHER,
+                                       .max = INFINITY,
+                                       .help = "The rank of the states under a random input."};
+static const ohp_metric GENERALISATION_RANK = {.name = "generalisation_rank",
+                                               .label = "Generalisation rank",
+                                               .better = OHP_LOWER,
+                                               .max = INFINITY,
+                                               .help = "The rank of the last states of inputs that end alike."};
+static const ohp_metric RANK_DIFFERENCE = {.name = "rank_difference",
+                                           .label = "Kernel less generalisation rank",
+                                           .better = OHP_HIGHER,
+                                           .help = "The kernel rank less the generalisation rank."};
+static const ohp_metric EFFECTIVE_RANK = {.name = "effective_rank",
+                                          .label = "Effective rank",
+                                          .better = OHP_HIGHER,
+                                          .max = INFINITY,
+                                          .help =
+                                              "The exponential of the entropy of the states' singular values."};
+
 static ohp_status score(const config *c, const cloud *varied, const cloud *alike, size_t m, double *spreads,
                         ohp_outcome *outcome, ohp_error *error) {
     size_t n = varied->qr->features - 1;
@@ -106,16 +127,12 @@ static ohp_status score(const config *c, const cloud *varied, const cloud *alike
     if (alike->rows) OHP_TRY(find_spreads(alike, m, spreads + n, error));
     double least = c->threshold * spreads[0], kernel = count_above(spreads, n, least),
            general = count_above(spreads + n, n, least);
-    ohp_outcome_score(outcome, (ohp_metric){"kernel_rank", "Kernel rank", OHP_HIGHER}, kernel);
+    ohp_outcome_score(outcome, KERNEL_RANK, kernel);
     if (alike->rows) {
-        ohp_outcome_score(outcome, (ohp_metric){"generalisation_rank", "Generalisation rank", OHP_LOWER},
-                          general);
-        ohp_outcome_score(outcome,
-                          (ohp_metric){"rank_difference", "Kernel less generalisation rank", OHP_HIGHER},
-                          kernel - general);
+        ohp_outcome_score(outcome, GENERALISATION_RANK, general);
+        ohp_outcome_score(outcome, RANK_DIFFERENCE, kernel - general);
     }
-    ohp_outcome_score(outcome, (ohp_metric){"effective_rank", "Effective rank", OHP_HIGHER},
-                      effective_rank(spreads, n));
+    ohp_outcome_score(outcome, EFFECTIVE_RANK, effective_rank(spreads, n));
     ohp_outcome_curve(
         outcome, (ohp_curve){OHP_PROFILE, "spread", "Principal axis", "Standard deviation", 1, n, spreads});
     return OHP_OK;
@@ -169,10 +186,12 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_task ohp_rank = {{"rank",
-                            "The kernel rank, on the training stretch, and the generalisation rank, on the "
-                            "test stretch. No readout is trained.",
-                            PARAMS, sizeof(config), check},
-                           pose,
-                           run,
-                           .replay = replay};
+const ohp_task ohp_rank = {
+    {"rank",
+     "The kernel rank, on the training stretch, and the generalisation rank, on the "
+     "test stretch. No readout is trained.",
+     PARAMS, sizeof(config), check,
+     .metrics = OHP_METRICS(&KERNEL_RANK, &GENERALISATION_RANK, &RANK_DIFFERENCE, &EFFECTIVE_RANK)},
+    pose,
+    run,
+    .replay = replay};

@@ -77,16 +77,32 @@ static ohp_status play_round(lineup *s, size_t first, size_t odd, ohp_error *err
     return OHP_OK;
 }
 
+static const ohp_metric SEPARATION = {
+    .name = "separation",
+    .label = "Separation of histories",
+    .better = OHP_HIGHER,
+    .min = -0.5,
+    .max = 1,
+    .help = "How often the changed copy is picked out: 1 always, 0 as by chance."};
+static const ohp_metric DISTANCE_DIFFERENT = {
+    .name = "distance_different",
+    .label = "Distance after a different sample",
+    .max = INFINITY,
+    .help = "The RMS distance between the states just after a sample that differs."};
+static const ohp_metric DISTANCE_SAME = {
+    .name = "distance_same",
+    .label = "Distance after the same history",
+    .better = OHP_LOWER,
+    .max = INFINITY,
+    .help = "The same distance between copies that differ only in their distant past."};
+
 static ohp_status score(record *r, size_t delays, double rounds, ohp_outcome *outcome, ohp_error *error) {
     double total = 0;
     if (!isfinite(r->signal + r->blur)) return ohp_fail(error, OHP_FAILED, "the states diverged");
     for (size_t d = 0; d < delays; d++) total += r->hits[d] = (COPIES * r->hits[d] / rounds - 1) / (COPIES - 1);
-    ohp_outcome_score(outcome, (ohp_metric){"separation", "Separation of histories", OHP_HIGHER},
-                      total / (double)delays);
-    ohp_outcome_score(outcome, (ohp_metric){"distance_different", "Distance after a different sample"},
-                      sqrt(r->signal / rounds));
-    ohp_outcome_score(outcome, (ohp_metric){"distance_same", "Distance after the same history", OHP_LOWER},
-                      sqrt(r->blur / rounds));
+    ohp_outcome_score(outcome, SEPARATION, total / (double)delays);
+    ohp_outcome_score(outcome, DISTANCE_DIFFERENT, sqrt(r->signal / rounds));
+    ohp_outcome_score(outcome, DISTANCE_SAME, sqrt(r->blur / rounds));
     ohp_outcome_curve(outcome,
                       (ohp_curve){OHP_PROFILE, "separation", "Delay", "Separation", 0, delays, r->hits});
     return OHP_OK;
@@ -137,6 +153,7 @@ const ohp_task ohp_separation = {{"separation",
                                   "Tell a changed sample in the recent input from a different distant past: 1 "
                                   "always, 0 as by chance. By default, 60 rounds "
                                   "over `train` and `test` together. No readout is trained.",
-                                  PARAMS, sizeof(config), check},
+                                  PARAMS, sizeof(config), check,
+                                  .metrics = OHP_METRICS(&SEPARATION, &DISTANCE_DIFFERENT, &DISTANCE_SAME)},
                                  pose,
                                  run};

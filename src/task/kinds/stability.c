@@ -67,6 +67,22 @@ static double renormalise(const pair *p, ohp_random *random) {
     return log((reached < LOST_IN_ROUNDING ? LOST_IN_ROUNDING : reached) / NEAR);
 }
 
+static const ohp_metric LYAPUNOV_EXPONENT = {
+    .name = "lyapunov_exponent",
+    .label = "Largest Lyapunov exponent, per sample",
+    .better = OHP_LOWER,
+    .help = "The mean log growth per sample of the distance to a close copy. Above 0 is chaos."};
+static const ohp_metric ECHO_STATE = {.name = "echo_state",
+                                      .label = "Has the echo state property",
+                                      .better = OHP_HIGHER,
+                                      .max = 1,
+                                      .help = "1 if a copy that starts far away converges, or else 0."};
+static const ohp_metric ECHO_DISTANCE = {.name = "echo_distance",
+                                         .label = "Share of the initial difference left",
+                                         .better = OHP_LOWER,
+                                         .max = INFINITY,
+                                         .help = "That copy's last distance over its first."};
+
 static void score(ohp_batch *copies, size_t member, double exponent, ohp_outcome *outcome) {
     pair far = pair_of(copies, FAR_TWIN, member);
     double remaining = distance(&far) / FAR;
@@ -75,13 +91,9 @@ static void score(ohp_batch *copies, size_t member, double exponent, ohp_outcome
         outcome->cause = "the states diverged";
         return;
     }
-    ohp_outcome_score(outcome,
-                      (ohp_metric){"lyapunov_exponent", "Largest Lyapunov exponent, per sample", OHP_LOWER},
-                      exponent);
-    ohp_outcome_score(outcome, (ohp_metric){"echo_state", "Has the echo state property", OHP_HIGHER},
-                      remaining < ARRIVED);
-    ohp_outcome_score(outcome, (ohp_metric){"echo_distance", "Share of the initial difference left", OHP_LOWER},
-                      remaining);
+    ohp_outcome_score(outcome, LYAPUNOV_EXPONENT, exponent);
+    ohp_outcome_score(outcome, ECHO_STATE, remaining < ARRIVED);
+    ohp_outcome_score(outcome, ECHO_DISTANCE, remaining);
     ohp_batch_report(&copies[ORIGINAL], member, outcome);
 }
 
@@ -129,6 +141,7 @@ static const ohp_param PARAMS[] = {
 const ohp_task ohp_stability = {{"stability",
                                  "The largest Lyapunov exponent and a test of the echo state property, over "
                                  "`train` and `test` together. No readout is trained.",
-                                 PARAMS, sizeof(config), check},
+                                 PARAMS, sizeof(config), check,
+                                 .metrics = OHP_METRICS(&LYAPUNOV_EXPONENT, &ECHO_STATE, &ECHO_DISTANCE)},
                                 pose,
                                 run};

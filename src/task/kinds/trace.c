@@ -76,16 +76,29 @@ static void compare_row(comparison *s, size_t m, size_t t) {
     ohp_tally_add(tally, s->trials->structure->site.kernels->dense, s->got, s->wanted, 1);
 }
 
+static const ohp_metric TRACE_NMSE = {
+    .name = "trace_nmse",
+    .label = "NMSE of the trace",
+    .better = OHP_LOWER,
+    .max = INFINITY,
+    .help = "The NMSE of the sensed states against the measured ones, in the test stretch."};
+static const ohp_metric TRACE_RMSE = {.name = "trace_rmse",
+                                      .label = "RMS error of the trace, in its units",
+                                      .better = OHP_LOWER,
+                                      .max = INFINITY,
+                                      .help = "The root of their mean squared difference."};
+static const ohp_metric TRACE_NMSE_TRAIN = {.name = "trace_nmse_train",
+                                            .label = "NMSE of the trace's training stretch",
+                                            .better = OHP_LOWER,
+                                            .max = INFINITY,
+                                            .help = "The same NMSE in the training stretch."};
+
 static void score(const comparison *s, size_t m, ohp_outcome *outcome) {
     const ohp_problem *problem = s->trials->problem;
     const ohp_tally *train = &s->tallies[m][0], *test = &s->tallies[m][1];
-    ohp_outcome_score(outcome, (ohp_metric){"trace_nmse", "NMSE of the trace", OHP_LOWER},
-                      ohp_tally_mean_nmse(test, problem->target_count));
-    ohp_outcome_score(outcome, (ohp_metric){"trace_rmse", "RMS error of the trace, in its units", OHP_LOWER},
-                      ohp_tally_rmse(test, problem->target_count));
-    ohp_outcome_score(outcome,
-                      (ohp_metric){"trace_nmse_train", "NMSE of the trace's training stretch", OHP_LOWER},
-                      ohp_tally_mean_nmse(train, problem->target_count));
+    ohp_outcome_score(outcome, TRACE_NMSE, ohp_tally_mean_nmse(test, problem->target_count));
+    ohp_outcome_score(outcome, TRACE_RMSE, ohp_tally_rmse(test, problem->target_count));
+    ohp_outcome_score(outcome, TRACE_NMSE_TRAIN, ohp_tally_mean_nmse(train, problem->target_count));
     if (s->points) ohp_keep_example(problem, s->examples + 2 * m * s->points, s->points, outcome);
 }
 
@@ -131,6 +144,6 @@ static const ohp_param PARAMS[] = {
 
 const ohp_task ohp_trace = {
     {"trace", "Match a measured trace with the sensed states, in real units. No readout is trained.", PARAMS,
-     sizeof(config)},
+     sizeof(config), .metrics = OHP_METRICS(&TRACE_NMSE, &TRACE_RMSE, &TRACE_NMSE_TRAIN)},
     pose,
     run};
