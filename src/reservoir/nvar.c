@@ -1,13 +1,10 @@
-/* The next-generation reservoir of Gauthier et al. (2021): no network, only delayed inputs and their products.
- */
+#include "reservoir/nvar.h"
+
 #include <math.h>
 
 #include "reservoir/delay_line.h"
-#include "reservoir/reservoir.h"
 
-typedef struct {
-    long delays, stride, degree;
-} config;
+typedef ohp_nvar_config config;
 
 /* Feature f is an earlier feature times a tap. Taps never fall within a product, so that each comes once. */
 typedef struct {
@@ -25,12 +22,17 @@ typedef struct {
     double *values;
 } run;
 
+/* C(values + degree, degree), less the empty product. */
+double ohp_nvar_terms(size_t values, long degree) {
+    double count = 1;
+    for (long d = 1; d <= degree; d++) count = count * (double)(values + (size_t)d) / (double)d;
+    return round(count) - 1;
+}
+
 static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
     const config *c = values;
     size_t taps = structure->inputs * (size_t)c->delays;
-    double count = 1;
-    for (long d = 1; d <= c->degree; d++) count = count * (double)(taps + (size_t)d) / (double)d;
-    size_t features = (size_t)fmin(round(count) - 1, 1e15);
+    size_t features = (size_t)fmin(ohp_nvar_terms(taps, c->degree), 1e15);
     OHP_TRY(ohp_blame_on(&c->degree, ohp_structure_admit(structure, features, error), error));
     plan p = {.config = c, .taps = taps, .products = OHP_NEW(arena, product, features)};
     structure->own = ohp_copy(arena, &p, 1, sizeof p);

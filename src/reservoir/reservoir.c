@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "base/denormals.h"
+#include "reservoir/nvar.h"
 
-extern const ohp_reservoir_kind ohp_esn, ohp_circuit_kind, ohp_composite, ohp_nvar, ohp_recorded;
+extern const ohp_reservoir_kind ohp_esn, ohp_circuit_kind, ohp_composite, ohp_recorded;
 
 static const ohp_param DELAY_PARAMS[] = {
     {OHP_KEY(ohp_delay_config, taps), OHP_INTEGER, "1",

@@ -49,7 +49,6 @@ typedef struct {
      * by address) or more. */
     bool averages_devices;
     const struct ohp_batch *frozen_from;
-    bool frozen; /* batches hold their devices at their first states */
 } ohp_site;
 
 typedef struct {

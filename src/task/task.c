@@ -76,7 +76,7 @@ const ohp_family ohp_tasks = {
     &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches,
                       .metrics = OHP_METRICS(&ohp_nmse, &ohp_nrmse, &ohp_correlation_distance, &ohp_target_nmse,
                                              &ohp_linear_control, &ohp_quadratic_control, &ohp_frozen_control,
-                                             &ohp_quadratic_skipped)},
+                                             &ohp_quadratic_skipped, &ohp_linear_taps, &ohp_quadratic_taps)},
 };
 
 /* The factor undoes rounding, by which 0.29 of 100 would be 28. */

@@ -21,6 +21,7 @@ typedef struct {
     const ohp_trials *trials;
     const ohp_problem *problem;
     const ohp_readout *readout;
+    ohp_structure structure;
     ohp_batch batch;
     ohp_qr qr;
     size_t seen_inputs, padded, example_points;
@@ -63,7 +64,9 @@ static ohp_status start(ohp_arena *arena, const ohp_trials *trials, lesson *s, o
     s->predicted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->padded);
     s->wanted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->padded);
     for (size_t m = 0; m < trials->count; m++) OHP_TRY(start_member(arena, s, m, error));
-    return ohp_batch_start(arena, trials->structure, trials->reservoirs, trials->count, &s->batch, error);
+    s->structure = *trials->structure;
+    s->structure.site.averages_devices = problem->keys.controls;
+    return ohp_batch_start(arena, &s->structure, trials->reservoirs, trials->count, &s->batch, error);
 }
 
 /* Fills each member's rows from input row `first` on, or from its own last prediction. */
@@ -198,7 +201,8 @@ ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error) {
             OHP_TRY(ohp_note_failure(ohp_tally_check(&s.members[m].tally, s.problem, error), outcome, error));
         if (outcome->status == OHP_OK) score(&s, m, outcome);
     }
-    if (trials->structure->has_devices && s.problem->keys.controls) OHP_TRY(ohp_add_controls(trials, error));
+    if (trials->structure->has_devices && s.problem->keys.controls)
+        OHP_TRY(ohp_add_controls(trials, &s.batch, error));
     for (size_t m = 0; m < trials->count; m++)
         if (trials->outcomes[m].status == OHP_OK) add_details(&s, m, &trials->outcomes[m]);
     return ohp_arena_check(&arena, error);

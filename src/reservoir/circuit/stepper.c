@@ -21,7 +21,7 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
     size_t charges = controlled ? solver->branches.charge_count : 0, size = controlled ? solver->bank.size : 0;
     *s = (ohp_stepper){ohp_circuit_dt(config),
                        config->substeps,
-                       batch->structure->site.frozen || solver->bank.frozen,
+                       solver->bank.frozen,
                        .trial = OHP_NEW(arena, double, size),
                        OHP_NEW(arena, double, size),
                        OHP_NEW(arena, double, size),

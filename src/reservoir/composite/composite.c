@@ -26,6 +26,7 @@ static void list_memory(ohp_batch *batch, size_t member, ohp_reflection *reflect
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     const graph *g = batch->structure->own;
+    const ohp_batch *live = batch->structure->site.frozen_from;
     size_t size = g->features * batch->width + OHP_STRIP;
     run fresh = {OHP_NEW(arena, ohp_batch, g->count), OHP_NEW(arena, double, size),
                  OHP_NEW(arena, double, size)};
@@ -40,7 +41,8 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
             ohp_lanes_set(&r->gain, batch->width, m, c->gain);
         }
         structures[i] = g->parts[i].structure;
-        structures[i].site.frozen = batch->structure->site.frozen;
+        structures[i].site.averages_devices = batch->structure->site.averages_devices;
+        structures[i].site.frozen_from = live ? &((const run *)live->own)->batches[i] : NULL;
         structures[i].site.watch = batch->structure->site.watch;
         structures[i].site.pool = batch->structure->site.pool;
         OHP_TRY(ohp_batch_start(arena, &structures[i], members, batch->count, &r->batches[i], error));
