@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["base", "io", "spec", "numeric", "reservoir", "readout", "task", "model", "study", "report", "api"]
+LAYERS = ["base", "io", "spec", "numeric", "reservoir", "train", "task", "study", "model", "report", "api"]
 
 
 def included_folders(path):

@@ -7,10 +7,10 @@
 #include "base/denormals.h"
 #include "io/output.h"
 #include "io/table.h"
-#include "model/backtest.h"
-#include "model/export_c.h"
+#include "model/export/c_source.h"
 #include "model/file.h"
-#include "model/fit.h"
+#include "model/fit/fit.h"
+#include "model/forecast/backtest.h"
 #include "model/summary.h"
 
 ohp_status ohp_model_fit(const ohp_spec *spec, const ohp_samples *samples, const ohp_options *options,

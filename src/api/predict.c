@@ -5,8 +5,8 @@
 #include "api/call.h"
 #include "io/text.h"
 #include "io/writer.h"
-#include "model/backtest.h"
 #include "model/columns.h"
+#include "model/forecast/backtest.h"
 #include "model/summary.h"
 #include "report/forecast.h"
 

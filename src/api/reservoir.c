@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "api/call.h"
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 ohp_status ohp_reservoir_bind(const ohp_spec *spec, const ohp_options *options, ohp_reservoir **reservoir,
                               ohp_error *error) {

@@ -4,9 +4,9 @@
 
 #include <jansson.h>
 
-#include "readout/readout.h"
 #include "reservoir/reservoir.h"
 #include "spec/bind.h"
+#include "train/readout.h"
 
 typedef struct {
     double scaling, noise;

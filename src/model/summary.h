@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "model/train.h"
+#include "model/fit/train.h"
 
 /* Fills in model->about. */
 ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,

@@ -1,7 +1,7 @@
 /* The figures of `fit` and `forecast`. Each makes its folder if need be. */
 #pragma once
 
-#include "model/fit.h"
+#include "model/fit/fit.h"
 
 ohp_status ohp_draw_fit(const char *folder, const char *target, const ohp_example *example, ohp_error *error);
 

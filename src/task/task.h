@@ -1,8 +1,8 @@
 /* A task poses a problem, and scores what a batch of trials makes of it. */
 #pragma once
 
-#include "readout/readout.h"
 #include "reservoir/recorded.h"
+#include "train/readout.h"
 
 extern const ohp_family ohp_tasks;
 

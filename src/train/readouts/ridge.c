@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "numeric/gram.h"
-#include "readout/readout.h"
+#include "train/readout.h"
 
 /* `auto` tries powers of ten, down from the states' total variance, on the last fifth of the training rows. */
 enum { HELD_OUT_SHARE = 5, RUNGS = 27, PATIENCE = 6 };

@@ -1,4 +1,4 @@
-#include "model/validate.h"
+#include "model/fit/validate.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Trains a model whose settings are all known, and examines it on the way. */
 #pragma once
 
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 /* How the weights learnt from the first four fifths of the examples did on the rest. */
 typedef struct {

@@ -1,11 +1,11 @@
-#include "model/tune.h"
+#include "model/fit/tune.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/text.h"
-#include "model/lags.h"
+#include "model/fit/lags.h"
 #include "model/settings.h"
 
 enum {

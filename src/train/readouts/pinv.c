@@ -1,4 +1,4 @@
-#include "readout/readout.h"
+#include "train/readout.h"
 
 static size_t squares(const void *config) {
     (void)config;

@@ -2,7 +2,7 @@
  * fit to all the examples before it, for a ladder of penalties at once. */
 #pragma once
 
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 enum { OHP_FOLDS = 5, OHP_MOST_RUNGS = 22 };
 

@@ -3,9 +3,9 @@
 
 #include "base/denormals.h"
 #include "task/controls.h"
+#include "task/free_run_loss.h"
 #include "task/metrics.h"
 #include "task/recovery.h"
-#include "task/rehearsal.h"
 
 typedef struct {
     ohp_learner learner;

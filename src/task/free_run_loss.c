@@ -1,4 +1,4 @@
-#include "task/rehearsal.h"
+#include "task/free_run_loss.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,12 +1,12 @@
-#include "model/fit.h"
+#include "model/fit/fit.h"
 
 #include <math.h>
 
 #include "base/denormals.h"
+#include "model/fit/tune.h"
+#include "model/forecast/forecast_ridge.h"
 #include "model/settings.h"
-#include "model/steady.h"
 #include "model/summary.h"
-#include "model/tune.h"
 
 static const double STIFFEST = 100;
 enum { MOST_RETRAININGS = 6 };

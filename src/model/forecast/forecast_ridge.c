@@ -1,8 +1,8 @@
-#include "model/steady.h"
+#include "model/forecast/forecast_ridge.h"
 
 #include <math.h>
 
-#include "model/validate.h"
+#include "model/fit/validate.h"
 
 enum { LONG_FORECAST = 1000 };
 static const double SETTLED = 0.75; /* of the range, in four fifths of the rows; a straight line has 0.8 */

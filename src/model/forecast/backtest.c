@@ -1,4 +1,4 @@
-#include "model/backtest.h"
+#include "model/forecast/backtest.h"
 
 #include <math.h>
 

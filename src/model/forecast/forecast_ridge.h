@@ -2,7 +2,7 @@
  * is taken over by others, under a further penalty: the model's forecast_ridge. */
 #pragma once
 
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 /* A closed loop's error is noisy, so a stiffer readout must halve it. */
 static inline bool ohp_is_steadier(double nmse, double than) { return nmse < than / 2; }

@@ -1,7 +1,7 @@
 /* Forecasts from many origins among the held-out rows. Their errors at each lead give a model its intervals. */
 #pragma once
 
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 typedef struct {
     ohp_model *model;

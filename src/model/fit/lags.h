@@ -2,7 +2,7 @@
  * shrunk. */
 #pragma once
 
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 enum { OHP_USUAL_LAGS = 13 }; /* a year of months, and one more for its trend */
 

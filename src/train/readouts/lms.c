@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "numeric/lapack.h"
-#include "readout/readout.h"
+#include "train/readout.h"
 
 typedef struct {
     double rate;

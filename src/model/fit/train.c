@@ -1,12 +1,12 @@
-#include "model/train.h"
+#include "model/fit/train.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "model/backtest.h"
+#include "model/fit/validate.h"
+#include "model/forecast/backtest.h"
+#include "model/forecast/forecast_ridge.h"
 #include "model/settings.h"
-#include "model/steady.h"
-#include "model/validate.h"
 
 enum { HELD_OUT_SHARE = 5 };
 

@@ -2,7 +2,7 @@
  * same data always give the same model. */
 #pragma once
 
-#include "model/validate.h"
+#include "model/fit/validate.h"
 
 typedef struct {
     ohp_arena *arena;

@@ -2,7 +2,7 @@
  * those of the textbook recursion from P = I / ridge, but rounding cannot make P indefinite. */
 #include <math.h>
 
-#include "readout/readout.h"
+#include "train/readout.h"
 
 /* Forgetting wears the penalty away, and directions that no row excites then become singular. */
 static const double NEARLY_SINGULAR = 1e-12;

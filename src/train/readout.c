@@ -1,4 +1,4 @@
-#include "readout/readout.h"
+#include "train/readout.h"
 
 #include <float.h>
 #include <math.h>

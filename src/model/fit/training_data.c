@@ -1,4 +1,4 @@
-#include "model/course.h"
+#include "model/fit/training_data.h"
 
 #include <math.h>
 #include <string.h>
