@@ -6,7 +6,7 @@
 #include "io/json.h"
 #include "model/columns.h"
 #include "model/summary.h"
-#include "report/forecast.h"
+#include "report/figures/model.h"
 
 typedef struct {
     ohp_arena arena;

@@ -3,7 +3,7 @@
 #include "io/decode.h"
 #include "io/output.h"
 #include "io/table.h"
-#include "report/portrait.h"
+#include "report/figures/simulation.h"
 
 enum { MOST_MEBIBYTES = 4 };
 static const char SPEC[] =
@@ -76,6 +76,6 @@ ohp_status ohp_solve_maze(const char *path, const char *figure, const ohp_option
     *text = NULL;
     OHP_TRY(build(path, options, &m, error));
     OHP_TRY(ohp_find_route(&m.arena, &m.reservoir->batch, &m.route, error));
-    if (figure) OHP_TRY(ohp_portrait_route(&m.reservoir->batch, &m.route, figure, error));
+    if (figure) OHP_TRY(ohp_draw_route(&m.reservoir->batch, &m.route, figure, error));
     return ohp_print_to_string(style == OHP_AS_JSON ? print_json : print_text, &m, text, error);
 }

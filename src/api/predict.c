@@ -8,7 +8,7 @@
 #include "model/columns.h"
 #include "model/forecast/backtest.h"
 #include "model/summary.h"
-#include "report/forecast.h"
+#include "report/figures/model.h"
 
 enum { MOST_FIGURES = 24, INTERVAL_COLUMNS = 3 };
 

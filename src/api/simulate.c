@@ -3,7 +3,7 @@
 #include "io/text.h"
 #include "io/time/detect.h"
 #include "io/writer.h"
-#include "report/portrait.h"
+#include "report/figures/simulation.h"
 #include "reservoir/circuit/solver.h"
 #include "reservoir/circuit/spice.h"
 #include "task/source.h"
@@ -15,7 +15,7 @@ typedef struct {
     const double *inputs;
     size_t steps;
     ohp_writer states, devices;
-    ohp_portrait *portrait;
+    ohp_run_plots *plots;
     ohp_style style;
 } simulation;
 
@@ -81,7 +81,7 @@ static ohp_status open_outputs(const ohp_simulation *files, simulation *s, ohp_e
         OHP_TRY(ohp_writer_open(&s->devices, files->devices, s->steps, devices, device_names, error));
     if (!files->figures) return OHP_OK;
     OHP_TRY(ohp_make_folder(files->figures, error));
-    return ohp_portrait_start(&r->arena, &r->batch, s->inputs, s->steps, names, &s->portrait, error);
+    return ohp_run_plots_start(&r->arena, &r->batch, s->inputs, s->steps, names, &s->plots, error);
 }
 
 static ohp_status drive(const ohp_simulation *files, simulation *s, ohp_error *error) {
@@ -97,7 +97,7 @@ static ohp_status drive(const ohp_simulation *files, simulation *s, ohp_error *e
         if (files->states) OHP_TRY(ohp_writer_append(&s->states, states, rows, error));
         if (files->devices) ohp_bank_show(&ohp_circuit_solver(&r->batch)->bank, devices);
         if (files->devices) OHP_TRY(ohp_writer_append(&s->devices, devices, 1, error));
-        if (files->figures) ohp_portrait_record(s->portrait, first, states);
+        if (files->figures) ohp_run_plots_record(s->plots, first, states);
     }
     return OHP_OK;
 }
@@ -134,7 +134,7 @@ static ohp_status simulate(const ohp_spec *spec, const ohp_simulation *files, co
     OHP_TRY(open_outputs(files, s, error));
     OHP_TRY(drive(files, s, error));
     if (files->network) OHP_TRY(ohp_print_to_file(print_links, &s->reservoir->batch, files->network, error));
-    if (files->figures) OHP_TRY(ohp_portrait_draw(s->portrait, files->figures, error));
+    if (files->figures) OHP_TRY(ohp_run_plots_draw(s->plots, files->figures, error));
     if (files->devices) OHP_TRY(ohp_output_commit(&s->devices.output, error));
     return files->states ? ohp_output_commit(&s->states.output, error) : OHP_OK;
 }

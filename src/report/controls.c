@@ -34,30 +34,31 @@ ohp_lineup ohp_lineup_of(const ohp_results *results, size_t cell) {
     return lineup.count ? lineup : line_up(results, cell, headline, "");
 }
 
-static void draw_lineup(ohp_album *album, const ohp_lineup *lineup, size_t cell) {
-    const ohp_layout *layout = &album->results->layout;
+static void draw_lineup(ohp_figures *figures, const ohp_lineup *lineup, size_t cell) {
+    const ohp_layout *layout = &figures->results->layout;
     ohp_box boxes[OHP_COUNT(lineup->entrants)];
     ohp_extent extent = OHP_NO_EXTENT;
-    double *values = OHP_NEW(album->arena, double, lineup->count * layout->repeats);
+    double *values = OHP_NEW(figures->arena, double, lineup->count * layout->repeats);
     if (!values) return;
     for (size_t i = 0; i < lineup->count; i++, values += layout->repeats) {
         const ohp_entrant *entrant = &lineup->entrants[i];
-        ohp_cell_sample(album->results, entrant->measure, cell, values);
-        boxes[i] = (ohp_box){entrant->name, ohp_failure_note(album, entrant->failed), layout->repeats, values};
+        ohp_cell_sample(figures->results, entrant->measure, cell, values);
+        boxes[i] =
+            (ohp_box){entrant->name, ohp_failure_note(figures, entrant->failed), layout->repeats, values};
         for (size_t r = 0; r < layout->repeats; r++) ohp_extent_add(&extent, values[r]);
     }
-    ohp_box_chart chart = {ohp_grid_label(album->arena, layout, OHP_ALL_AXES, cell, false), NULL,
-                           ohp_extent_axis(extent, ohp_measure_label(album->arena, lineup->entrants->measure),
+    ohp_box_chart chart = {ohp_grid_label(figures->arena, layout, OHP_ALL_AXES, cell, false), NULL,
+                           ohp_extent_axis(extent, ohp_measure_label(figures->arena, lineup->entrants->measure),
                                            ohp_extent_is_wide(extent)),
                            boxes, lineup->count};
-    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
+    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
 }
 
-void ohp_controls_draw(ohp_album *album) {
-    const ohp_results *results = album->results;
-    ohp_album_gallery(album, "The circuit beside its controls", "Each point is one trial.");
+void ohp_controls_draw(ohp_figures *figures) {
+    const ohp_results *results = figures->results;
+    ohp_start_gallery(figures, "The circuit beside its controls", "Each point is one trial.");
     for (size_t i = 0; i < results->featured_count; i++) {
         ohp_lineup lineup = ohp_lineup_of(results, results->featured[i]);
-        if (lineup.count) draw_lineup(album, &lineup, results->featured[i]);
+        if (lineup.count) draw_lineup(figures, &lineup, results->featured[i]);
     }
 }

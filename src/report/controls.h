@@ -1,7 +1,7 @@
 /* A circuit beside its controls. */
 #pragma once
 
-#include "report/album.h"
+#include "report/figures/gallery.h"
 
 #define OHP_CONTROLS_NOTE                                                                                      \
     "The fits see the circuit's own delayed inputs. Credit its devices only with what it gains over all "      \
@@ -22,4 +22,4 @@ typedef struct {
 /* In the analysed metric if the controls have it, and otherwise in the cell's headline. */
 ohp_lineup ohp_lineup_of(const ohp_results *results, size_t cell);
 /* Box plots, for each featured cell that has controls. */
-void ohp_controls_draw(ohp_album *album);
+void ohp_controls_draw(ohp_figures *figures);

@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
-#include "report/figure_files.h"
-#include "report/page.h"
+#include "report/figures/gallery.h"
+#include "report/html/page.h"
 #include "report/search.h"
 #include "report/sheet.h"
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "report/figure_files.h"
-#include "report/page.h"
+#include "report/figures/gallery.h"
+#include "report/html/page.h"
 #include "report/wording.h"
 
 enum { MOST_CHANNELS = 64 };
@@ -99,7 +99,7 @@ static ohp_series series_of(const char *name, const ohp_curve *curve, size_t whi
                         .reference = reference};
 }
 
-static void draw_grade(ohp_album *album, const ohp_grade *grade) {
+static void draw_grade(ohp_figures *figures, const ohp_grade *grade) {
     const ohp_curve *chance = grade->chance.curves;
     for (const ohp_curve *curve = grade->measured.curves; curve; curve = curve->next, chance = chance->next) {
         bool profile = curve->type == OHP_PROFILE;
@@ -108,15 +108,15 @@ static void draw_grade(ohp_album *album, const ohp_grade *grade) {
                                        : series_of("true", curve, 1, true)};
         ohp_line_chart chart = {
             grade->label, {curve->x_label}, {curve->y_label}, .series = series, OHP_COUNT(series)};
-        OHP_ALBUM_DRAW(album, grade->label, ohp_draw_lines, &chart);
+        OHP_ADD_FIGURE(figures, grade->label, ohp_draw_lines, &chart);
     }
 }
 
-static void draw_lags(ohp_album *album, const ohp_scorecard *card) {
+static void draw_lags(ohp_figures *figures, const ohp_scorecard *card) {
     size_t rows = ohp_min(card->tape.channels, MOST_CHANNELS);
     const char *lags[OHP_LAGS];
     double values[MOST_CHANNELS * OHP_LAGS];
-    for (long i = 0; i < OHP_LAGS; i++) lags[i] = ohp_format(album->arena, "%ld", OHP_FIRST_LAG + i);
+    for (long i = 0; i < OHP_LAGS; i++) lags[i] = ohp_format(figures->arena, "%ld", OHP_FIRST_LAG + i);
     for (size_t k = 0; k < rows; k++)
         memcpy(values + k * OHP_LAGS, card->lags[k].correlations, sizeof card->lags->correlations);
     ohp_heat_map map = {"Correlation with the input",
@@ -126,7 +126,7 @@ static void draw_lags(ohp_album *album, const ohp_scorecard *card) {
                         {rows, card->tape.names},
                         values,
                         {{"Correlation", false, -1, 1}, true}};
-    OHP_ALBUM_DRAW(album, "lags", ohp_draw_heat_map, &map);
+    OHP_ADD_FIGURE(figures, "lags", ohp_draw_heat_map, &map);
 }
 
 /* ---- The folder ---- */
@@ -148,10 +148,10 @@ static ohp_status print_page(FILE *stream, const void *subject, ohp_error *error
 
 ohp_status ohp_scorecard_report(const ohp_scorecard *card, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    ohp_album album = {&scratch};
-    ohp_album_gallery(&album, "Figures", NULL);
-    for (size_t v = 0; v < card->count; v++) draw_grade(&album, &card->grades[v]);
-    draw_lags(&album, card);
+    ohp_figures figures = {&scratch};
+    ohp_start_gallery(&figures, "Figures", NULL);
+    for (size_t v = 0; v < card->count; v++) draw_grade(&figures, &card->grades[v]);
+    draw_lags(&figures, card);
     const char *data = ohp_format(&scratch, "%s/%s", card->folder, DATA_FILE),
                *report = ohp_format(&scratch, "%s/report.html", card->folder);
     OHP_TRY(ohp_arena_check(&scratch, error));
@@ -159,7 +159,7 @@ ohp_status ohp_scorecard_report(const ohp_scorecard *card, ohp_error *error) {
         return ohp_fail(error, OHP_BAD_INPUT,
                         "%s: this is not a recording's report, so it is not replaced; choose another folder",
                         report);
-    OHP_TRY(ohp_figures_save(&scratch, album.galleries, card->folder, error));
+    OHP_TRY(ohp_figures_save(&scratch, figures.galleries, card->folder, error));
     OHP_TRY(ohp_print_to_file(ohp_scorecard_json, card, data, error));
-    return ohp_print_to_file(print_page, &(page){card, album.galleries}, report, error);
+    return ohp_print_to_file(print_page, &(page){card, figures.galleries}, report, error);
 }

@@ -1,7 +1,7 @@
 /* Puts a study's results into the rows of a digest. */
 #pragma once
 
-#include "report/section.h"
+#include "report/tables/table.h"
 #include "report/wording.h"
 
 typedef struct {

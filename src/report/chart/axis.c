@@ -1,4 +1,4 @@
-#include "report/chart/axis.h"
+#include "report/chart/guides.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/chart/colour.h"
+#include "report/chart/guides.h"
 
 enum { MOST_POINTS = 300 }; /* in one box, before a sample stands for them */
 
@@ -15,7 +15,7 @@ typedef struct {
 /* Places on the scale. */
 typedef struct {
     double low_whisker, low_quartile, median, high_quartile, high_whisker;
-} summary;
+} five_numbers;
 
 /* An infinite value ranks beyond all others, and so beyond the scale. */
 static double value_of(const ohp_chart_axis *axis, const ohp_box *box, size_t i) {
@@ -54,11 +54,11 @@ static double quantile(const ohp_chart_axis *axis, const ohp_box *box, size_t co
     return (1 - beyond) * ranked(axis, box, (size_t)rank) + beyond * ranked(axis, box, (size_t)ceil(rank));
 }
 
-static summary summarise(const box_plot *plot, const ohp_box *box, size_t count) {
+static five_numbers summarise(const box_plot *plot, const ohp_box *box, size_t count) {
     double quartiles[3];
     for (int i = 0; i < 3; i++)
         quartiles[i] = ohp_scale_place(&plot->y, quantile(&plot->chart->y, box, count, (i + 1) / 4.0));
-    summary five = {quartiles[0], quartiles[0], quartiles[1], quartiles[2], quartiles[2]};
+    five_numbers five = {quartiles[0], quartiles[0], quartiles[1], quartiles[2], quartiles[2]};
     double reach = 1.5 * (five.high_quartile - five.low_quartile);
     for (size_t i = 0; i < box->count; i++) {
         double place = ohp_scale_place(&plot->y, value_of(&plot->chart->y, box, i));
@@ -76,7 +76,7 @@ static void paint_level(ohp_canvas *canvas, double x, double half_width, double 
                    (ohp_point){x + half_width, height_of(place)}, (ohp_stroke){OHP_BLACK, thickness});
 }
 
-static void paint_box(ohp_canvas *canvas, summary five, double x, double width, unsigned colour) {
+static void paint_box(ohp_canvas *canvas, five_numbers five, double x, double width, unsigned colour) {
     double top = height_of(five.high_quartile), bottom = height_of(five.low_quartile);
     ohp_paint_line(canvas, (ohp_point){x, height_of(five.low_whisker)},
                    (ohp_point){x, height_of(five.high_whisker)}, OHP_FRAME_STROKE);
@@ -110,7 +110,7 @@ static void paint_distribution(ohp_canvas *canvas, const box_plot *plot, size_t 
     if (!count) return;
     double slot = canvas->width / plot->chart->count, x = (index + 0.5) * slot, width = fmin(0.62 * slot, 60);
     unsigned colour = ohp_series_colour(plot->chart->count <= OHP_SERIES_COLOURS ? index : 0);
-    summary five = summarise(plot, box, count);
+    five_numbers five = summarise(plot, box, count);
     paint_box(canvas, five, x, width, colour);
     paint_points(canvas, plot, box, x, width, colour);
     paint_level(canvas, x, width / 2, five.median, 2);

@@ -75,3 +75,51 @@ typedef struct {
 ohp_point ohp_label_size(ohp_label label);
 /* `at` is half way up the first line. Returns the label's height. */
 double ohp_paint_label(ohp_canvas *canvas, ohp_point at, ohp_label label);
+
+/* ---- Pieces of users' text: how wide they will be, and where to break them. Widths are in ems. ---- */
+
+typedef struct {
+    const char *start, *end;
+} ohp_span;
+
+ohp_span ohp_span_of(const char *text);
+void ohp_span_write(FILE *stream, ohp_span span);
+/* Errs on the wide side, since the viewer chooses the font. */
+double ohp_span_width(ohp_span span);
+/* The longest start, and the longest end, of a span that fit in `room`. */
+ohp_span ohp_span_head(ohp_span span, double room);
+ohp_span ohp_span_tail(ohp_span span, double room);
+/* Takes one line off the front of `rest`, breaking between words where it can. */
+ohp_span ohp_span_take_line(ohp_span *rest, double room);
+
+/* ---- Polylines of any length, drawn in a bounded number of bytes by skipping what would not show ---- */
+
+/* One bit for each pixel of the plot. */
+typedef struct {
+    uint8_t bits[(OHP_PLOT_HEIGHT + 1) * (OHP_PLOT_WIDTH + 1) / 8 + 1];
+} ohp_pixel_mask;
+
+/* Marks the square of this many pixels a side that holds a point of the plot. True if it was blank. */
+bool ohp_pixel_mask_set(ohp_pixel_mask *covered, ohp_point point, int side);
+
+/* The nearest point of the plot. */
+ohp_point ohp_confine(ohp_point point);
+/* Cuts a segment started to its part in the plot. If it has none, returns false and leaves the ends on the
+ * edge.
+ */
+bool ohp_clip(ohp_point *from, ohp_point *to);
+
+/* Start from {.canvas = canvas}, inside a path. */
+typedef struct {
+    ohp_canvas *canvas;
+    bool started;
+    ohp_point first, top, bottom, last; /* of the points waiting in one thin column */
+    bool top_came_last;
+    ohp_point reached, drawn; /* the end of the path, and of the part that was written */
+    size_t segments;
+    ohp_pixel_mask covered;
+} ohp_polyline;
+
+void ohp_polyline_add(ohp_polyline *polyline, ohp_point point);
+/* Leaves a gap. A path must end with this. */
+void ohp_polyline_break(ohp_polyline *polyline);

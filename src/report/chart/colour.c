@@ -1,4 +1,4 @@
-#include "report/chart/colour.h"
+#include "report/chart/guides.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "report/chart/colour.h"
-#include "report/chart/legend.h"
+#include "report/chart/guides.h"
 
 enum { SMALLEST_TILE = 3, MISSING_COLOUR = 0xE4E4E4, VALUE_SIZE = 11 };
 

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "report/chart/canvas.h"
-#include "report/chart/glyph.h"
 
 #define EXPONENT_SIZE 0.75
 

@@ -1,4 +1,4 @@
-#include "report/chart/legend.h"
+#include "report/chart/guides.h"
 
 enum { GAP = 16, LINE_SAMPLE = 30, MARKER_SAMPLE = 12, NAME_ROOM = 210, TALLEST_COLUMN = 440 };
 

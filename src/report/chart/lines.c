@@ -1,8 +1,7 @@
 #include <math.h>
 
-#include "report/chart/colour.h"
-#include "report/chart/legend.h"
-#include "report/chart/pen.h"
+#include "report/chart/canvas.h"
+#include "report/chart/guides.h"
 
 enum { MANY_POINTS = 1000 };
 
@@ -19,7 +18,7 @@ typedef struct {
     ohp_stroke stroke;
     ohp_marker marker;
     double shift; /* sets series apart within a category, so that their bars do not hide each other */
-} trace;
+} styled_series;
 
 static double value_at(const ohp_series *series, const double *values, size_t i) {
     return values ? values[i * ohp_max(series->stride, 1)] : NAN;
@@ -53,14 +52,14 @@ static line_plot fit_plot(const ohp_line_chart *chart) {
 }
 
 /* `coloured` counts the series so far that took a colour. */
-static trace trace_of(const line_plot *plot, size_t index, size_t *coloured) {
+static styled_series style_series(const line_plot *plot, size_t index, size_t *coloured) {
     static const char *const dashes[] = {NULL, "2 2.5", "9 3 2 3", "13 4"};
     const ohp_line_chart *chart = plot->chart;
     const ohp_series *series = &chart->series[index];
     size_t turn = series->reference ? 0 : (*coloured)++;
     unsigned colour = series->reference ? OHP_INK : ohp_series_colour(turn);
     double slot = chart->categories.count ? (double)OHP_PLOT_WIDTH / chart->categories.count : 0;
-    return (trace){
+    return (styled_series){
         plot,
         series,
         {colour, series->points > MANY_POINTS ? 1 : 1.6,
@@ -70,7 +69,7 @@ static trace trace_of(const line_plot *plot, size_t index, size_t *coloured) {
     };
 }
 
-static ohp_point locate(const trace *line, const double *values, size_t i) {
+static ohp_point locate(const styled_series *line, const double *values, size_t i) {
     return (ohp_point){OHP_PLOT_WIDTH * ohp_scale_place(&line->plot->x, x_at(line->series, i)) + line->shift,
                        OHP_PLOT_HEIGHT *
                            (1 - ohp_scale_place(&line->plot->y, value_at(line->series, values, i)))};
@@ -79,20 +78,20 @@ static ohp_point locate(const trace *line, const double *values, size_t i) {
 static bool present(ohp_point point) { return !isnan(point.x + point.y); }
 
 /* A band that reaches zero runs off the bottom of a logarithmic axis. */
-static ohp_point locate_bound(const trace *line, const double *values, size_t i) {
+static ohp_point locate_bound(const styled_series *line, const double *values, size_t i) {
     ohp_point point = locate(line, values, i);
     if (isnan(point.y) && isfinite(value_at(line->series, values, i))) point.y = OHP_PLOT_HEIGHT;
     return point;
 }
 
-static bool has_band(const trace *line, size_t i) {
+static bool has_band(const styled_series *line, size_t i) {
     return present(locate_bound(line, line->series->low, i)) &&
            present(locate_bound(line, line->series->high, i));
 }
 
 /* One side of a band: the upper goes forwards and the lower comes back. Each pixel keeps its outermost point.
  */
-static void trace_bound(ohp_canvas *canvas, const trace *line, size_t first, size_t count, bool upper) {
+static void trace_bound(ohp_canvas *canvas, const styled_series *line, size_t first, size_t count, bool upper) {
     const double *values = upper ? line->series->high : line->series->low;
     ohp_point previous = {0};
     for (size_t done = 0; done < count;) {
@@ -113,7 +112,7 @@ static void trace_bound(ohp_canvas *canvas, const trace *line, size_t first, siz
     }
 }
 
-static void paint_error_bar(ohp_canvas *canvas, const trace *line, size_t i) {
+static void paint_error_bar(ohp_canvas *canvas, const styled_series *line, size_t i) {
     ohp_point ends[] = {locate_bound(line, line->series->low, i), locate_bound(line, line->series->high, i)};
     if (!ohp_clip(&ends[0], &ends[1])) return;
     ohp_path_begin(canvas);
@@ -126,7 +125,7 @@ static void paint_error_bar(ohp_canvas *canvas, const trace *line, size_t i) {
     ohp_path_end(canvas, OHP_NO_FILL, (ohp_stroke){line->stroke.colour, 1});
 }
 
-static void paint_band(ohp_canvas *canvas, const trace *line) {
+static void paint_band(ohp_canvas *canvas, const styled_series *line) {
     size_t points = line->series->points, longest = line->plot->chart->categories.count ? 1 : points;
     if (!line->series->low || !line->series->high) return;
     for (size_t first = 0, count; first < points; first += ohp_max(count, 1)) {
@@ -141,23 +140,23 @@ static void paint_band(ohp_canvas *canvas, const trace *line) {
     }
 }
 
-static void paint_curve(ohp_canvas *canvas, const trace *line) {
-    ohp_pen pen = {.canvas = canvas};
+static void paint_curve(ohp_canvas *canvas, const styled_series *line) {
+    ohp_polyline polyline = {.canvas = canvas};
     ohp_path_begin(canvas);
     for (size_t i = 0; i < line->series->points; i++) {
         ohp_point point = locate(line, line->series->y, i);
         if (present(point))
-            ohp_pen_to(&pen, point);
+            ohp_polyline_add(&polyline, point);
         else
-            ohp_pen_lift(&pen);
+            ohp_polyline_break(&polyline);
     }
-    ohp_pen_lift(&pen);
+    ohp_polyline_break(&polyline);
     ohp_path_end(canvas, OHP_NO_FILL, line->stroke);
 }
 
 /* No line passes through such a point, so only a marker can show it. That includes the start of a series that
  * stays where it is. */
-static bool stands_alone(const trace *line, size_t i, ohp_point point) {
+static bool stands_alone(const styled_series *line, size_t i, ohp_point point) {
     for (size_t j = i ? i - 1 : 1; j <= i + 1 && j < line->series->points; j += 2) {
         ohp_point neighbour = locate(line, line->series->y, j);
         if (present(neighbour) && (i > 0 || neighbour.x != point.x || neighbour.y != point.y)) return false;
@@ -165,20 +164,21 @@ static bool stands_alone(const trace *line, size_t i, ohp_point point) {
     return true;
 }
 
-static void paint_markers(ohp_canvas *canvas, const trace *line) {
-    ohp_ink ink = {0};
+static void paint_markers(ohp_canvas *canvas, const styled_series *line) {
+    ohp_pixel_mask covered = {0};
     for (size_t i = 0; i < line->series->points; i++) {
         ohp_point point = locate(line, line->series->y, i), inside = ohp_confine(point);
         bool wanted = inside.x == point.x && inside.y == point.y &&
                       (line->series->markers || stands_alone(line, i, point));
-        if (wanted && ohp_ink_mark(&ink, point, line->series->points > MANY_POINTS ? 6 : 1))
+        if (wanted && ohp_pixel_mask_set(&covered, point, line->series->points > MANY_POINTS ? 6 : 1))
             ohp_paint_marker(canvas, point, line->marker);
     }
 }
 
-static void paint_layer(ohp_canvas *canvas, const line_plot *plot, void paint(ohp_canvas *, const trace *)) {
+static void paint_layer(ohp_canvas *canvas, const line_plot *plot,
+                        void paint(ohp_canvas *, const styled_series *)) {
     for (size_t i = 0, coloured = 0; canvas->stream && i < plot->chart->count; i++) {
-        trace line = trace_of(plot, i, &coloured);
+        styled_series line = style_series(plot, i, &coloured);
         paint(canvas, &line);
     }
 }
@@ -197,7 +197,7 @@ static void paint_legend(ohp_canvas *canvas, const line_plot *plot) {
     ohp_legend legend = ohp_legend_beside(canvas);
     ohp_legend_add(&legend, (ohp_label){plot->chart->legend_title}, (ohp_stroke){0}, (ohp_marker){0});
     for (size_t i = 0, coloured = 0; i < plot->chart->count; i++) {
-        trace line = trace_of(plot, i, &coloured);
+        styled_series line = style_series(plot, i, &coloured);
         if (!line.series->markers && line.series->points != 1) line.marker.radius = 0;
         line.stroke.width = 1.6;
         ohp_legend_add(&legend, (ohp_label){line.series->name}, line.stroke, line.marker);

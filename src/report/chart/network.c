@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "report/chart/colour.h"
-#include "report/chart/legend.h"
+#include "report/chart/guides.h"
 
 enum { BORDER = 14, LEVELS = 16, INPUT_COLOUR = 0xD55E00, SENSED_COLOUR = 0xCC79A7 };
 #define FAINTEST 1e-6 /* as a share of the largest magnitude; any below it look alike */

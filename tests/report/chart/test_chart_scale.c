@@ -1,7 +1,7 @@
 #include <float.h>
 
 #include "picture.h"
-#include "report/chart/colour.h"
+#include "report/chart/guides.h"
 
 static ohp_scale scale_over(bool log, double a, double b) {
     ohp_data_range range = {.axis.log = log};

@@ -71,10 +71,10 @@ static size_t trace(const ohp_candidate *first, const ohp_candidate *end, double
     return generations;
 }
 
-static void draw_search(ohp_album *album, const ohp_candidate *first, const ohp_candidate *end) {
+static void draw_search(ohp_figures *figures, const ohp_candidate *first, const ohp_candidate *end) {
     const ohp_candidate *winner = ohp_candidate_leader(end - 1);
-    double *points = OHP_NEW(album->arena, double, 3 * (size_t)(end - first));
-    double *scores = OHP_NEW(album->arena, double, (size_t)(end - first));
+    double *points = OHP_NEW(figures->arena, double, 3 * (size_t)(end - first));
+    double *scores = OHP_NEW(figures->arena, double, (size_t)(end - first));
     if (!scores || isnan(winner->score)) return;
     size_t count = trace(first, end, points, scores);
     ohp_series series[] = {{"best so far", count, points, points + 1, .stride = 3, .markers = count < 20},
@@ -82,28 +82,28 @@ static void draw_search(ohp_album *album, const ohp_candidate *first, const ohp_
     ohp_extent extent = OHP_NO_EXTENT;
     for (size_t i = 0; i < 3 * count; i++)
         if (i % 3) ohp_extent_add(&extent, points[i]);
-    const ohp_measure *measure = ohp_results_measure(album->results, winner->metric);
+    const ohp_measure *measure = ohp_results_measure(figures->results, winner->metric);
     ohp_line_chart chart = {
-        ohp_grid_label(album->arena, &album->results->layout, OHP_ALL_AXES, first->cell, false),
+        ohp_grid_label(figures->arena, &figures->results->layout, OHP_ALL_AXES, first->cell, false),
         {"Trials"},
         {measure ? measure->metric.label : winner->metric, ohp_extent_is_wide(extent)},
         .series = series,
         .count = OHP_COUNT(series)};
-    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "search %s", chart.title), ohp_draw_lines, &chart);
+    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "search %s", chart.title), ohp_draw_lines, &chart);
 }
 
-void ohp_searches_draw(ohp_album *album) {
+void ohp_searches_draw(ohp_figures *figures) {
     enum { MOST_PANELS = 12 };
-    const ohp_history *history = &album->results->history;
-    ohp_album_gallery(
-        album, "Progress of the search",
-        ohp_format(album->arena,
+    const ohp_history *history = &figures->results->history;
+    ohp_start_gallery(
+        figures, "Progress of the search",
+        ohp_format(figures->arena,
                    "Scores on validation data, in up to %d cells. search.csv has every candidate.",
                    MOST_PANELS));
     const ohp_candidate *first = history->candidates;
     for (size_t drawn = 0; drawn < MOST_PANELS && first < history->candidates + history->count; drawn++) {
         const ohp_candidate *end = ohp_history_cell_end(history, first);
-        draw_search(album, first, end);
+        draw_search(figures, first, end);
         first = end;
     }
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "report/section.h"
+#include "report/tables/table.h"
 #include "study/analysis/results.h"
 
 typedef struct {

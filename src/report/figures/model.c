@@ -1,4 +1,4 @@
-#include "report/forecast.h"
+#include "report/figures/model.h"
 
 #include "io/output.h"
 #include "report/chart/chart.h"

@@ -1,4 +1,4 @@
-#include "report/section.h"
+#include "report/tables/table.h"
 
 size_t ohp_section_begin(ohp_tabulator *table, const char *heading, const char *note, const char *file,
                          size_t rows, size_t room) {

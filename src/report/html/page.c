@@ -1,4 +1,4 @@
-#include "report/page.h"
+#include "report/html/page.h"
 
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

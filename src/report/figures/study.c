@@ -1,8 +1,7 @@
-#include "report/figures.h"
+#include "report/figures/study.h"
 
 #include "report/controls.h"
 #include "report/search.h"
-#include "report/surface.h"
 #include "report/wording.h"
 #include "study/analysis/estimates.h"
 #include "study/analysis/findings.h"
@@ -11,15 +10,15 @@ enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES 
 
 /* ---- Means and ratios ---- */
 
-static void draw_means(ohp_album *album, const ohp_measure *measure) {
-    const ohp_results *results = album->results;
+static void draw_means(ohp_figures *figures, const ohp_measure *measure) {
+    const ohp_results *results = figures->results;
     const ohp_layout *layout = &results->layout;
     size_t cells = layout->cells;
     /* A line through names would suggest a trend, and the boxes show these cells anyway. */
     if (layout->axis_count == 1 && !layout->axes->factors->numbers && layout->repeats > 1 &&
         cells <= MOST_BOXES)
         return;
-    ohp_interval *points = OHP_NEW(album->arena, ohp_interval, cells);
+    ohp_interval *points = OHP_NEW(figures->arena, ohp_interval, cells);
     if (!points) return;
     for (size_t cell = 0; cell < cells; cell++) {
         const ohp_estimate *estimate = &measure->estimates[cell];
@@ -27,34 +26,35 @@ static void draw_means(ohp_album *album, const ohp_measure *measure) {
     }
     static const char *const DIRECTIONS[] = {
         [OHP_NEITHER] = "", [OHP_LOWER] = "Lower is better.", [OHP_HIGHER] = "Higher is better."};
-    ohp_surface_draw(album, &(ohp_surface){measure->metric.name, ohp_measure_label(album->arena, measure),
-                                           DIRECTIONS[measure->metric.better], points,
-                                           ohp_best_cell(results, measure)});
+    ohp_draw_sweep(figures, &(ohp_swept_quantity){
+                                measure->metric.name, ohp_measure_label(figures->arena, measure),
+                                DIRECTIONS[measure->metric.better], points, ohp_best_cell(results, measure)});
 }
 
-static void draw_ratios(ohp_album *album) {
-    const ohp_results *results = album->results;
+static void draw_ratios(ohp_figures *figures) {
+    const ohp_results *results = figures->results;
     const ohp_metric *metric = &results->findings.measure->metric;
-    ohp_surface_draw(album, &(ohp_surface){ohp_format(album->arena, "%s ratio", metric->name),
-                                           ohp_format(album->arena, "%s ratio", metric->label),
-                                           ohp_ratio_meaning(album->arena, results), results->findings.ratios,
-                                           OHP_NO_CELL, &results->analysis.ratio});
+    ohp_draw_sweep(figures,
+                   &(ohp_swept_quantity){ohp_format(figures->arena, "%s ratio", metric->name),
+                                         ohp_format(figures->arena, "%s ratio", metric->label),
+                                         ohp_ratio_meaning(figures->arena, results), results->findings.ratios,
+                                         OHP_NO_CELL, &results->analysis.ratio});
 }
 
 /* ---- Distributions ---- */
 
 /* All the trials of the cells that `pooled` spans from `corner`. */
-static ohp_box pool_trials(ohp_album *album, const ohp_measure *measure, ohp_axes pooled, size_t corner) {
-    const ohp_layout *layout = &album->results->layout;
+static ohp_box pool_trials(ohp_figures *figures, const ohp_measure *measure, ohp_axes pooled, size_t corner) {
+    const ohp_layout *layout = &figures->results->layout;
     size_t cells = ohp_grid_size(layout, pooled), repeats = layout->repeats, failed = 0;
-    double *values = OHP_NEW(album->arena, double, cells *repeats);
+    double *values = OHP_NEW(figures->arena, double, cells *repeats);
     if (!values) return (ohp_box){0};
     for (size_t i = 0; i < cells; i++) {
         size_t cell = corner + ohp_grid_cell(layout, pooled, i);
-        ohp_cell_sample(album->results, measure, cell, values + i * repeats);
-        failed += album->results->cells[cell].failed;
+        ohp_cell_sample(figures->results, measure, cell, values + i * repeats);
+        failed += figures->results->cells[cell].failed;
     }
-    return (ohp_box){"", ohp_failure_note(album, failed), cells * repeats, values};
+    return (ohp_box){"", ohp_failure_note(figures, failed), cells * repeats, values};
 }
 
 /* The axis that is compared, the cases, or the only axis. NULL if there is none. */
@@ -65,8 +65,8 @@ static const ohp_factor *box_factor(const ohp_results *results, size_t *axis) {
     return ohp_grid_has_cases(layout) || layout->axis_count == 1 ? layout->axes[0].factors : NULL;
 }
 
-static void draw_distributions(ohp_album *album, const ohp_measure *measure) {
-    const ohp_results *results = album->results;
+static void draw_distributions(ohp_figures *figures, const ohp_measure *measure) {
+    const ohp_results *results = figures->results;
     const ohp_layout *layout = &results->layout;
     size_t axis = 0;
     const ohp_factor *factor = box_factor(results, &axis);
@@ -80,41 +80,42 @@ static void draw_distributions(ohp_album *album, const ohp_measure *measure) {
 
     ohp_extent extent = OHP_NO_EXTENT;
     for (size_t i = 0; i < layout->cells * layout->repeats; i++) ohp_extent_add(&extent, measure->values[i]);
-    const char *label = ohp_measure_label(album->arena, measure);
-    ohp_album_gallery(
-        album, ohp_format(album->arena, "%s of single trials", label),
-        ohp_format(album->arena, "Boxes show the median and the quartiles.%s",
-                   pooled > 1 ? ohp_format(album->arena, " Each pools %zu cells of the sweep.", pooled) : ""));
+    const char *label = ohp_measure_label(figures->arena, measure);
+    ohp_start_gallery(figures, ohp_format(figures->arena, "%s of single trials", label),
+                      ohp_format(figures->arena, "Boxes show the median and the quartiles.%s",
+                                 pooled > 1
+                                     ? ohp_format(figures->arena, " Each pools %zu cells of the sweep.", pooled)
+                                     : ""));
     for (size_t panel = 0; panel < panels; panel++) {
         size_t corner = ohp_grid_cell(layout, apart, panel);
         ohp_box boxes[MOST_BOXES];
         for (size_t i = 0; i < count; i++) {
-            boxes[i] = pool_trials(album, measure, others & ~apart,
+            boxes[i] = pool_trials(figures, measure, others & ~apart,
                                    factor ? ohp_grid_move(layout, corner, axis, i) : corner);
             boxes[i].name = factor ? factor->texts[i] : "all trials";
         }
-        ohp_box_chart chart = {ohp_grid_label(album->arena, layout, apart, corner, false),
+        ohp_box_chart chart = {ohp_grid_label(figures->arena, layout, apart, corner, false),
                                factor ? ohp_grid_short_name(layout, factor->name) : NULL,
                                ohp_extent_axis(extent, label, ohp_extent_is_wide(extent)), boxes, count};
-        OHP_ALBUM_DRAW(album, ohp_format(album->arena, "%s trials %s", measure->metric.name, chart.title),
+        OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "%s trials %s", measure->metric.name, chart.title),
                        ohp_draw_boxes, &chart);
     }
 }
 
 /* ---- Curves of the featured cells ---- */
 
-static const char *featured_note(const ohp_album *album) {
-    const ohp_layout *layout = &album->results->layout;
-    if (album->results->featured_count == layout->cells) return "";
+static const char *featured_note(const ohp_figures *figures) {
+    const ohp_layout *layout = &figures->results->layout;
+    if (figures->results->featured_count == layout->cells) return "";
     const char *which = " Drawn for the best cell whose first repeat succeeded";
-    if (!ohp_grid_has_cases(layout)) return ohp_format(album->arena, "%s.", which);
+    if (!ohp_grid_has_cases(layout)) return ohp_format(figures->arena, "%s.", which);
     if (layout->axes[0].levels <= OHP_MOST_FEATURED)
-        return ohp_format(album->arena, "%s, in each case.", which);
-    return ohp_format(album->arena, "%s, in each of the first %d cases.", which, OHP_MOST_FEATURED);
+        return ohp_format(figures->arena, "%s, in each case.", which);
+    return ohp_format(figures->arena, "%s, in each of the first %d cases.", which, OHP_MOST_FEATURED);
 }
 
-static const char *cell_name(const ohp_album *album, size_t cell) {
-    return ohp_grid_label(album->arena, &album->results->layout, OHP_ALL_AXES, cell, false);
+static const char *cell_name(const ohp_figures *figures, size_t cell) {
+    return ohp_grid_label(figures->arena, &figures->results->layout, OHP_ALL_AXES, cell, false);
 }
 
 static const ohp_curve *find_profile(const ohp_results *results, size_t featured, const char *name) {
@@ -124,27 +125,27 @@ static const ohp_curve *find_profile(const ohp_results *results, size_t featured
 }
 
 /* One chart of this profile in every featured cell, unless an earlier cell has had it drawn. */
-static void draw_profile(ohp_album *album, const ohp_curve *example) {
-    const ohp_results *results = album->results;
+static void draw_profile(ohp_figures *figures, const ohp_curve *example) {
+    const ohp_results *results = figures->results;
     ohp_series series[OHP_MOST_FEATURED];
     ohp_line_chart chart = {NULL, {example->x_label}, {example->y_label}, .series = series};
     for (size_t i = 0; i < results->featured_count; i++) {
         const ohp_curve *curve = find_profile(results, i, example->name);
         if (curve && chart.count == 0 && curve != example) return;
         if (curve)
-            series[chart.count++] = (ohp_series){cell_name(album, results->featured[i]), curve->points,
+            series[chart.count++] = (ohp_series){cell_name(figures, results->featured[i]), curve->points,
                                                  .y = curve->values, .first_x = curve->first_x};
     }
     if (chart.count == 1) chart.title = series[0].name, series[0].name = NULL;
-    ohp_album_gallery(
-        album,
-        ohp_format(album->arena, "%s by %s", example->y_label,
-                   ohp_mid_sentence(album->arena, example->x_label)),
-        ohp_format(album->arena, "Means over the repeats, as in profiles.csv.%s", featured_note(album)));
-    OHP_ALBUM_DRAW(album, example->name, ohp_draw_lines, &chart);
+    ohp_start_gallery(
+        figures,
+        ohp_format(figures->arena, "%s by %s", example->y_label,
+                   ohp_mid_sentence(figures->arena, example->x_label)),
+        ohp_format(figures->arena, "Means over the repeats, as in profiles.csv.%s", featured_note(figures)));
+    OHP_ADD_FIGURE(figures, example->name, ohp_draw_lines, &chart);
 }
 
-static void draw_prediction(ohp_album *album, size_t cell, const ohp_curve *curve) {
+static void draw_prediction(ohp_figures *figures, size_t cell, const ohp_curve *curve) {
     size_t points = ohp_min(curve->points, MOST_STEPS);
     ohp_series series[] = {
         {"true", points, .y = curve->values + curve->points, .first_x = curve->first_x, .reference = true},
@@ -156,49 +157,50 @@ static void draw_prediction(ohp_album *album, size_t cell, const ohp_curve *curv
     double reach = truth.high > truth.low ? (truth.high - truth.low) / 2 : INFINITY;
     for (size_t i = 0; i < points; i++)
         ohp_extent_add(&shown, ohp_clamp(series[1].y[i], truth.low - reach, truth.high + reach));
-    ohp_line_chart chart = {cell_name(album, cell),
+    ohp_line_chart chart = {cell_name(figures, cell),
                             {curve->x_label},
                             ohp_extent_axis(shown, curve->y_label, false),
                             .series = series,
                             .count = OHP_COUNT(series)};
-    OHP_ALBUM_DRAW(album, ohp_format(album->arena, "%s %s %s", curve->name, curve->y_label, chart.title),
+    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "%s %s %s", curve->name, curve->y_label, chart.title),
                    ohp_draw_lines, &chart);
 }
 
-static void draw_curves(ohp_album *album) {
-    const ohp_results *results = album->results;
+static void draw_curves(ohp_figures *figures) {
+    const ohp_results *results = figures->results;
     for (size_t i = 0; i < results->featured_count; i++) {
         const ohp_curve *curve = results->cells[results->featured[i]].profiles;
-        for (size_t n = 0; curve && n < MOST_CURVE_NAMES; n++, curve = curve->next) draw_profile(album, curve);
+        for (size_t n = 0; curve && n < MOST_CURVE_NAMES; n++, curve = curve->next)
+            draw_profile(figures, curve);
     }
-    ohp_album_gallery(album, "Predicted against true",
-                      ohp_format(album->arena, "The first repeat: up to %d steps of up to %d targets.%s",
-                                 MOST_STEPS, MOST_CURVE_NAMES, featured_note(album)));
+    ohp_start_gallery(figures, "Predicted against true",
+                      ohp_format(figures->arena, "The first repeat: up to %d steps of up to %d targets.%s",
+                                 MOST_STEPS, MOST_CURVE_NAMES, featured_note(figures)));
     for (size_t i = 0; i < results->featured_count; i++) {
         const ohp_curve *curve = results->cells[results->featured[i]].predictions;
         for (size_t n = 0; curve && n < MOST_CURVE_NAMES; n++, curve = curve->next)
-            draw_prediction(album, results->featured[i], curve);
+            draw_prediction(figures, results->featured[i], curve);
     }
 }
 
 ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_gallery **galleries,
                             ohp_error *error) {
-    ohp_album album = {arena, results};
+    ohp_figures figures = {arena, results};
     const ohp_measure *analysed = results->findings.measure;
-    if (analysed) draw_means(&album, analysed);
-    if (analysed && results->findings.ratios) draw_ratios(&album);
-    if (analysed) draw_distributions(&album, analysed);
+    if (analysed) draw_means(&figures, analysed);
+    if (analysed && results->findings.ratios) draw_ratios(&figures);
+    if (analysed) draw_distributions(&figures, analysed);
     /* Cases that run other tasks have headlines of their own. */
     for (size_t m = 0, drawn = 1; m < results->measure_count && drawn < MOST_METRICS; m++) {
         const ohp_measure *measure = &results->measures[m];
         if (!measure->leads || measure == analysed || (analysed && !analysed->leads)) continue;
-        draw_means(&album, measure);
-        draw_distributions(&album, measure);
+        draw_means(&figures, measure);
+        draw_distributions(&figures, measure);
         drawn++;
     }
-    ohp_controls_draw(&album);
-    ohp_searches_draw(&album);
-    draw_curves(&album);
-    *galleries = album.galleries;
+    ohp_controls_draw(&figures);
+    ohp_searches_draw(&figures);
+    draw_curves(&figures);
+    *galleries = figures.galleries;
     return ohp_arena_check(arena, error);
 }

@@ -1,4 +1,4 @@
-#include "report/digest.h"
+#include "report/tables/study.h"
 
 #include <stdlib.h>
 

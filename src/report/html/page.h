@@ -2,8 +2,8 @@
 #pragma once
 
 #include "io/output.h"
-#include "report/digest.h"
-#include "report/figures.h"
+#include "report/figures/study.h"
+#include "report/tables/study.h"
 
 typedef struct {
     const ohp_results *results;

@@ -1,4 +1,4 @@
-#include "report/chart/glyph.h"
+#include "report/chart/canvas.h"
 
 #include <string.h>
 

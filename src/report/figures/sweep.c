@@ -1,4 +1,4 @@
-#include "report/surface.h"
+#include "report/figures/study.h"
 
 #include <stdlib.h>
 
@@ -21,37 +21,37 @@ typedef struct {
     const char *names[LINE_MOST];
     double numbers[LINE_MOST];
     bool numeric;
-} ruler;
+} axis_levels;
 
 typedef struct {
-    ohp_album *album;
+    ohp_figures *figures;
     ohp_arena *arena;
     const ohp_layout *layout;
-    const ohp_surface *surface;
+    const ohp_swept_quantity *quantity;
     ohp_extent means, bands; /* over all cells drawn */
-} plotter;
+} sweep_plot;
 
 /* ---- Axes ---- */
 
-static bool is_reference(const plotter *p, size_t axis, size_t level) {
-    const ohp_contrast *ratio = p->surface->ratio;
+static bool is_reference(const sweep_plot *p, size_t axis, size_t level) {
+    const ohp_contrast *ratio = p->quantity->ratio;
     return ratio && axis == ratio->axis && level == ratio->reference;
 }
 
-static size_t levels_of(const plotter *p, size_t axis) {
-    return p->layout->axes[axis].levels - (p->surface->ratio && axis == p->surface->ratio->axis);
+static size_t levels_of(const sweep_plot *p, size_t axis) {
+    return p->layout->axes[axis].levels - (p->quantity->ratio && axis == p->quantity->ratio->axis);
 }
 
-static bool is_drawn(const plotter *p, size_t cell) {
-    const ohp_contrast *ratio = p->surface->ratio;
+static bool is_drawn(const sweep_plot *p, size_t cell) {
+    const ohp_contrast *ratio = p->quantity->ratio;
     return !ratio || ohp_layout_level(p->layout, cell, ratio->axis) != ratio->reference;
 }
 
-static bool is_cases(const plotter *p, size_t axis) { return axis == 0 && ohp_grid_has_cases(p->layout); }
+static bool is_cases(const sweep_plot *p, size_t axis) { return axis == 0 && ohp_grid_has_cases(p->layout); }
 
 /* The unused axis that best deserves a direction of the chart, or SIZE_MAX: keys before cases, numbers before
  * names, then the one with most levels. */
-static size_t pick_axis(const plotter *p, ohp_axes used) {
+static size_t pick_axis(const sweep_plot *p, ohp_axes used) {
     size_t best = SIZE_MAX, best_merit = 0;
     for (size_t a = 0; a < p->layout->axis_count; a++) {
         size_t rank = is_cases(p, a) ? 0 : p->layout->axes[a].factors[0].numbers ? 2 : 1;
@@ -68,8 +68,8 @@ static int by_number(const void *a, const void *b, void *numbers) {
 }
 
 /* Too many levels are thinned evenly. With SIZE_MAX for an axis, it has one nameless level. */
-static void measure_axis(const plotter *p, size_t axis, size_t most, ruler *r) {
-    *r = (ruler){axis, 1};
+static void choose_levels(const sweep_plot *p, size_t axis, size_t most, axis_levels *r) {
+    *r = (axis_levels){axis, 1};
     size_t *order = axis == SIZE_MAX ? NULL : OHP_NEW(p->arena, size_t, p->layout->axes[axis].levels),
            count = 0;
     if (!order) return;
@@ -88,18 +88,18 @@ static void measure_axis(const plotter *p, size_t axis, size_t most, ruler *r) {
     }
 }
 
-static size_t move_along(const plotter *p, const ruler *r, size_t cell, size_t i) {
+static size_t move_along(const sweep_plot *p, const axis_levels *r, size_t cell, size_t i) {
     return r->axis == SIZE_MAX ? cell : ohp_grid_move(p->layout, cell, r->axis, r->levels[i]);
 }
 
-static const char *thinning(const plotter *p, const ruler *r) {
+static const char *thinning(const sweep_plot *p, const axis_levels *r) {
     if (!r->left_out) return "";
     return ohp_format(p->arena, " Only %zu of the %zu values of %s are drawn.", r->count,
                       r->count + r->left_out, r->label);
 }
 
 /* Whether the values crowd at the low end of a linear axis, as 0, 0.001, 0.01, 0.1 do. */
-static bool is_geometric(const ruler *r) {
+static bool is_geometric(const axis_levels *r) {
     size_t first = r->numbers[0] == 0, last = r->count - 1;
     if (!r->numeric || r->count < first + 3) return false;
     double low = r->numbers[first], high = r->numbers[last], middle = r->numbers[(first + last) / 2];
@@ -109,16 +109,16 @@ static bool is_geometric(const ruler *r) {
 /* ---- Charts ---- */
 
 /* Where the other axes are held. Those with one level are the same in every chart, and go unsaid. */
-static const char *place_of(const plotter *p, ohp_axes drawn, size_t cell) {
+static const char *place_of(const sweep_plot *p, ohp_axes drawn, size_t cell) {
     for (size_t a = 0; a < p->layout->axis_count; a++)
         if (p->layout->axes[a].levels == 1) drawn |= ohp_axis_bit(a);
     return ohp_grid_label(p->arena, p->layout, ~drawn, cell, false);
 }
 
-static bool wants_log(const plotter *p) { return ohp_extent_is_wide(p->means); }
+static bool wants_log(const sweep_plot *p) { return ohp_extent_is_wide(p->means); }
 
-static void draw_map(const plotter *p, const ruler *x, const ruler *y, size_t corner) {
-    const ohp_surface *surface = p->surface;
+static void draw_map(const sweep_plot *p, const axis_levels *x, const axis_levels *y, size_t corner) {
+    const ohp_swept_quantity *quantity = p->quantity;
     double *values = OHP_NEW(p->arena, double, x->count * y->count);
     if (!values) return;
     ohp_heat_map map = {
@@ -128,19 +128,20 @@ static void draw_map(const plotter *p, const ruler *x, const ruler *y, size_t co
         {x->count, x->names},
         {y->count, y->names},
         values,
-        {{surface->label, wants_log(p), p->means.low, p->means.high}, surface->ratio != NULL, 1}};
+        {{quantity->label, wants_log(p), p->means.low, p->means.high}, quantity->ratio != NULL, 1}};
     for (size_t i = 0; i < x->count * y->count; i++) {
         size_t cell = move_along(p, y, move_along(p, x, corner, i % x->count), i / x->count);
-        values[i] = surface->points[cell].value;
-        if (cell == surface->best) map.best = &values[i];
+        values[i] = quantity->points[cell].value;
+        if (cell == quantity->best) map.best = &values[i];
     }
-    OHP_ALBUM_DRAW(p->album, ohp_format(p->arena, "%s map %s", surface->name, map.title), ohp_draw_heat_map,
+    OHP_ADD_FIGURE(p->figures, ohp_format(p->arena, "%s map %s", quantity->name, map.title), ohp_draw_heat_map,
                    &map);
 }
 
-static void draw_lines(const plotter *p, const ruler *x, const ruler *lines, size_t corner, bool shared_scale) {
+static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_levels *lines, size_t corner,
+                       bool shared_scale) {
     enum { FIELDS = 4, FEW_POINTS = 25 };
-    const ohp_surface *surface = p->surface;
+    const ohp_swept_quantity *quantity = p->quantity;
     double(*points)[FIELDS] = ohp_alloc(p->arena, lines->count * x->count, sizeof *points);
     if (!points) return;
     /* No logarithmic axis has room for 0, so such values stand evenly apart. */
@@ -152,7 +153,7 @@ static void draw_lines(const plotter *p, const ruler *x, const ruler *lines, siz
         series[s] = (ohp_series){lines->names[s], x->count,  first,  first + 1,
                                  first + 2,       first + 3, FIELDS, .markers = x->count <= FEW_POINTS};
         for (size_t i = 0; i < x->count; i++) {
-            ohp_interval y = surface->points[move_along(p, x, move_along(p, lines, corner, s), i)];
+            ohp_interval y = quantity->points[move_along(p, x, move_along(p, lines, corner, s), i)];
             double point[FIELDS] = {named ? (double)i : x->numbers[i], y.value, y.low, y.high};
             memcpy(points[s * x->count + i], point, sizeof point);
             ohp_extent_add(&drawn, y.value);
@@ -160,24 +161,24 @@ static void draw_lines(const plotter *p, const ruler *x, const ruler *lines, siz
     }
     ohp_line_chart chart = {place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis), corner),
                             {x->label, !named && is_geometric(x) && x->numbers[0] > 0},
-                            shared_scale ? ohp_extent_axis(p->bands, surface->label, wants_log(p))
-                                         : (ohp_chart_axis){surface->label, ohp_extent_is_wide(drawn)},
+                            shared_scale ? ohp_extent_axis(p->bands, quantity->label, wants_log(p))
+                                         : (ohp_chart_axis){quantity->label, ohp_extent_is_wide(drawn)},
                             {named ? x->count : 0, x->names},
                             is_cases(p, lines->axis) ? NULL : lines->label,
                             series,
                             lines->count};
-    OHP_ALBUM_DRAW(p->album, ohp_format(p->arena, "%s by %s %s", surface->name, x->label, chart.title),
+    OHP_ADD_FIGURE(p->figures, ohp_format(p->arena, "%s by %s %s", quantity->name, x->label, chart.title),
                    ohp_draw_lines, &chart);
 }
 
 /* ---- Galleries ---- */
 
 /* Finds the first cell of each panel, and returns how many there are. The best cell's is always among them. */
-static size_t list_panels(const plotter *p, ohp_axes drawn, size_t corners[MOST_PANELS]) {
-    size_t count = 0, best = p->surface->best;
+static size_t list_panels(const sweep_plot *p, ohp_axes drawn, size_t corners[MOST_PANELS]) {
+    size_t count = 0, best = p->quantity->best;
     for (size_t a = 0; best != OHP_NO_CELL && a < p->layout->axis_count; a++)
         if (drawn & ohp_axis_bit(a)) best = ohp_grid_move(p->layout, best, a, 0);
-    bool ratio_drawn = p->surface->ratio && (drawn & ohp_axis_bit(p->surface->ratio->axis));
+    bool ratio_drawn = p->quantity->ratio && (drawn & ohp_axis_bit(p->quantity->ratio->axis));
     for (size_t point = 0; point < ohp_grid_size(p->layout, ~drawn); point++) {
         size_t corner = ohp_grid_cell(p->layout, ~drawn, point);
         if (!ratio_drawn && !is_drawn(p, corner)) continue;
@@ -187,24 +188,26 @@ static size_t list_panels(const plotter *p, ohp_axes drawn, size_t corners[MOST_
     return count;
 }
 
-static const char *band_note(const plotter *p) {
+static const char *band_note(const sweep_plot *p) {
     if (p->layout->repeats == 1) return "";
     return ohp_format(p->arena, " Bands and bars are %g%% confidence intervals.",
-                      100 * p->album->results->config->confidence);
+                      100 * p->figures->results->config->confidence);
 }
 
-static void draw_panels(const plotter *p, const ruler *x, const ruler *y, bool as_maps) {
-    const ohp_surface *surface = p->surface;
+static void draw_panels(const sweep_plot *p, const axis_levels *x, const axis_levels *y, bool as_maps) {
+    const ohp_swept_quantity *quantity = p->quantity;
     size_t corners[MOST_PANELS], count = list_panels(p, ohp_axis_bit(x->axis) | ohp_axis_bit(y->axis), corners);
     const char *panels =
         count > MOST_PANELS
             ? ohp_format(p->arena, " Only %d of %zu panels are drawn, on one scale.", MOST_PANELS, count)
         : count > 1 ? " The panels share one scale."
                     : "";
-    const char *key = !as_maps ? band_note(p) : surface->best == OHP_NO_CELL ? "" : " The best cell is marked.";
-    ohp_album_gallery(
-        p->album, ohp_format(p->arena, "%s across the sweep", surface->label),
-        ohp_format(p->arena, "%s%s%s%s%s", surface->note, key, panels, thinning(p, x), thinning(p, y)));
+    const char *key = !as_maps                        ? band_note(p)
+                      : quantity->best == OHP_NO_CELL ? ""
+                                                      : " The best cell is marked.";
+    ohp_start_gallery(
+        p->figures, ohp_format(p->arena, "%s across the sweep", quantity->label),
+        ohp_format(p->arena, "%s%s%s%s%s", quantity->note, key, panels, thinning(p, x), thinning(p, y)));
     for (size_t i = 0; i < ohp_min(count, MOST_PANELS); i++) {
         if (as_maps)
             draw_map(p, x, y, corners[i]);
@@ -214,7 +217,7 @@ static void draw_panels(const plotter *p, const ruler *x, const ruler *y, bool a
 }
 
 /* Cases make the lines if they are few enough, and otherwise the key that has fewest values. */
-static size_t pick_lines(const plotter *p, ohp_axes used) {
+static size_t pick_lines(const sweep_plot *p, ohp_axes used) {
     size_t best = SIZE_MAX;
     for (size_t a = 0; a < p->layout->axis_count; a++) {
         if ((used & ohp_axis_bit(a)) || levels_of(p, a) < 2 || levels_of(p, a) > MOST_SERIES) continue;
@@ -225,22 +228,22 @@ static size_t pick_lines(const plotter *p, ohp_axes used) {
 }
 
 /* Maps cannot show uncertainty, so lines through the best cell go with them. */
-static void draw_slices(const plotter *p, ruler *x, ruler *lines) {
-    ohp_album_gallery(p->album, ohp_format(p->arena, "%s through the best cell", p->surface->label),
+static void draw_slices(const sweep_plot *p, axis_levels *x, axis_levels *lines) {
+    ohp_start_gallery(p->figures, ohp_format(p->arena, "%s through the best cell", p->quantity->label),
                       ohp_format(p->arena,
                                  "Keys that a chart does not vary are held at the best cell's values.%s",
                                  band_note(p)));
     ohp_axes used = 0, mapped = ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis);
-    measure_axis(p, pick_lines(p, mapped), MOST_SERIES, lines);
+    choose_levels(p, pick_lines(p, mapped), MOST_SERIES, lines);
     for (size_t slice = 0; slice < MOST_SLICES; slice++, used |= ohp_axis_bit(x->axis)) {
-        measure_axis(p, pick_axis(p, used | ohp_axis_bit(lines->axis)), LINE_MOST, x);
-        if (x->count > 2) draw_lines(p, x, lines, p->surface->best, false);
+        choose_levels(p, pick_axis(p, used | ohp_axis_bit(lines->axis)), LINE_MOST, x);
+        if (x->count > 2) draw_lines(p, x, lines, p->quantity->best, false);
     }
 }
 
 /* One wild interval must not flatten every line, so bands widen the scale by half at most. */
-static void find_extents(plotter *p) {
-    const ohp_interval *points = p->surface->points;
+static void find_extents(sweep_plot *p) {
+    const ohp_interval *points = p->quantity->points;
     for (size_t cell = 0; cell < p->layout->cells; cell++)
         if (is_drawn(p, cell)) ohp_extent_add(&p->means, points[cell].value);
     double reach = (p->means.high - p->means.low) / 4,
@@ -253,18 +256,18 @@ static void find_extents(plotter *p) {
     }
 }
 
-void ohp_surface_draw(ohp_album *album, const ohp_surface *surface) {
-    plotter p = {album, album->arena, &album->results->layout, surface, OHP_NO_EXTENT};
+void ohp_draw_sweep(ohp_figures *figures, const ohp_swept_quantity *quantity) {
+    sweep_plot p = {figures, figures->arena, &figures->results->layout, quantity, OHP_NO_EXTENT};
     size_t first = pick_axis(&p, 0);
-    ruler *x = OHP_NEW(p.arena, ruler, 1), *y = OHP_NEW(p.arena, ruler, 1);
+    axis_levels *x = OHP_NEW(p.arena, axis_levels, 1), *y = OHP_NEW(p.arena, axis_levels, 1);
     find_extents(&p);
     if (first == SIZE_MAX || !y || p.means.low > p.means.high) return;
     size_t second = pick_axis(&p, ohp_axis_bit(first));
     bool as_maps = second != SIZE_MAX && levels_of(&p, first) >= MAP_LEAST &&
                    levels_of(&p, second) >= (is_cases(&p, second) ? MOST_SERIES + 1 : MAP_LEAST);
-    measure_axis(&p, first, as_maps ? MAP_MOST : LINE_MOST, x);
-    measure_axis(&p, as_maps ? second : pick_lines(&p, ohp_axis_bit(x->axis)), as_maps ? MAP_MOST : MOST_SERIES,
-                 y);
+    choose_levels(&p, first, as_maps ? MAP_MOST : LINE_MOST, x);
+    choose_levels(&p, as_maps ? second : pick_lines(&p, ohp_axis_bit(x->axis)),
+                  as_maps ? MAP_MOST : MOST_SERIES, y);
     draw_panels(&p, x, y, as_maps);
-    if (as_maps && surface->best != OHP_NO_CELL) draw_slices(&p, x, y);
+    if (as_maps && quantity->best != OHP_NO_CELL) draw_slices(&p, x, y);
 }

@@ -1,6 +1,6 @@
 /* Each file ends with a mark that holds its own name. That tells our figures from the user's files, and from
  * the user's renamed copies of ours. */
-#include "report/figure_files.h"
+#include "report/figures/gallery.h"
 
 #include <ctype.h>
 #include <dirent.h>

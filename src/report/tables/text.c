@@ -1,7 +1,7 @@
 /* The digest as aligned text. */
-#include "report/digest.h"
 #include "report/report.h"
 #include "report/sheet.h"
+#include "report/tables/study.h"
 
 enum { GAP = 2 };
 

@@ -1,4 +1,4 @@
-#include "report/portrait.h"
+#include "report/figures/simulation.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@
 
 enum { MOST_SHOWN = 5 };
 
-struct ohp_portrait {
+struct ohp_run_plots {
     const double *inputs;
     size_t steps, channels, features, shown;
     const char *const *names;
@@ -22,18 +22,18 @@ struct ohp_portrait {
     double *node_volts, *edge_amps;
 };
 
-ohp_status ohp_portrait_start(ohp_arena *arena, const ohp_batch *batch, const double *inputs, size_t steps,
-                              const char *const *names, ohp_portrait **portrait, ohp_error *error) {
+ohp_status ohp_run_plots_start(ohp_arena *arena, const ohp_batch *batch, const double *inputs, size_t steps,
+                               const char *const *names, ohp_run_plots **plots, ohp_error *error) {
     const ohp_structure *structure = batch->structure;
     size_t shown = ohp_min(MOST_SHOWN, structure->features);
-    ohp_portrait p = {inputs,
-                      steps,
-                      structure->site.inputs,
-                      structure->features,
-                      shown,
-                      names,
-                      OHP_NEW(arena, double, steps *shown),
-                      OHP_NEW(arena, double, steps)};
+    ohp_run_plots p = {inputs,
+                       steps,
+                       structure->site.inputs,
+                       structure->features,
+                       shown,
+                       names,
+                       OHP_NEW(arena, double, steps *shown),
+                       OHP_NEW(arena, double, steps)};
     if (structure->kind == &ohp_circuit_kind) {
         p.solver = ohp_circuit_solver(batch);
         p.dt = ohp_circuit_dt(batch->members->config);
@@ -43,13 +43,13 @@ ohp_status ohp_portrait_start(ohp_arena *arena, const ohp_batch *batch, const do
         p.node_volts = OHP_NEW(arena, double, p.solver->circuit->network.nodes);
         p.edge_amps = OHP_NEW(arena, double, p.solver->bank.devices);
     }
-    *portrait = ohp_copy(arena, &p, 1, sizeof p);
+    *plots = ohp_copy(arena, &p, 1, sizeof p);
     return ohp_arena_check(arena, error);
 }
 
-static size_t shown_feature(const ohp_portrait *p, size_t i) { return i * p->features / p->shown; }
+static size_t shown_feature(const ohp_run_plots *p, size_t i) { return i * p->features / p->shown; }
 
-static void record_circuit(ohp_portrait *p, size_t step) {
+static void record_circuit(ohp_run_plots *p, size_t step) {
     ohp_solver *solver = p->solver;
     p->volts[step] = ohp_solver_terminal_voltage(solver, 0, 0);
     p->amps[step] = ohp_solver_terminal_current(solver, 0, 0);
@@ -63,7 +63,7 @@ static void record_circuit(ohp_portrait *p, size_t step) {
         p->node_volts[node] = ohp_solver_node_voltage(solver, node, 0);
 }
 
-void ohp_portrait_record(ohp_portrait *p, size_t step, const double *states) {
+void ohp_run_plots_record(ohp_run_plots *p, size_t step, const double *states) {
     p->input[step] = p->inputs[step * p->channels];
     for (size_t i = 0; i < p->shown; i++) p->states[i * p->steps + step] = states[shown_feature(p, i)];
     if (p->solver) record_circuit(p, step);
@@ -71,7 +71,7 @@ void ohp_portrait_record(ohp_portrait *p, size_t step, const double *states) {
 
 static ohp_status draw_states(FILE *stream, const void *subject, ohp_error *error) {
     (void)error;
-    const ohp_portrait *p = subject;
+    const ohp_run_plots *p = subject;
     ohp_series series[MOST_SHOWN + 1] = {
         {"input", p->steps, .y = p->input, .first_x = 1, .dashed = true, .reference = true}};
     for (size_t i = 0; i < p->shown; i++)
@@ -85,7 +85,7 @@ static ohp_status draw_states(FILE *stream, const void *subject, ohp_error *erro
 
 static ohp_status draw_response(FILE *stream, const void *subject, ohp_error *error) {
     (void)error;
-    const ohp_portrait *p = subject;
+    const ohp_run_plots *p = subject;
     ohp_series loop = {NULL, p->steps, p->input, p->states};
     ohp_draw_lines(
         stream, &(ohp_line_chart){"Output against input", {"Input"}, {p->names[0]}, .series = &loop, 1, true});
@@ -94,7 +94,7 @@ static ohp_status draw_response(FILE *stream, const void *subject, ohp_error *er
 
 static ohp_status draw_iv(FILE *stream, const void *subject, ohp_error *error) {
     (void)error;
-    const ohp_portrait *p = subject;
+    const ohp_run_plots *p = subject;
     ohp_series loop = {NULL, p->steps, p->volts, p->amps};
     ohp_draw_lines(stream, &(ohp_line_chart){"Current against voltage at the input",
                                              {"Voltage (V)"},
@@ -107,7 +107,7 @@ static ohp_status draw_iv(FILE *stream, const void *subject, ohp_error *error) {
 
 static ohp_status draw_conductance(FILE *stream, const void *subject, ohp_error *error) {
     (void)error;
-    const ohp_portrait *p = subject;
+    const ohp_run_plots *p = subject;
     double least = INFINITY, greatest = 0;
     for (size_t t = 0; t < p->steps; t++) {
         least = fmin(least, p->siemens[t]);
@@ -154,7 +154,7 @@ static ohp_status draw_circuit(FILE *stream, ohp_arena *scratch, const ohp_circu
 
 static ohp_status draw_network(FILE *stream, const void *subject, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const ohp_portrait *p = subject;
+    const ohp_run_plots *p = subject;
     const ohp_circuit *circuit = p->solver->circuit;
     bool some_sensed = circuit->probed && p->features + circuit->terminal_count < circuit->network.nodes;
     ohp_network_chart chart = {
@@ -185,12 +185,11 @@ static ohp_status draw_route(FILE *stream, const void *subject, ohp_error *error
     return draw_circuit(stream, &scratch, r->solver->circuit, chart, error);
 }
 
-ohp_status ohp_portrait_route(const ohp_batch *batch, const ohp_route *route, const char *path,
-                              ohp_error *error) {
+ohp_status ohp_draw_route(const ohp_batch *batch, const ohp_route *route, const char *path, ohp_error *error) {
     return ohp_print_to_file(draw_route, &(routed){ohp_circuit_solver(batch), route}, path, error);
 }
 
-ohp_status ohp_portrait_draw(const ohp_portrait *portrait, const char *folder, ohp_error *error) {
+ohp_status ohp_run_plots_draw(const ohp_run_plots *plots, const char *folder, ohp_error *error) {
     static const struct {
         const char *name;
         ohp_printer *draw;
@@ -204,8 +203,8 @@ ohp_status ohp_portrait_draw(const ohp_portrait *portrait, const char *folder, o
     for (size_t i = 0; i < OHP_COUNT(FIGURES); i++) {
         const char *path = ohp_format(&scratch, "%s/%s.svg", folder, FIGURES[i].name);
         OHP_TRY(ohp_arena_check(&scratch, error));
-        if (portrait->solver || !FIGURES[i].of_a_circuit)
-            OHP_TRY(ohp_print_to_file(FIGURES[i].draw, portrait, path, error));
+        if (plots->solver || !FIGURES[i].of_a_circuit)
+            OHP_TRY(ohp_print_to_file(FIGURES[i].draw, plots, path, error));
     }
     return OHP_OK;
 }

@@ -26,24 +26,24 @@ typedef struct {
     const ohp_results *results;
     ohp_gallery *galleries, *last;
     ohp_memory_stream drawing;
-} ohp_album;
+} ohp_figures;
 
 /* Later figures go into this gallery. */
-void ohp_album_gallery(ohp_album *album, const char *heading, const char *note);
+void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note);
 
-FILE *ohp_album_open(ohp_album *album);
-void ohp_album_keep(ohp_album *album, const char *name);
+FILE *ohp_figure_begin(ohp_figures *figures);
+void ohp_figure_end(ohp_figures *figures, const char *name);
 /* Adds what one of the ohp_draw functions makes of a chart. */
-#define OHP_ALBUM_DRAW(album, name, draw, chart)                                                               \
+#define OHP_ADD_FIGURE(figures, name, draw, chart)                                                             \
     do {                                                                                                       \
-        FILE *canvas = ohp_album_open(album);                                                                  \
+        FILE *canvas = ohp_figure_begin(figures);                                                              \
         if (canvas) draw(canvas, chart);                                                                       \
-        ohp_album_keep(album, name);                                                                           \
+        ohp_figure_end(figures, name);                                                                         \
     } while (0)
 
 /* For under a box. */
-static inline const char *ohp_failure_note(const ohp_album *album, size_t failed) {
-    return failed ? ohp_format(album->arena, "%zu failed", failed) : NULL;
+static inline const char *ohp_failure_note(const ohp_figures *figures, size_t failed) {
+    return failed ? ohp_format(figures->arena, "%zu failed", failed) : NULL;
 }
 
 /* The range of the finite values seen. Start from OHP_NO_EXTENT. */
@@ -62,3 +62,7 @@ static inline bool ohp_extent_is_wide(ohp_extent extent) {
 }
 /* A fixed range with a margin, for panels to share. */
 ohp_chart_axis ohp_extent_axis(ohp_extent extent, const char *label, bool log);
+
+/* Writes the figures into figures/ under a folder, gives each its file name, and removes those of ours that are
+ * stale. */
+ohp_status ohp_figures_save(ohp_arena *arena, ohp_gallery *galleries, const char *parent, ohp_error *error);

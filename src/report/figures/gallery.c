@@ -1,0 +1,38 @@
+#include "report/figures/gallery.h"
+
+#include <stdlib.h>
+
+void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note) {
+    ohp_gallery *gallery = ohp_copy(figures->arena, &(ohp_gallery){heading, note}, 1, sizeof *gallery);
+    if (!gallery) return;
+    *(figures->last ? &figures->last->next : &figures->galleries) = gallery;
+    figures->last = gallery;
+}
+
+FILE *ohp_figure_begin(ohp_figures *figures) {
+    figures->drawing = (ohp_memory_stream){0};
+    return figures->arena->refused > 0 ? NULL : ohp_memory_stream_open(&figures->drawing);
+}
+
+void ohp_figure_end(ohp_figures *figures, const char *name) {
+    char *svg = ohp_memory_stream_close(&figures->drawing);
+    if (svg) {
+        ohp_figure **end = &figures->last->figures;
+        while (*end) end = &(*end)->next;
+        ohp_figure figure = {name, ohp_copy(figures->arena, svg, figures->drawing.size + 1, 1)};
+        *end = ohp_copy(figures->arena, &figure, 1, sizeof figure);
+    } else if (figures->arena->refused == 0) {
+        figures->arena->refused = (double)(figures->arena->bytes + figures->drawing.size + 1);
+    }
+    free(svg);
+}
+
+ohp_chart_axis ohp_extent_axis(ohp_extent extent, const char *label, bool log) {
+    const double MARGIN = 0.05;
+    if (log) {
+        double factor = pow(extent.high / extent.low, MARGIN);
+        return (ohp_chart_axis){label, true, extent.low / factor, extent.high * factor};
+    }
+    double margin = (extent.high - extent.low) * MARGIN;
+    return (ohp_chart_axis){label, false, extent.low - margin, extent.high + margin};
+}

@@ -1,0 +1,21 @@
+/* Chooses the figures that suit a study. */
+#pragma once
+
+#include "report/figures/gallery.h"
+
+/* Their number and size are bounded, whatever the study's. A gallery's note says what it leaves out. */
+ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_gallery **galleries,
+                            ohp_error *error);
+
+/* ---- A quantity that has a value in every cell of a sweep, however many keys that has ---- */
+
+typedef struct {
+    const char *name, *label;   /* for files, and for people */
+    const char *note;           /* or "" */
+    const ohp_interval *points; /* per cell */
+    size_t best;                /* or OHP_NO_CELL */
+    const ohp_contrast *ratio;  /* for ratios: they centre on 1, and the reference itself is not drawn */
+} ohp_swept_quantity;
+
+/* Heat maps where two keys have enough values, otherwise lines, in panels that share one scale. */
+void ohp_draw_sweep(ohp_figures *figures, const ohp_swept_quantity *quantity);
