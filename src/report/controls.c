@@ -37,7 +37,7 @@ ohp_lineup ohp_lineup_of(const ohp_results *results, size_t cell) {
 static void draw_lineup(ohp_figures *figures, const ohp_lineup *lineup, size_t cell) {
     const ohp_layout *layout = &figures->results->layout;
     ohp_box boxes[OHP_COUNT(lineup->entrants)];
-    ohp_extent extent = OHP_NO_EXTENT;
+    ohp_bounds extent = OHP_NO_BOUNDS;
     double *values = OHP_NEW(figures->arena, double, lineup->count * layout->repeats);
     if (!values) return;
     for (size_t i = 0; i < lineup->count; i++, values += layout->repeats) {
@@ -45,11 +45,11 @@ static void draw_lineup(ohp_figures *figures, const ohp_lineup *lineup, size_t c
         ohp_cell_sample(figures->results, entrant->measure, cell, values);
         boxes[i] =
             (ohp_box){entrant->name, ohp_failure_note(figures, entrant->failed), layout->repeats, values};
-        for (size_t r = 0; r < layout->repeats; r++) ohp_extent_add(&extent, values[r]);
+        for (size_t r = 0; r < layout->repeats; r++) ohp_bounds_add(&extent, values[r]);
     }
     ohp_box_chart chart = {ohp_grid_label(figures->arena, layout, OHP_ALL_AXES, cell, false), NULL,
-                           ohp_extent_axis(extent, ohp_measure_label(figures->arena, lineup->entrants->measure),
-                                           ohp_extent_is_wide(extent)),
+                           ohp_bounds_axis(extent, ohp_measure_label(figures->arena, lineup->entrants->measure),
+                                           ohp_bounds_is_wide(extent)),
                            boxes, lineup->count};
     OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
 }

@@ -13,7 +13,7 @@ void ohp_canvas_print(ohp_canvas *canvas, const char *format, ...) {
     va_end(arguments);
 }
 
-void ohp_canvas_reach(ohp_canvas *canvas, ohp_point point) {
+void ohp_canvas_reach(ohp_canvas *canvas, ohp_xy point) {
     canvas->left = fmin(canvas->left, point.x);
     canvas->right = fmax(canvas->right, point.x);
     canvas->top = fmin(canvas->top, point.y);
@@ -22,7 +22,7 @@ void ohp_canvas_reach(ohp_canvas *canvas, ohp_point point) {
 
 static void paint_title(ohp_canvas *canvas, const char *title) {
     ohp_label label = {title, .size = 14, .room = fmax(canvas->width, OHP_PLOT_WIDTH) + 60, .wraps = 2};
-    ohp_paint_label(canvas, (ohp_point){canvas->width / 2, canvas->top - ohp_label_size(label).y}, label);
+    ohp_paint_label(canvas, (ohp_xy){canvas->width / 2, canvas->top - ohp_label_size(label).y}, label);
 }
 
 static void open_page(FILE *stream, const ohp_canvas *measured, const char *name) {
@@ -40,7 +40,7 @@ static void open_page(FILE *stream, const ohp_canvas *measured, const char *name
             width, height, left + 0.5, top + 0.5); /* the half puts the frame on whole pixels */
 }
 
-void ohp_render(FILE *stream, const char *title, const char *kind, ohp_point size, ohp_painter *paint,
+void ohp_render(FILE *stream, const char *title, const char *kind, ohp_xy size, ohp_painter *paint,
                 const void *subject) {
     ohp_canvas measured = {.width = size.x, .height = size.y, .right = size.x, .bottom = size.y};
     ohp_canvas page = measured;
@@ -55,7 +55,7 @@ void ohp_render(FILE *stream, const char *title, const char *kind, ohp_point siz
 
 void ohp_path_begin(ohp_canvas *canvas) { ohp_canvas_print(canvas, "<path d=\""); }
 
-void ohp_path_step(ohp_canvas *canvas, char command, ohp_point to) {
+void ohp_path_step(ohp_canvas *canvas, char command, ohp_xy to) {
     ohp_canvas_reach(canvas, to);
     ohp_canvas_print(canvas, "%c%.1f %.1f", command, to.x, to.y);
 }
@@ -72,24 +72,23 @@ void ohp_path_end(ohp_canvas *canvas, unsigned fill, ohp_stroke stroke) {
     ohp_canvas_print(canvas, "/>\n");
 }
 
-void ohp_paint_line(ohp_canvas *canvas, ohp_point from, ohp_point to, ohp_stroke stroke) {
+void ohp_paint_line(ohp_canvas *canvas, ohp_xy from, ohp_xy to, ohp_stroke stroke) {
     ohp_path_begin(canvas);
     ohp_path_step(canvas, 'M', from);
     ohp_path_step(canvas, 'L', to);
     ohp_path_end(canvas, OHP_NO_FILL, stroke);
 }
 
-void ohp_paint_rectangle(ohp_canvas *canvas, ohp_point corner, ohp_point size, unsigned fill,
-                         ohp_stroke stroke) {
+void ohp_paint_rectangle(ohp_canvas *canvas, ohp_xy corner, ohp_xy size, unsigned fill, ohp_stroke stroke) {
     ohp_canvas_reach(canvas, corner);
-    ohp_canvas_reach(canvas, (ohp_point){corner.x + size.x, corner.y + size.y});
+    ohp_canvas_reach(canvas, (ohp_xy){corner.x + size.x, corner.y + size.y});
     ohp_canvas_print(canvas, "<rect x=\"%.5g\" y=\"%.5g\" width=\"%.5g\" height=\"%.5g", corner.x, corner.y,
                      size.x, size.y);
     ohp_path_end(canvas, fill, stroke);
 }
 
 /* Corners lie alternately at two distances, chosen so that the shapes look equal in weight. */
-static void trace_polygon(ohp_canvas *canvas, ohp_point centre, ohp_marker marker) {
+static void trace_polygon(ohp_canvas *canvas, ohp_xy centre, ohp_marker marker) {
     static const struct {
         int corners;
         double first_angle, distance[2];
@@ -104,12 +103,12 @@ static void trace_polygon(ohp_canvas *canvas, ohp_point centre, ohp_marker marke
         double angle = polygons[marker.shape].first_angle + 2 * M_PI * i / corners;
         double distance = marker.radius * polygons[marker.shape].distance[i % 2];
         ohp_path_step(canvas, i ? 'L' : 'M',
-                      (ohp_point){centre.x + distance * sin(angle), centre.y - distance * cos(angle)});
+                      (ohp_xy){centre.x + distance * sin(angle), centre.y - distance * cos(angle)});
     }
     ohp_canvas_print(canvas, "Z");
 }
 
-void ohp_paint_marker(ohp_canvas *canvas, ohp_point centre, ohp_marker marker) {
+void ohp_paint_marker(ohp_canvas *canvas, ohp_xy centre, ohp_marker marker) {
     if (marker.radius == 0) return;
     if (marker.shape == OHP_CIRCLE)
         ohp_canvas_print(canvas, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f", centre.x, centre.y, marker.radius);

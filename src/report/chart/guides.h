@@ -34,7 +34,7 @@ void ohp_paint_categories(ohp_canvas *canvas, ohp_side side, ohp_category_list c
 
 typedef struct {
     ohp_canvas *canvas;
-    ohp_point next;
+    ohp_xy next;
     bool in_a_row;
 } ohp_legend;
 

@@ -8,7 +8,7 @@ typedef struct {
     const ohp_heat_map *map;
     ohp_colour_map colours;
     size_t rows, columns;
-    ohp_point cell; /* its size */
+    ohp_xy cell; /* its size */
 } heat_plot;
 
 static ohp_marker cross(double radius) { return (ohp_marker){OHP_CROSS, radius, OHP_NO_FILL, {0x777777, 1}}; }
@@ -18,9 +18,9 @@ static double place_of(const heat_plot *plot, size_t index) {
     return ohp_scale_place(&plot->colours.scale, plot->map->values[index]);
 }
 
-static ohp_point centre_of(const heat_plot *plot, size_t index) {
+static ohp_xy centre_of(const heat_plot *plot, size_t index) {
     size_t row = index / plot->columns, column = index % plot->columns;
-    return (ohp_point){(column + 0.5) * plot->cell.x, (plot->rows - row - 0.5) * plot->cell.y};
+    return (ohp_xy){(column + 0.5) * plot->cell.x, (plot->rows - row - 0.5) * plot->cell.y};
 }
 
 /* A tile is one cell or, where cells are too small to see, the mean of several. */
@@ -33,12 +33,12 @@ static void paint_tile(ohp_canvas *canvas, const heat_plot *plot, size_t row, si
         sum += ohp_clamp(place, 0, 1);
         present++;
     }
-    ohp_point corner = {column * plot->cell.x, (plot->rows - row - rows) * plot->cell.y};
-    ohp_point size = {columns * plot->cell.x, rows * plot->cell.y};
+    ohp_xy corner = {column * plot->cell.x, (plot->rows - row - rows) * plot->cell.y};
+    ohp_xy size = {columns * plot->cell.x, rows * plot->cell.y};
     unsigned colour = present > 0 ? ohp_colour_at(&plot->colours, sum / present) : MISSING_COLOUR;
     ohp_paint_rectangle(canvas, corner, size, colour, (ohp_stroke){0});
     if (present == 0 && fmin(size.x, size.y) >= 6)
-        ohp_paint_marker(canvas, (ohp_point){corner.x + size.x / 2, corner.y + size.y / 2},
+        ohp_paint_marker(canvas, (ohp_xy){corner.x + size.x / 2, corner.y + size.y / 2},
                          cross(fmin(4, fmin(size.x, size.y) / 4)));
 }
 
@@ -69,11 +69,11 @@ static bool paint_values(ohp_canvas *canvas, const heat_plot *plot) {
 
 /* The star moves to the cell's corner if a value has the middle. */
 static void paint_best(ohp_canvas *canvas, const heat_plot *plot, bool has_value) {
-    ohp_point centre = centre_of(plot, plot->map->best - plot->map->values);
-    ohp_point corner = {centre.x - plot->cell.x / 2, centre.y - plot->cell.y / 2};
+    ohp_xy centre = centre_of(plot, plot->map->best - plot->map->values);
+    ohp_xy corner = {centre.x - plot->cell.x / 2, centre.y - plot->cell.y / 2};
     ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL, (ohp_stroke){OHP_WHITE, 3});
     ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL, (ohp_stroke){OHP_BLACK, 1.2});
-    ohp_paint_marker(canvas, has_value ? (ohp_point){corner.x + 4, corner.y + 4} : centre, star(5));
+    ohp_paint_marker(canvas, has_value ? (ohp_xy){corner.x + 4, corner.y + 4} : centre, star(5));
 }
 
 static void paint_plot(ohp_canvas *canvas, const void *subject) {
@@ -98,7 +98,7 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
 
 void ohp_draw_heat_map(FILE *stream, const ohp_heat_map *map) {
     size_t rows = map->rows.count, columns = map->columns.count;
-    ohp_point size = {ohp_clamp(90.0 * columns, 180, OHP_PLOT_WIDTH), ohp_clamp(40.0 * rows, 180, 340)};
+    ohp_xy size = {ohp_clamp(90.0 * columns, 180, OHP_PLOT_WIDTH), ohp_clamp(40.0 * rows, 180, 340)};
     heat_plot plot = {map,
                       ohp_colour_map_fit(&map->colours, map->values, rows * columns),
                       rows,

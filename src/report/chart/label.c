@@ -7,7 +7,7 @@
 
 /* An ellipsis stands before the tail, if there is one. */
 typedef struct {
-    ohp_span head, tail;
+    ohp_text_span head, tail;
     double width;
 } text_line;
 
@@ -15,7 +15,7 @@ static double font_size(const ohp_label *label) { return label->size > 0 ? label
 static double leading(const ohp_label *label) { return font_size(label) * OHP_LEADING / OHP_FONT; }
 
 /* Names in one chart often differ only at the end, so it is the middle that gives way. */
-static text_line take_line(const ohp_label *label, ohp_span *rest, bool last) {
+static text_line take_line(const ohp_label *label, ohp_text_span *rest, bool last) {
     double room = label->room > 0 ? label->room / font_size(label) : INFINITY;
     text_line line = {0};
     if (last && ohp_span_width(*rest) > room) {
@@ -29,9 +29,9 @@ static text_line take_line(const ohp_label *label, ohp_span *rest, bool last) {
     return line;
 }
 
-ohp_point ohp_label_size(ohp_label label) {
-    ohp_point size = {0, 0};
-    ohp_span rest = ohp_span_of(label.text);
+ohp_xy ohp_label_size(ohp_label label) {
+    ohp_xy size = {0, 0};
+    ohp_text_span rest = ohp_span_of(label.text);
     for (int i = 0; rest.start < rest.end; i++) {
         size.x = fmax(size.x, take_line(&label, &rest, i == label.wraps).width);
         size.y += leading(&label);
@@ -39,17 +39,17 @@ ohp_point ohp_label_size(ohp_label label) {
     return size;
 }
 
-static void reach_corners(ohp_canvas *canvas, ohp_point at, const ohp_label *label, ohp_point size) {
+static void reach_corners(ohp_canvas *canvas, ohp_xy at, const ohp_label *label, ohp_xy size) {
     static const double before[] = {[OHP_CENTRED] = 0.5, [OHP_FLUSH_LEFT] = 0, [OHP_FLUSH_RIGHT] = 1};
     double cosine = cos(label->angle * M_PI / 180), sine = sin(label->angle * M_PI / 180);
     for (int corner = 0; corner < 4; corner++) {
         double x = ((corner & 1) - before[label->alignment]) * size.x;
         double y = (corner >> 1) * size.y - leading(label) / 2;
-        ohp_canvas_reach(canvas, (ohp_point){at.x + x * cosine + y * sine, at.y - x * sine + y * cosine});
+        ohp_canvas_reach(canvas, (ohp_xy){at.x + x * cosine + y * sine, at.y - x * sine + y * cosine});
     }
 }
 
-static void write_line(FILE *stream, ohp_point at, double drop, const ohp_label *label, text_line line) {
+static void write_line(FILE *stream, ohp_xy at, double drop, const ohp_label *label, text_line line) {
     static const char *const anchors[] = {
         [OHP_CENTRED] = "middle", [OHP_FLUSH_LEFT] = "start", [OHP_FLUSH_RIGHT] = "end"};
     double size = font_size(label), baseline = at.y + drop + 0.35 * size;
@@ -68,10 +68,10 @@ static void write_line(FILE *stream, ohp_point at, double drop, const ohp_label 
     fputs("</text>\n", stream);
 }
 
-double ohp_paint_label(ohp_canvas *canvas, ohp_point at, ohp_label label) {
-    ohp_point size = ohp_label_size(label);
+double ohp_paint_label(ohp_canvas *canvas, ohp_xy at, ohp_label label) {
+    ohp_xy size = ohp_label_size(label);
     if (size.y > 0) reach_corners(canvas, at, &label, size);
-    ohp_span rest = ohp_span_of(label.text);
+    ohp_text_span rest = ohp_span_of(label.text);
     for (int i = 0; canvas->stream && rest.start < rest.end; i++)
         write_line(canvas->stream, at, i * leading(&label), &label, take_line(&label, &rest, i == label.wraps));
     return size.y;

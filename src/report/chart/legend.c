@@ -13,10 +13,10 @@ ohp_legend ohp_legend_below(ohp_canvas *canvas) {
 void ohp_legend_add(ohp_legend *legend, ohp_label label, ohp_stroke line, ohp_marker marker) {
     if (!label.text || !*label.text) return;
     if (!legend->in_a_row && legend->next.y > TALLEST_COLUMN) *legend = ohp_legend_beside(legend->canvas);
-    ohp_point at = legend->next;
+    ohp_xy at = legend->next;
     double sample = line.width > 0 ? LINE_SAMPLE : marker.radius > 0 ? MARKER_SAMPLE : 0;
-    if (line.width > 0) ohp_paint_line(legend->canvas, at, (ohp_point){at.x + sample, at.y}, line);
-    ohp_paint_marker(legend->canvas, (ohp_point){at.x + sample / 2, at.y}, marker);
+    if (line.width > 0) ohp_paint_line(legend->canvas, at, (ohp_xy){at.x + sample, at.y}, line);
+    ohp_paint_marker(legend->canvas, (ohp_xy){at.x + sample / 2, at.y}, marker);
     if (sample > 0) at.x += sample + 6;
     label.alignment = OHP_FLUSH_LEFT;
     label.room = NAME_ROOM;

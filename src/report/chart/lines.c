@@ -69,17 +69,16 @@ static styled_series style_series(const line_plot *plot, size_t index, size_t *c
     };
 }
 
-static ohp_point locate(const styled_series *line, const double *values, size_t i) {
-    return (ohp_point){OHP_PLOT_WIDTH * ohp_scale_place(&line->plot->x, x_at(line->series, i)) + line->shift,
-                       OHP_PLOT_HEIGHT *
-                           (1 - ohp_scale_place(&line->plot->y, value_at(line->series, values, i)))};
+static ohp_xy locate(const styled_series *line, const double *values, size_t i) {
+    return (ohp_xy){OHP_PLOT_WIDTH * ohp_scale_place(&line->plot->x, x_at(line->series, i)) + line->shift,
+                    OHP_PLOT_HEIGHT * (1 - ohp_scale_place(&line->plot->y, value_at(line->series, values, i)))};
 }
 
-static bool present(ohp_point point) { return !isnan(point.x + point.y); }
+static bool present(ohp_xy point) { return !isnan(point.x + point.y); }
 
 /* A band that reaches zero runs off the bottom of a logarithmic axis. */
-static ohp_point locate_bound(const styled_series *line, const double *values, size_t i) {
-    ohp_point point = locate(line, values, i);
+static ohp_xy locate_bound(const styled_series *line, const double *values, size_t i) {
+    ohp_xy point = locate(line, values, i);
     if (isnan(point.y) && isfinite(value_at(line->series, values, i))) point.y = OHP_PLOT_HEIGHT;
     return point;
 }
@@ -93,16 +92,16 @@ static bool has_band(const styled_series *line, size_t i) {
  */
 static void trace_bound(ohp_canvas *canvas, const styled_series *line, size_t first, size_t count, bool upper) {
     const double *values = upper ? line->series->high : line->series->low;
-    ohp_point previous = {0};
+    ohp_xy previous = {0};
     for (size_t done = 0; done < count;) {
         bool starting = done == 0;
-        ohp_point point = locate_bound(line, values, first + (upper ? done : count - 1 - done));
+        ohp_xy point = locate_bound(line, values, first + (upper ? done : count - 1 - done));
         while (++done < count) {
-            ohp_point next = locate_bound(line, values, first + (upper ? done : count - 1 - done));
+            ohp_xy next = locate_bound(line, values, first + (upper ? done : count - 1 - done));
             if (floor(next.x) != floor(point.x)) break;
             point.y = upper ? fmin(point.y, next.y) : fmax(point.y, next.y);
         }
-        ohp_point enters = previous, leaves = point, end = ohp_confine(point);
+        ohp_xy enters = previous, leaves = point, end = ohp_confine(point);
         if (!starting && ohp_clip(&enters, &leaves)) {
             if (enters.x != previous.x || enters.y != previous.y) ohp_path_step(canvas, 'L', enters);
             if (leaves.x != end.x || leaves.y != end.y) ohp_path_step(canvas, 'L', leaves);
@@ -113,14 +112,14 @@ static void trace_bound(ohp_canvas *canvas, const styled_series *line, size_t fi
 }
 
 static void paint_error_bar(ohp_canvas *canvas, const styled_series *line, size_t i) {
-    ohp_point ends[] = {locate_bound(line, line->series->low, i), locate_bound(line, line->series->high, i)};
+    ohp_xy ends[] = {locate_bound(line, line->series->low, i), locate_bound(line, line->series->high, i)};
     if (!ohp_clip(&ends[0], &ends[1])) return;
     ohp_path_begin(canvas);
     for (int end = 0; end < 2; end++) ohp_path_step(canvas, end ? 'L' : 'M', ends[end]);
     for (int end = 0; end < 2; end++) {
         if (ends[end].y < 0.01 || ends[end].y > OHP_PLOT_HEIGHT - 0.01) continue; /* cut off, so no cap */
-        ohp_path_step(canvas, 'M', (ohp_point){ends[end].x - 3, ends[end].y});
-        ohp_path_step(canvas, 'L', (ohp_point){ends[end].x + 3, ends[end].y});
+        ohp_path_step(canvas, 'M', (ohp_xy){ends[end].x - 3, ends[end].y});
+        ohp_path_step(canvas, 'L', (ohp_xy){ends[end].x + 3, ends[end].y});
     }
     ohp_path_end(canvas, OHP_NO_FILL, (ohp_stroke){line->stroke.colour, 1});
 }
@@ -144,7 +143,7 @@ static void paint_curve(ohp_canvas *canvas, const styled_series *line) {
     ohp_polyline polyline = {.canvas = canvas};
     ohp_path_begin(canvas);
     for (size_t i = 0; i < line->series->points; i++) {
-        ohp_point point = locate(line, line->series->y, i);
+        ohp_xy point = locate(line, line->series->y, i);
         if (present(point))
             ohp_polyline_add(&polyline, point);
         else
@@ -156,9 +155,9 @@ static void paint_curve(ohp_canvas *canvas, const styled_series *line) {
 
 /* No line passes through such a point, so only a marker can show it. That includes the start of a series that
  * stays where it is. */
-static bool stands_alone(const styled_series *line, size_t i, ohp_point point) {
+static bool stands_alone(const styled_series *line, size_t i, ohp_xy point) {
     for (size_t j = i ? i - 1 : 1; j <= i + 1 && j < line->series->points; j += 2) {
-        ohp_point neighbour = locate(line, line->series->y, j);
+        ohp_xy neighbour = locate(line, line->series->y, j);
         if (present(neighbour) && (i > 0 || neighbour.x != point.x || neighbour.y != point.y)) return false;
     }
     return true;
@@ -167,7 +166,7 @@ static bool stands_alone(const styled_series *line, size_t i, ohp_point point) {
 static void paint_markers(ohp_canvas *canvas, const styled_series *line) {
     ohp_pixel_mask covered = {0};
     for (size_t i = 0; i < line->series->points; i++) {
-        ohp_point point = locate(line, line->series->y, i), inside = ohp_confine(point);
+        ohp_xy point = locate(line, line->series->y, i), inside = ohp_confine(point);
         bool wanted = inside.x == point.x && inside.y == point.y &&
                       (line->series->markers || stands_alone(line, i, point));
         if (wanted && ohp_pixel_mask_set(&covered, point, line->series->points > MANY_POINTS ? 6 : 1))
@@ -188,9 +187,8 @@ static void paint_zero_axes(ohp_canvas *canvas, const line_plot *plot) {
            y = (1 - ohp_scale_place(&plot->y, 0)) * canvas->height;
     ohp_stroke stroke = {OHP_GREY, 1};
     if (x > 0 && x < canvas->width && !plot->chart->categories.count)
-        ohp_paint_line(canvas, (ohp_point){x, 0}, (ohp_point){x, canvas->height}, stroke);
-    if (y > 0 && y < canvas->height)
-        ohp_paint_line(canvas, (ohp_point){0, y}, (ohp_point){canvas->width, y}, stroke);
+        ohp_paint_line(canvas, (ohp_xy){x, 0}, (ohp_xy){x, canvas->height}, stroke);
+    if (y > 0 && y < canvas->height) ohp_paint_line(canvas, (ohp_xy){0, y}, (ohp_xy){canvas->width, y}, stroke);
 }
 
 static void paint_legend(ohp_canvas *canvas, const line_plot *plot) {
@@ -225,6 +223,6 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
 
 void ohp_draw_lines(FILE *stream, const ohp_line_chart *chart) {
     line_plot plot = fit_plot(chart);
-    ohp_render(stream, chart->title, "Line chart", (ohp_point){OHP_PLOT_WIDTH, OHP_PLOT_HEIGHT}, paint_plot,
+    ohp_render(stream, chart->title, "Line chart", (ohp_xy){OHP_PLOT_WIDTH, OHP_PLOT_HEIGHT}, paint_plot,
                &plot);
 }

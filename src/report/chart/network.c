@@ -11,21 +11,21 @@ typedef struct {
     ohp_scale magnitudes;
     double samples[3];        /* the magnitudes at the start, middle and end of their scale */
     bool weighted, floored;   /* whether any edge has a magnitude, and whether any is below the scale */
-    ohp_point middle, size;   /* the middle of the positions, and the plot's size */
+    ohp_xy middle, size;      /* the middle of the positions, and the plot's size */
     double half_side, pixels; /* one length, as a position and on the page */
     double radius;            /* of a node */
 } network_plot;
 
-static ohp_point position_of(const ohp_network_chart *chart, size_t node) {
-    if (node >= chart->nodes) return (ohp_point){NAN, NAN};
-    if (chart->x && chart->y) return (ohp_point){chart->x[node], chart->y[node]};
+static ohp_xy position_of(const ohp_network_chart *chart, size_t node) {
+    if (node >= chart->nodes) return (ohp_xy){NAN, NAN};
+    if (chart->x && chart->y) return (ohp_xy){chart->x[node], chart->y[node]};
     double angle = 2 * M_PI * node / chart->nodes;
-    return (ohp_point){-cos(angle), sin(angle)};
+    return (ohp_xy){-cos(angle), sin(angle)};
 }
 
 /* False if the node has no position. */
-static bool locate(const network_plot *plot, size_t node, ohp_point *point) {
-    ohp_point position = position_of(plot->chart, node);
+static bool locate(const network_plot *plot, size_t node, ohp_xy *point) {
+    ohp_xy position = position_of(plot->chart, node);
     point->x = plot->size.x / 2 + (position.x - plot->middle.x) / plot->half_side * plot->pixels;
     point->y = plot->size.y / 2 - (position.y - plot->middle.y) / plot->half_side * plot->pixels;
     return isfinite(point->x + point->y);
@@ -37,15 +37,14 @@ static void fit_positions(network_plot *plot) {
         ohp_data_range_add(&x, position_of(plot->chart, node).x);
         ohp_data_range_add(&y, position_of(plot->chart, node).y);
     }
-    ohp_point half = {x.most / 2 - x.least / 2, y.most / 2 - y.least / 2};
+    ohp_xy half = {x.most / 2 - x.least / 2, y.most / 2 - y.least / 2};
     double nodes = (double)ohp_max(plot->chart->nodes, 1);
-    plot->middle = (ohp_point){x.least + half.x, y.least + half.y};
+    plot->middle = (ohp_xy){x.least + half.x, y.least + half.y};
     plot->half_side = fmax(half.x, half.y) > 0 ? fmax(half.x, half.y) : 1;
     double elongation = plot->half_side / fmax(fmin(half.x, half.y), plot->half_side / 10);
     plot->pixels = ohp_clamp(8 * sqrt(nodes * elongation), 200, 340);
-    ohp_point drawn = {half.x / plot->half_side * 2 * plot->pixels,
-                       half.y / plot->half_side * 2 * plot->pixels};
-    plot->size = (ohp_point){fmax(drawn.x + 2 * BORDER, 180), fmax(drawn.y + 2 * BORDER, 180)};
+    ohp_xy drawn = {half.x / plot->half_side * 2 * plot->pixels, half.y / plot->half_side * 2 * plot->pixels};
+    plot->size = (ohp_xy){fmax(drawn.x + 2 * BORDER, 180), fmax(drawn.y + 2 * BORDER, 180)};
     double spacing = fmax(sqrt(drawn.x * drawn.y / nodes), 2 * plot->pixels / nodes);
     if (!plot->chart->x || !plot->chart->y) spacing = 4 * M_PI * plot->pixels / nodes;
     plot->radius = ohp_clamp(0.2 * spacing, 1.2, 7);
@@ -83,7 +82,7 @@ static ohp_stroke stroke_at(const network_plot *plot, int level) {
 static void paint_edges(ohp_canvas *canvas, const network_plot *plot, int level) {
     size_t drawn = 0;
     for (size_t edge = 0; edge < plot->chart->edges; edge++) {
-        ohp_point from, to;
+        ohp_xy from, to;
         if (level_of(plot, edge) != level || !locate(plot, plot->chart->from[edge], &from) ||
             !locate(plot, plot->chart->to[edge], &to))
             continue;
@@ -95,7 +94,7 @@ static void paint_edges(ohp_canvas *canvas, const network_plot *plot, int level)
 }
 
 static void paint_node(ohp_canvas *canvas, const network_plot *plot, size_t node, ohp_marker marker) {
-    ohp_point centre;
+    ohp_xy centre;
     if (!locate(plot, node, &centre)) return;
     const double *values = plot->chart->node_values;
     double place = values ? ohp_scale_place(&plot->colours.scale, values[node]) : NAN;

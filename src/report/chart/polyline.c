@@ -7,19 +7,19 @@
 
 enum { COLUMNS_PER_PIXEL = 2, FREE_SEGMENTS = 4 * COLUMNS_PER_PIXEL * OHP_PLOT_WIDTH };
 
-bool ohp_pixel_mask_set(ohp_pixel_mask *covered, ohp_point point, int side) {
+bool ohp_pixel_mask_set(ohp_pixel_mask *covered, ohp_xy point, int side) {
     int index = (int)point.y / side * (OHP_PLOT_WIDTH + 1) + (int)point.x / side, bit = 1 << index % 8;
     bool blank = !(covered->bits[index / 8] & bit);
     covered->bits[index / 8] |= bit;
     return blank;
 }
 
-ohp_point ohp_confine(ohp_point point) {
-    return (ohp_point){ohp_clamp(point.x, 0, OHP_PLOT_WIDTH), ohp_clamp(point.y, 0, OHP_PLOT_HEIGHT)};
+ohp_xy ohp_confine(ohp_xy point) {
+    return (ohp_xy){ohp_clamp(point.x, 0, OHP_PLOT_WIDTH), ohp_clamp(point.y, 0, OHP_PLOT_HEIGHT)};
 }
 
-static ohp_point between(ohp_point from, ohp_point to, double share) {
-    return (ohp_point){from.x * (1 - share) + to.x * share, from.y * (1 - share) + to.y * share};
+static ohp_xy between(ohp_xy from, ohp_xy to, double share) {
+    return (ohp_xy){from.x * (1 - share) + to.x * share, from.y * (1 - share) + to.y * share};
 }
 
 /* Liang and Barsky's method, for one coordinate: narrows the shares of the segment that lie in [0, limit]. */
@@ -31,9 +31,9 @@ static bool narrow(double from, double to, double limit, double *enter, double *
     return true;
 }
 
-bool ohp_clip(ohp_point *from, ohp_point *to) {
+bool ohp_clip(ohp_xy *from, ohp_xy *to) {
     double enter = 0, leave = 1;
-    ohp_point start = *from, end = *to;
+    ohp_xy start = *from, end = *to;
     bool visible = narrow(start.x, end.x, OHP_PLOT_WIDTH, &enter, &leave) &&
                    narrow(start.y, end.y, OHP_PLOT_HEIGHT, &enter, &leave) && enter <= leave;
     *from = ohp_confine(between(start, end, ohp_clamp(enter, 0, 1)));
@@ -41,9 +41,9 @@ bool ohp_clip(ohp_point *from, ohp_point *to) {
     return visible;
 }
 
-static double distance(ohp_point a, ohp_point b) { return fmax(fabs(a.x - b.x), fabs(a.y - b.y)); }
+static double distance(ohp_xy a, ohp_xy b) { return fmax(fabs(a.x - b.x), fabs(a.y - b.y)); }
 
-static bool covers_new_pixels(ohp_pixel_mask *covered, ohp_point from, ohp_point to) {
+static bool covers_new_pixels(ohp_pixel_mask *covered, ohp_xy from, ohp_xy to) {
     int steps = 1 + (int)distance(from, to);
     bool added = false;
     for (int i = 0; i <= steps; i++)
@@ -51,8 +51,8 @@ static bool covers_new_pixels(ohp_pixel_mask *covered, ohp_point from, ohp_point
     return added;
 }
 
-static void draw_to(ohp_polyline *polyline, ohp_point to) {
-    ohp_point from = polyline->reached;
+static void draw_to(ohp_polyline *polyline, ohp_xy to) {
+    ohp_xy from = polyline->reached;
     polyline->reached = to;
     if (distance(from, to) == 0 || !ohp_clip(&from, &to)) return;
     bool sparing = polyline->segments >= FREE_SEGMENTS;
@@ -70,7 +70,7 @@ static void draw_column(ohp_polyline *polyline) {
     draw_to(polyline, polyline->last);
 }
 
-void ohp_polyline_add(ohp_polyline *polyline, ohp_point point) {
+void ohp_polyline_add(ohp_polyline *polyline, ohp_xy point) {
     if (!polyline->started ||
         floor(point.x * COLUMNS_PER_PIXEL) != floor(polyline->first.x * COLUMNS_PER_PIXEL)) {
         if (polyline->started)

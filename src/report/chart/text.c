@@ -36,15 +36,15 @@ static const char *substitute(uint32_t code) {
     }
 }
 
-ohp_span ohp_span_of(const char *text) {
+ohp_text_span ohp_span_of(const char *text) {
     if (!text) text = "";
-    return (ohp_span){text, text + strlen(text)};
+    return (ohp_text_span){text, text + strlen(text)};
 }
 
-void ohp_span_write(FILE *stream, ohp_span span) {
+void ohp_span_write(FILE *stream, ohp_text_span span) {
     while (span.start < span.end) {
         const char *first = span.start, *instead = substitute(next_character(&span.start));
-        ohp_span bytes = instead ? ohp_span_of(instead) : (ohp_span){first, span.start};
+        ohp_text_span bytes = instead ? ohp_span_of(instead) : (ohp_text_span){first, span.start};
         fwrite(bytes.start, 1, bytes.end - bytes.start, stream);
     }
 }
@@ -62,22 +62,22 @@ static double width_of(uint32_t code) {
     return code >= 'A' && code <= 'Z' ? 0.76 : 0.635;
 }
 
-double ohp_span_width(ohp_span span) {
+double ohp_span_width(ohp_text_span span) {
     double width = 0;
     while (span.start < span.end) width += width_of(next_character(&span.start));
     return width;
 }
 
-ohp_span ohp_span_head(ohp_span span, double room) {
+ohp_text_span ohp_span_head(ohp_text_span span, double room) {
     const char *end = span.start;
     for (const char *next = end; next < span.end; end = next) {
         room -= width_of(next_character(&next));
         if (room < 0) break;
     }
-    return (ohp_span){span.start, end};
+    return (ohp_text_span){span.start, end};
 }
 
-ohp_span ohp_span_tail(ohp_span span, double room) {
+ohp_text_span ohp_span_tail(ohp_text_span span, double room) {
     double excess = ohp_span_width(span) - room;
     while (excess > 0 && span.start < span.end) excess -= width_of(next_character(&span.start));
     return span;
@@ -88,8 +88,8 @@ static bool may_break_before(const char *next) {
     return next[0] == ' ' || (strchr("._/-", next[-1]) && (next[0] < '0' || next[0] > '9'));
 }
 
-ohp_span ohp_span_take_line(ohp_span *rest, double room) {
-    ohp_span line = ohp_span_head(*rest, room);
+ohp_text_span ohp_span_take_line(ohp_text_span *rest, double room) {
+    ohp_text_span line = ohp_span_head(*rest, room);
     if (line.end < rest->end) {
         const char *gap = line.end;
         while (gap > line.start && !may_break_before(gap)) gap--;

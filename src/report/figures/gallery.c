@@ -27,7 +27,7 @@ void ohp_figure_end(ohp_figures *figures, const char *name) {
     free(svg);
 }
 
-ohp_chart_axis ohp_extent_axis(ohp_extent extent, const char *label, bool log) {
+ohp_chart_axis ohp_bounds_axis(ohp_bounds extent, const char *label, bool log) {
     const double MARGIN = 0.05;
     if (log) {
         double factor = pow(extent.high / extent.low, MARGIN);

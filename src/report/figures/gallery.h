@@ -46,22 +46,22 @@ static inline const char *ohp_failure_note(const ohp_figures *figures, size_t fa
     return failed ? ohp_format(figures->arena, "%zu failed", failed) : NULL;
 }
 
-/* The range of the finite values seen. Start from OHP_NO_EXTENT. */
+/* The range of the finite values seen. Start from OHP_NO_BOUNDS. */
 typedef struct {
     double low, high;
-} ohp_extent;
-#define OHP_NO_EXTENT ((ohp_extent){INFINITY, -INFINITY})
+} ohp_bounds;
+#define OHP_NO_BOUNDS ((ohp_bounds){INFINITY, -INFINITY})
 
-static inline void ohp_extent_add(ohp_extent *extent, double value) {
-    if (isfinite(value)) *extent = (ohp_extent){fmin(extent->low, value), fmax(extent->high, value)};
+static inline void ohp_bounds_add(ohp_bounds *extent, double value) {
+    if (isfinite(value)) *extent = (ohp_bounds){fmin(extent->low, value), fmax(extent->high, value)};
 }
 
 /* Logarithmic if the values are positive and span more than a factor of 50. */
-static inline bool ohp_extent_is_wide(ohp_extent extent) {
+static inline bool ohp_bounds_is_wide(ohp_bounds extent) {
     return extent.low > 0 && extent.high > 50 * extent.low;
 }
 /* A fixed range with a margin, for panels to share. */
-ohp_chart_axis ohp_extent_axis(ohp_extent extent, const char *label, bool log);
+ohp_chart_axis ohp_bounds_axis(ohp_bounds extent, const char *label, bool log);
 
 /* Writes the figures into figures/ under a folder, gives each its file name, and removes those of ours that are
  * stale. */

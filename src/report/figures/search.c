@@ -79,14 +79,14 @@ static void draw_search(ohp_figures *figures, const ohp_candidate *first, const 
     size_t count = trace(first, end, points, scores);
     ohp_series series[] = {{"best so far", count, points, points + 1, .stride = 3, .markers = count < 20},
                            {"median of a generation", count, points, points + 2, .stride = 3, .dashed = true}};
-    ohp_extent extent = OHP_NO_EXTENT;
+    ohp_bounds extent = OHP_NO_BOUNDS;
     for (size_t i = 0; i < 3 * count; i++)
-        if (i % 3) ohp_extent_add(&extent, points[i]);
+        if (i % 3) ohp_bounds_add(&extent, points[i]);
     const ohp_measure *measure = ohp_results_measure(figures->results, winner->metric);
     ohp_line_chart chart = {
         ohp_grid_label(figures->arena, &figures->results->layout, OHP_ALL_AXES, first->cell, false),
         {"Trials"},
-        {measure ? measure->metric.label : winner->metric, ohp_extent_is_wide(extent)},
+        {measure ? measure->metric.label : winner->metric, ohp_bounds_is_wide(extent)},
         .series = series,
         .count = OHP_COUNT(series)};
     OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "search %s", chart.title), ohp_draw_lines, &chart);

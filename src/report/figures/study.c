@@ -78,8 +78,8 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
     if (ohp_grid_size(layout, apart) > MOST_BOX_PANELS) apart = 0;
     size_t panels = ohp_grid_size(layout, apart), pooled = ohp_grid_size(layout, others & ~apart);
 
-    ohp_extent extent = OHP_NO_EXTENT;
-    for (size_t i = 0; i < layout->cells * layout->repeats; i++) ohp_extent_add(&extent, measure->values[i]);
+    ohp_bounds extent = OHP_NO_BOUNDS;
+    for (size_t i = 0; i < layout->cells * layout->repeats; i++) ohp_bounds_add(&extent, measure->values[i]);
     const char *label = ohp_measure_label(figures->arena, measure);
     ohp_start_gallery(figures, ohp_format(figures->arena, "%s of single trials", label),
                       ohp_format(figures->arena, "Boxes show the median and the quartiles.%s",
@@ -96,7 +96,7 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
         }
         ohp_box_chart chart = {ohp_grid_label(figures->arena, layout, apart, corner, false),
                                factor ? ohp_grid_short_name(layout, factor->name) : NULL,
-                               ohp_extent_axis(extent, label, ohp_extent_is_wide(extent)), boxes, count};
+                               ohp_bounds_axis(extent, label, ohp_bounds_is_wide(extent)), boxes, count};
         OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "%s trials %s", measure->metric.name, chart.title),
                        ohp_draw_boxes, &chart);
     }
@@ -151,15 +151,15 @@ static void draw_prediction(ohp_figures *figures, size_t cell, const ohp_curve *
         {"true", points, .y = curve->values + curve->points, .first_x = curve->first_x, .reference = true},
         {"predicted", points, .y = curve->values, .first_x = curve->first_x}};
     /* A prediction that runs away must not flatten the true curve. */
-    ohp_extent truth = OHP_NO_EXTENT;
-    for (size_t i = 0; i < points; i++) ohp_extent_add(&truth, series[0].y[i]);
-    ohp_extent shown = truth;
+    ohp_bounds truth = OHP_NO_BOUNDS;
+    for (size_t i = 0; i < points; i++) ohp_bounds_add(&truth, series[0].y[i]);
+    ohp_bounds shown = truth;
     double reach = truth.high > truth.low ? (truth.high - truth.low) / 2 : INFINITY;
     for (size_t i = 0; i < points; i++)
-        ohp_extent_add(&shown, ohp_clamp(series[1].y[i], truth.low - reach, truth.high + reach));
+        ohp_bounds_add(&shown, ohp_clamp(series[1].y[i], truth.low - reach, truth.high + reach));
     ohp_line_chart chart = {cell_name(figures, cell),
                             {curve->x_label},
-                            ohp_extent_axis(shown, curve->y_label, false),
+                            ohp_bounds_axis(shown, curve->y_label, false),
                             .series = series,
                             .count = OHP_COUNT(series)};
     OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "%s %s %s", curve->name, curve->y_label, chart.title),

@@ -28,7 +28,7 @@ typedef struct {
     ohp_arena *arena;
     const ohp_layout *layout;
     const ohp_swept_quantity *quantity;
-    ohp_extent means, bands; /* over all cells drawn */
+    ohp_bounds means, bands; /* over all cells drawn */
 } sweep_plot;
 
 /* ---- Axes ---- */
@@ -115,7 +115,7 @@ static const char *place_of(const sweep_plot *p, ohp_axes drawn, size_t cell) {
     return ohp_grid_label(p->arena, p->layout, ~drawn, cell, false);
 }
 
-static bool wants_log(const sweep_plot *p) { return ohp_extent_is_wide(p->means); }
+static bool wants_log(const sweep_plot *p) { return ohp_bounds_is_wide(p->means); }
 
 static void draw_map(const sweep_plot *p, const axis_levels *x, const axis_levels *y, size_t corner) {
     const ohp_swept_quantity *quantity = p->quantity;
@@ -147,7 +147,7 @@ static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_lev
     /* No logarithmic axis has room for 0, so such values stand evenly apart. */
     bool named = !x->numeric || (is_geometric(x) && x->numbers[0] == 0 && x->count <= NAMED_MOST);
     ohp_series series[MOST_SERIES];
-    ohp_extent drawn = OHP_NO_EXTENT;
+    ohp_bounds drawn = OHP_NO_BOUNDS;
     for (size_t s = 0; s < lines->count; s++) {
         double *first = points[s * x->count];
         series[s] = (ohp_series){lines->names[s], x->count,  first,  first + 1,
@@ -156,13 +156,13 @@ static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_lev
             ohp_interval y = quantity->points[move_along(p, x, move_along(p, lines, corner, s), i)];
             double point[FIELDS] = {named ? (double)i : x->numbers[i], y.value, y.low, y.high};
             memcpy(points[s * x->count + i], point, sizeof point);
-            ohp_extent_add(&drawn, y.value);
+            ohp_bounds_add(&drawn, y.value);
         }
     }
     ohp_line_chart chart = {place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis), corner),
                             {x->label, !named && is_geometric(x) && x->numbers[0] > 0},
-                            shared_scale ? ohp_extent_axis(p->bands, quantity->label, wants_log(p))
-                                         : (ohp_chart_axis){quantity->label, ohp_extent_is_wide(drawn)},
+                            shared_scale ? ohp_bounds_axis(p->bands, quantity->label, wants_log(p))
+                                         : (ohp_chart_axis){quantity->label, ohp_bounds_is_wide(drawn)},
                             {named ? x->count : 0, x->names},
                             is_cases(p, lines->axis) ? NULL : lines->label,
                             series,
@@ -245,19 +245,19 @@ static void draw_slices(const sweep_plot *p, axis_levels *x, axis_levels *lines)
 static void find_extents(sweep_plot *p) {
     const ohp_interval *points = p->quantity->points;
     for (size_t cell = 0; cell < p->layout->cells; cell++)
-        if (is_drawn(p, cell)) ohp_extent_add(&p->means, points[cell].value);
+        if (is_drawn(p, cell)) ohp_bounds_add(&p->means, points[cell].value);
     double reach = (p->means.high - p->means.low) / 4,
            floor = wants_log(p) ? p->means.low / 2 : p->means.low - reach;
     p->bands = p->means;
     for (size_t cell = 0; cell < p->layout->cells; cell++) {
         if (!is_drawn(p, cell)) continue;
-        ohp_extent_add(&p->bands, ohp_clamp(points[cell].low, floor, INFINITY));
-        ohp_extent_add(&p->bands, ohp_clamp(points[cell].high, floor, p->means.high + reach));
+        ohp_bounds_add(&p->bands, ohp_clamp(points[cell].low, floor, INFINITY));
+        ohp_bounds_add(&p->bands, ohp_clamp(points[cell].high, floor, p->means.high + reach));
     }
 }
 
 void ohp_draw_sweep(ohp_figures *figures, const ohp_swept_quantity *quantity) {
-    sweep_plot p = {figures, figures->arena, &figures->results->layout, quantity, OHP_NO_EXTENT};
+    sweep_plot p = {figures, figures->arena, &figures->results->layout, quantity, OHP_NO_BOUNDS};
     size_t first = pick_axis(&p, 0);
     axis_levels *x = OHP_NEW(p.arena, axis_levels, 1), *y = OHP_NEW(p.arena, axis_levels, 1);
     find_extents(&p);

@@ -46,7 +46,7 @@ static inline const char *element_with(const char *svg, const char *part) {
 }
 
 /* Reads up to `most` points of a path element. */
-static inline size_t path_points(const char *path, ohp_point *points, size_t most) {
+static inline size_t path_points(const char *path, ohp_xy *points, size_t most) {
     size_t count = 0;
     for (char *cursor = (char *)path + strlen("<path d=\""); count < most && strchr("ML", *cursor); count++) {
         points[count].x = strtod(cursor + 1, &cursor);

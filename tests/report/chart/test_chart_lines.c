@@ -46,7 +46,7 @@ TEST(a_band_through_zero_reaches_the_bottom_of_a_logarithmic_axis) {
 TEST(a_million_points_stay_small_and_keep_their_peaks) {
     enum { POINTS = 1000000 };
     static double y[POINTS];
-    static ohp_point drawn[4000];
+    static ohp_xy drawn[4000];
     for (size_t i = 0; i < POINTS; i++) y[i] = 140 + 20 * sin((double)i);
     y[250001] = 270;
     y[250002] = 5;

@@ -22,11 +22,11 @@ TEST(what_xml_forbids_is_replaced) {
 }
 
 static void paint_at_origin(ohp_canvas *canvas, const void *label) {
-    ohp_paint_label(canvas, (ohp_point){0, 0}, *(const ohp_label *)label);
+    ohp_paint_label(canvas, (ohp_xy){0, 0}, *(const ohp_label *)label);
 }
 
 static void draw_label(FILE *stream, const ohp_label *label) {
-    ohp_render(stream, NULL, "Label", (ohp_point){200, 200}, paint_at_origin, label);
+    ohp_render(stream, NULL, "Label", (ohp_xy){200, 200}, paint_at_origin, label);
 }
 
 TEST(labels_wrap_between_words_but_not_inside_numbers) {
