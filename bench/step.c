@@ -52,9 +52,9 @@ static ohp_status time_steps(const ohp_reservoir *r, bool batch, bool ramp, size
 /* A pivot with d later neighbours updates each pair of them. */
 static size_t count_multiply_adds(const ohp_structure *structure) {
     if (structure->kind != &ohp_circuit_kind) return 0;
-    const ohp_mesh *mesh = &((const ohp_circuit *)structure->own)->mesh;
+    const ohp_star_mesh *schedule = &((const ohp_circuit *)structure->own)->schedule;
     size_t count = 0;
-    for (const ohp_front *front = mesh->fronts; front < mesh->fronts + mesh->front_count; front++)
+    for (const ohp_front *front = schedule->fronts; front < schedule->fronts + schedule->front_count; front++)
         for (size_t d = front->tail; d < front->tail + front->pivots; d++) count += d * (d + 1) / 2;
     return count;
 }

@@ -59,8 +59,8 @@ typedef struct {
     double *next;
 } ohp_layer;
 
-struct ohp_mesh;
-struct ohp_mesh_state;
+struct ohp_star_mesh;
+struct ohp_star_mesh_state;
 
 /* The kernels of one batch width. */
 typedef struct {
@@ -73,15 +73,17 @@ typedef struct {
                       double *const *rows);
     /* Adds the sum of weights[i] values[i] to each member's total. They share the weights. */
     void (*weigh)(const double *weights, const double *values, size_t count, double *totals);
-    /* See mesh.h. */
-    void (*eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
-    void (*find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
-    void (*subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, size_t count,
-                              double *drops);
-    void (*find_drops)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, size_t count, double *drops);
-    void (*carry_currents)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
-    void (*carry_emfs)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *fluxes,
-                       size_t count);
+    /* See star_mesh.h. */
+    void (*eliminate)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state,
+                      const double *conductances);
+    void (*find_voltages)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state);
+    void (*subtract_voltages)(const struct ohp_star_mesh *schedule, const struct ohp_star_mesh_state *state,
+                              size_t count, double *drops);
+    void (*find_drops)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state, size_t count,
+                       double *drops);
+    void (*carry_currents)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state);
+    void (*carry_emfs)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state,
+                       const double *fluxes, size_t count);
 } ohp_batch_kernels;
 
 /* C += A B, where C is rows x columns and A(i, k) = a[i * a_row + k * a_column]. `columns` is padded. */

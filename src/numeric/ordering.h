@@ -1,7 +1,7 @@
-/* Chooses the order in which a mesh's nodes are eliminated, and finds the fill that it causes. */
+/* Chooses the order in which a network's nodes are eliminated, and finds the fill that it causes. */
 #pragma once
 
-#include "numeric/mesh.h"
+#include "numeric/star_mesh.h"
 
 /* Undirected, with no repeats or self-loops. The indices are int for the sake of AMD and METIS. */
 typedef struct {

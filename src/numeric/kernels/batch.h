@@ -48,11 +48,13 @@ void KERNEL(pick)(const double *values, const uint32_t *at, size_t count, double
 void KERNEL(pick_rows)(const double *values, const uint32_t *at, size_t first, size_t end, size_t members,
                        double *const *rows);
 void KERNEL(weigh)(const double *weights, const double *values, size_t count, double *totals);
-void KERNEL(eliminate)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *conductances);
-void KERNEL(find_voltages)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
-void KERNEL(subtract_voltages)(const struct ohp_mesh *mesh, const struct ohp_mesh_state *state, size_t count,
-                               double *drops);
-void KERNEL(find_drops)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, size_t count, double *drops);
-void KERNEL(carry_currents)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state);
-void KERNEL(carry_emfs)(const struct ohp_mesh *mesh, struct ohp_mesh_state *state, const double *fluxes,
-                        size_t count);
+void KERNEL(eliminate)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state,
+                       const double *conductances);
+void KERNEL(find_voltages)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state);
+void KERNEL(subtract_voltages)(const struct ohp_star_mesh *schedule, const struct ohp_star_mesh_state *state,
+                               size_t count, double *drops);
+void KERNEL(find_drops)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state, size_t count,
+                        double *drops);
+void KERNEL(carry_currents)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state);
+void KERNEL(carry_emfs)(const struct ohp_star_mesh *schedule, struct ohp_star_mesh_state *state,
+                        const double *fluxes, size_t count);

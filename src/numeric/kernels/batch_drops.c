@@ -1,7 +1,7 @@
-/* The backward pass of mesh.h, for differences: d(k, j) = sum over i of g(k, i) d(i, j) / total(k). */
+/* The backward pass of star_mesh.h, for differences: d(k, j) = sum over i of g(k, i) d(i, j) / total(k). */
 #include "numeric/kernels/front.h"
 
-INLINE void star_differences(const ohp_front *star, const uint32_t *targets, const ohp_mesh_state *state,
+INLINE void star_differences(const ohp_front *star, const uint32_t *targets, const ohp_star_mesh_state *state,
                              size_t tail) {
     const real *g = (const real *)state->entries + star->entry + 1;
     real *differences = (real *)state->differences, scale = ((const real *)state->inverse)[star->first];
@@ -17,22 +17,23 @@ INLINE void star_differences(const ohp_front *star, const uint32_t *targets, con
 }
 
 /* Copies the differences within a block's tail into both triangles of a square. */
-INLINE void gather_tail(const ohp_mesh *mesh, const ohp_front *block, const real *differences, real *square) {
+INLINE void gather_tail(const ohp_star_mesh *schedule, const ohp_front *block, const real *differences,
+                        real *square) {
     size_t stride = block->stride;
     real *corner = square + block->pivots * (stride + 1);
     memset(square, 0, (block->pivots + block->tail) * stride * sizeof *square);
     for (size_t a = 0; a + 1 < block->tail; a++) {
-        landing from = landing_of(mesh, block, a);
+        target_row from = targets_of(schedule, block, a);
         for (size_t b = a + 1; b < block->tail; b++)
             corner[b * stride + a] = -(corner[a * stride + b] = differences[from.row + from.list[b]]);
     }
 }
 
-static __attribute__((noinline)) void block_differences(const ohp_mesh *mesh, const ohp_front *block,
-                                                        ohp_mesh_state *state) {
+static __attribute__((noinline)) void block_differences(const ohp_star_mesh *schedule, const ohp_front *block,
+                                                        ohp_star_mesh_state *state) {
     size_t stride = block->stride, strips = stride / OHP_STRIP, width = block->pivots + block->tail;
     real *square = (real *)state->scratch, *differences = (real *)state->differences;
-    gather_tail(mesh, block, differences, square);
+    gather_tail(schedule, block, differences, square);
     for (size_t k = block->pivots; k-- > 0;) {
         const real *g = (const real *)state->entries + block->entry + k * stride;
         real scale = ((const real *)state->inverse)[block->first + k],
@@ -47,21 +48,22 @@ static __attribute__((noinline)) void block_differences(const ohp_mesh *mesh, co
     }
 }
 
-void KERNEL(find_drops)(const ohp_mesh *mesh, ohp_mesh_state *state, size_t count, double *drops) {
+void KERNEL(find_drops)(const ohp_star_mesh *schedule, ohp_star_mesh_state *state, size_t count,
+                        double *drops) {
     real *differences = (real *)state->differences;
-    const real *outside = (const real *)state->voltages + mesh->outside.first;
-    for (size_t a = 0; a < mesh->terminals; a++)
-        for (size_t b = a + 1; b < mesh->terminals; b++)
-            differences[ohp_mesh_between(mesh, a, b)] = outside[a] - outside[b];
-    for (size_t f = mesh->front_count; f-- > 0;) {
-        const ohp_front *front = &mesh->fronts[f];
+    const real *reduced = (const real *)state->voltages + schedule->reduced.first;
+    for (size_t a = 0; a < schedule->terminals; a++)
+        for (size_t b = a + 1; b < schedule->terminals; b++)
+            differences[ohp_star_mesh_between(schedule, a, b)] = reduced[a] - reduced[b];
+    for (size_t f = schedule->front_count; f-- > 0;) {
+        const ohp_front *front = &schedule->fronts[f];
         if (front->stride)
-            block_differences(mesh, front, state);
+            block_differences(schedule, front, state);
         else
-            BY_STAR_SIZE(front->tail, star_differences, front, mesh->targets, state);
+            BY_STAR_SIZE(front->tail, star_differences, front, schedule->targets, state);
     }
     for (size_t e = 0; e < count; e++) {
-        double sign = mesh->ends[e].from <= mesh->ends[e].to ? 1 : -1;
-        ((real *)drops)[e] = differences[mesh->slots[e]] * sign;
+        double sign = schedule->ends[e].from <= schedule->ends[e].to ? 1 : -1;
+        ((real *)drops)[e] = differences[schedule->slots[e]] * sign;
     }
 }

@@ -1,7 +1,7 @@
-/* The forward pass of mesh.h. */
+/* The forward pass of star_mesh.h. */
 #include "numeric/kernels/front.h"
 
-/* Rows of a block's mesh that are summed at once, in half of the registers. */
+/* Rows of a block's new conductances that are summed at once, in half of the registers. */
 enum {
     FITTING_ROWS = REGISTERS / 2 / STRIP_VECS,
     TILE_ROWS = FITTING_ROWS > OHP_STRIP ? OHP_STRIP : FITTING_ROWS
@@ -61,8 +61,8 @@ INLINE void sum_tile(const strip *rows, const real *shares, size_t pivots, size_
     }
 }
 
-static __attribute__((noinline)) void eliminate_block(const ohp_mesh *mesh, const ohp_front *block,
-                                                      ohp_mesh_state *state) {
+static __attribute__((noinline)) void eliminate_block(const ohp_star_mesh *schedule, const ohp_front *block,
+                                                      ohp_star_mesh_state *state) {
     size_t pivots = block->pivots, tail = block->tail, strips = block->stride / OHP_STRIP;
     real *entries = (real *)state->entries, *inverse = (real *)state->inverse + block->first;
     strip *rows = (strip *)(entries + block->entry), *shares = (strip *)state->scratch,
@@ -71,7 +71,7 @@ static __attribute__((noinline)) void eliminate_block(const ohp_mesh *mesh, cons
     for (size_t first = 0; first + 1 < tail; first += TILE_ROWS) {
         sum_tile(rows, (const real *)shares, pivots, strips, pivots + first, tile);
         for (size_t a = first; a < ohp_min(first + TILE_ROWS, tail - 1); a++) {
-            landing to = landing_of(mesh, block, a);
+            target_row to = targets_of(schedule, block, a);
             const real *added = (const real *)(tile + (a - first) * strips) + pivots;
             real *row = entries + to.row;
             for (size_t b = a + 1; b < tail; b++) row[to.list[b]] += added[b];
@@ -79,15 +79,16 @@ static __attribute__((noinline)) void eliminate_block(const ohp_mesh *mesh, cons
     }
 }
 
-void KERNEL(eliminate)(const ohp_mesh *mesh, ohp_mesh_state *state, const double *conductances) {
+void KERNEL(eliminate)(const ohp_star_mesh *schedule, ohp_star_mesh_state *state, const double *conductances) {
     real *entries = (real *)state->entries, *inverse = (real *)state->inverse;
-    const uint32_t *slots = mesh->slots, *targets = mesh->targets;
-    memset(entries, 0, mesh->entries * sizeof *entries);
-    for (size_t e = 0, edges = mesh->edges; e < edges; e++)
+    const uint32_t *slots = schedule->slots, *targets = schedule->targets;
+    memset(entries, 0, schedule->entries * sizeof *entries);
+    for (size_t e = 0, edges = schedule->edges; e < edges; e++)
         entries[slots[e]] += ((const real *)conductances)[e];
-    for (const ohp_front *front = mesh->fronts, *end = front + mesh->front_count; front < end; front++) {
+    for (const ohp_front *front = schedule->fronts, *end = front + schedule->front_count; front < end;
+         front++) {
         if (front->stride)
-            eliminate_block(mesh, front, state);
+            eliminate_block(schedule, front, state);
         else
             BY_STAR_SIZE(front->tail, eliminate_star, front, targets, entries, inverse);
     }

@@ -1,23 +1,23 @@
-/* The backward pass of mesh.h, for voltages. */
+/* The backward pass of star_mesh.h, for voltages. */
 #include "numeric/kernels/front.h"
 
 INLINE void star_voltage(const ohp_front *star, const uint32_t *columns, const real *entries,
-                         const real *inverse, const real *lift, real *voltages, size_t tail) {
+                         const real *inverse, const real *injected, real *voltages, size_t tail) {
     const real *g = entries + star->entry;
-    real sum[2] = {lift[star->first]};
+    real sum[2] = {injected[star->first]};
     columns += star->columns;
     /* The nearest neighbour was found last, so it is added last. */
     UNROLL for (size_t c = tail; c > 0; c--) sum[c % 2] = real_fused(g[c], voltages[columns[c]], sum[c % 2]);
     voltages[star->first] = (sum[0] + sum[1]) * inverse[star->first];
 }
 
-static __attribute__((noinline)) void block_voltages(const ohp_mesh *mesh, const ohp_front *block,
-                                                     ohp_mesh_state *state) {
+static __attribute__((noinline)) void block_voltages(const ohp_star_mesh *schedule, const ohp_front *block,
+                                                     ohp_star_mesh_state *state) {
     size_t pivots = block->pivots, width = pivots + block->tail, stride = block->stride,
            first = pivots / OHP_STRIP;
     const real *entries = (const real *)state->entries + block->entry,
                *inverse = (real *)state->inverse + block->first;
-    const uint32_t *columns = mesh->columns + block->columns;
+    const uint32_t *columns = schedule->columns + block->columns;
     real *voltages = (real *)state->voltages, *own = voltages + block->first;
     strip *known = (strip *)state->scratch; /* the tail's voltages, with zeros around them */
     known[first] = known[stride / OHP_STRIP - 1] = (strip){0};
@@ -27,7 +27,7 @@ static __attribute__((noinline)) void block_voltages(const ohp_mesh *mesh, const
         strip sum = {0};
         for (size_t c = first; c < stride / OHP_STRIP; c++)
             EACH_VEC(v) sum.v[v] = fused(row[c].v[v], known[c].v[v], sum.v[v]);
-        own[k] = strip_sum(sum) + ((const real *)state->lift)[block->first + k];
+        own[k] = strip_sum(sum) + ((const real *)state->injected)[block->first + k];
     }
     for (size_t k = pivots; k-- > 0;) {
         real sum = own[k];
@@ -36,22 +36,23 @@ static __attribute__((noinline)) void block_voltages(const ohp_mesh *mesh, const
     }
 }
 
-void KERNEL(find_voltages)(const ohp_mesh *mesh, ohp_mesh_state *state) {
+void KERNEL(find_voltages)(const ohp_star_mesh *schedule, ohp_star_mesh_state *state) {
     const real *entries = (const real *)state->entries, *inverse = (const real *)state->inverse;
-    const real *lift = (const real *)state->lift;
-    const uint32_t *columns = mesh->columns;
+    const real *injected = (const real *)state->injected;
+    const uint32_t *columns = schedule->columns;
     real *voltages = (real *)state->voltages;
-    for (size_t f = mesh->front_count; f-- > 0;) {
-        const ohp_front *front = &mesh->fronts[f];
+    for (size_t f = schedule->front_count; f-- > 0;) {
+        const ohp_front *front = &schedule->fronts[f];
         if (front->stride)
-            block_voltages(mesh, front, state);
+            block_voltages(schedule, front, state);
         else
-            BY_STAR_SIZE(front->tail, star_voltage, front, columns, entries, inverse, lift, voltages);
+            BY_STAR_SIZE(front->tail, star_voltage, front, columns, entries, inverse, injected, voltages);
     }
 }
 
-void KERNEL(subtract_voltages)(const ohp_mesh *mesh, const ohp_mesh_state *state, size_t count, double *drops) {
+void KERNEL(subtract_voltages)(const ohp_star_mesh *schedule, const ohp_star_mesh_state *state, size_t count,
+                               double *drops) {
     const real *voltages = (const real *)state->voltages;
-    const ohp_edge *ends = mesh->ends;
+    const ohp_edge *ends = schedule->ends;
     for (size_t e = 0; e < count; e++) ((real *)drops)[e] = voltages[ends[e].from] - voltages[ends[e].to];
 }

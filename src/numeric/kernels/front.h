@@ -1,8 +1,8 @@
-/* What the mesh kernels share. */
+/* What the star-mesh kernels share. */
 #pragma once
 
 #include "numeric/kernels/batch.h"
-#include "numeric/mesh.h"
+#include "numeric/star_mesh.h"
 
 /* Calls star(arguments, tail) with a constant tail, so that each size of star is straight-line code. */
 // clang-format off
@@ -19,13 +19,13 @@
 // clang-format on
 _Static_assert(OHP_LARGEST_STAR == 16, "BY_STAR_SIZE has a case for each size");
 
-/* Where the mesh from one tail node of a block lands: at row + list[b] for tail node b. */
+/* The entries that join one tail node of a block to the others: row + list[b] for tail node b. */
 typedef struct {
     size_t row;
     const uint32_t *list;
-} landing;
+} target_row;
 
-INLINE landing landing_of(const ohp_mesh *mesh, const ohp_front *block, size_t a) {
-    const uint32_t *targets = mesh->targets + block->targets;
-    return (landing){targets[2 * a], targets + targets[2 * a + 1]};
+INLINE target_row targets_of(const ohp_star_mesh *schedule, const ohp_front *block, size_t a) {
+    const uint32_t *targets = schedule->targets + block->targets;
+    return (target_row){.row = targets[2 * a], .list = targets + targets[2 * a + 1]};
 }

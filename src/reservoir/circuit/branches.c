@@ -24,11 +24,11 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     b->heard = OHP_NEW(arena, double, circuit->echoers.count *width);
     b->echoes = OHP_NEW(arena, double, circuit->echoers.count *width);
     if (circuit->faults.any) b->factors = OHP_NEW(arena, double, ohp_round_up(edges, OHP_STRIP));
-    if (b->noise.config) b->shaken = OHP_NEW(arena, double, bank->size);
+    if (b->noise.config) b->noise_factors = OHP_NEW(arena, double, bank->size);
     if (b->noise.config) b->shuffled = OHP_NEW(arena, uint32_t, edges);
-    if (b->factors || b->shaken) b->altered = OHP_NEW(arena, double, bank->size);
-    if (circuit->mesh.edges > edges || circuit->edge_capacitors)
-        b->assembled = OHP_NEW(arena, double, circuit->mesh.edges *width);
+    if (b->factors || b->noise_factors) b->altered = OHP_NEW(arena, double, bank->size);
+    if (circuit->star_mesh.edges > edges || circuit->edge_capacitors)
+        b->assembled = OHP_NEW(arena, double, circuit->star_mesh.edges *width);
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t e = 0; b->shuffled && e < edges; e++) b->shuffled[e] = e;
     b->g = b->altered ? b->altered : bank->g;
@@ -36,7 +36,7 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     return OHP_OK;
 }
 
-static void wear(ohp_branches *b, const ohp_batch *batch) {
+static void update_faults(ohp_branches *b, const ohp_batch *batch) {
     const ohp_circuit *circuit = b->circuit;
     const ohp_network *network = &circuit->network;
     b->faulty = batch->step >= circuit->faults.at;
@@ -45,32 +45,33 @@ static void wear(ohp_branches *b, const ohp_batch *batch) {
     for (size_t e = 0; b->faulty && e < network->edge_count; e++)
         if (circuit->is_dead[network->edges[e].from] || circuit->is_dead[network->edges[e].to])
             b->factors[e] = 0;
-    b->worn = true;
+    b->has_factors = true;
 }
 
 /* A noisy conductance is multiplied by exp(sigma z), which keeps it positive. */
-static void shake(ohp_branches *b, const ohp_batch *batch, ohp_phase phase) {
+static void draw_noise(ohp_branches *b, const ohp_batch *batch, ohp_phase phase) {
     size_t edges = b->circuit->network.edge_count, size = ohp_round_up(edges * b->width, OHP_STRIP);
     size_t count = ohp_noise_acts(&b->noise, phase) ? ohp_noise_choose(&b->noise, b->shuffled, edges) : 0;
-    memset(b->shaken, 0, size * sizeof *b->shaken);
-    ohp_noise_add(&b->noise, b->shaken, b->shuffled, count, b->width);
-    batch->structure->site.kernels->dense->exp(b->shaken, size);
+    memset(b->noise_factors, 0, size * sizeof *b->noise_factors);
+    ohp_noise_add(&b->noise, b->noise_factors, b->shuffled, count, b->width);
+    batch->structure->site.kernels->dense->exp(b->noise_factors, size);
 }
 
 bool ohp_branches_begin_sample(ohp_branches *b, const ohp_batch *batch, ohp_phase phase) {
     const ohp_faults *faults = &b->circuit->faults;
-    bool wears =
-        b->factors && (!b->worn || batch->step == faults->at || (faults->drift && batch->step > faults->at));
-    if (wears) wear(b, batch);
-    if (b->shaken) shake(b, batch, phase);
-    return wears || b->shaken;
+    bool faults_change = b->factors && (!b->has_factors || batch->step == faults->at ||
+                                        (faults->drift && batch->step > faults->at));
+    if (faults_change) update_faults(b, batch);
+    if (b->noise_factors) draw_noise(b, batch, phase);
+    return faults_change || b->noise_factors;
 }
 
 static void alter(ohp_branches *b, const ohp_bank *bank) {
     const ohp_picked *shorted = &b->circuit->faults.shorted_links;
     for (size_t e = 0, i = 0; e < bank->devices; e++)
         for (size_t m = 0; m < b->width; m++, i++)
-            b->altered[i] = bank->g[i] * (b->factors ? b->factors[e] : 1) * (b->shaken ? b->shaken[i] : 1);
+            b->altered[i] =
+                bank->g[i] * (b->factors ? b->factors[e] : 1) * (b->noise_factors ? b->noise_factors[i] : 1);
     for (size_t k = 0; b->faulty && k < shorted->count; k++)
         for (size_t m = 0; m < b->width; m++)
             b->altered[shorted->items[k] * b->width + m] = SHORT * b->greatest.lane[m];
@@ -111,41 +112,42 @@ void ohp_branches_assemble(ohp_branches *b, const ohp_bank *bank) {
 
 /* A source behind a shunt is a current into its node, which is shared out by sums alone. An edge's capacitor as
  * such a current would be two that cancel, so it stays a voltage in series. */
-void ohp_branches_lift(const ohp_branches *b, const ohp_batch_kernels *kernels, ohp_mesh_state *mesh) {
+void ohp_branches_inject(const ohp_branches *b, const ohp_batch_kernels *kernels,
+                         ohp_star_mesh_state *solution) {
     const ohp_circuit *circuit = b->circuit;
-    const uint32_t *position = circuit->mesh.position;
+    const uint32_t *position = circuit->star_mesh.position;
     size_t width = b->width, edges = circuit->network.edge_count;
-    memset(mesh->lift, 0, circuit->mesh.nodes * width * sizeof *mesh->lift);
+    memset(solution->injected, 0, circuit->star_mesh.nodes * width * sizeof *solution->injected);
     for (size_t m = 0; m < width; m++) {
         const ohp_echo_config *echo = &b->configs[m]->echo;
         for (size_t node = 0; circuit->node_capacitors && node < circuit->network.nodes; node++)
-            mesh->lift[position[node] * width + m] =
+            solution->injected[position[node] * width + m] =
                 node_conductance(b, node, m) * b->charges[b->edge_charges + node * width + m];
         for (size_t i = 0; i < circuit->echoers.count; i++)
-            mesh->lift[position[circuit->echoers.items[i]] * width + m] +=
+            solution->injected[position[circuit->echoers.items[i]] * width + m] +=
                 echo->gain * b->echoes[i * width + m] / echo->resistance;
         for (size_t e = 0; circuit->edge_capacitors && e < edges; e++)
             b->fluxes[e * width + m] = edge_capacitance(b, e, m) / b->h.lane[m] * b->charges[e * width + m];
     }
-    if (circuit->shunts) kernels->carry_currents(&circuit->mesh, mesh);
-    if (circuit->edge_capacitors) kernels->carry_emfs(&circuit->mesh, mesh, b->fluxes, edges);
+    if (circuit->shunts) kernels->carry_currents(&circuit->star_mesh, solution);
+    if (circuit->edge_capacitors) kernels->carry_emfs(&circuit->star_mesh, solution, b->fluxes, edges);
 }
 
 void ohp_branches_charge(ohp_branches *b, const double *voltages) {
-    const ohp_mesh *mesh = &b->circuit->mesh;
+    const ohp_star_mesh *schedule = &b->circuit->star_mesh;
     size_t width = b->width;
     for (size_t e = 0; b->circuit->edge_capacitors && e < b->circuit->network.edge_count; e++)
         for (size_t m = 0; m < width; m++)
             b->charges[e * width + m] =
-                voltages[mesh->ends[e].from * width + m] - voltages[mesh->ends[e].to * width + m];
+                voltages[schedule->ends[e].from * width + m] - voltages[schedule->ends[e].to * width + m];
     for (size_t node = 0; b->circuit->node_capacitors && node < b->circuit->network.nodes; node++)
         for (size_t m = 0; m < width; m++)
-            b->charges[b->edge_charges + node * width + m] = voltages[mesh->position[node] * width + m];
+            b->charges[b->edge_charges + node * width + m] = voltages[schedule->position[node] * width + m];
 }
 
 void ohp_branches_listen(ohp_branches *b, const double *voltages) {
     for (size_t i = 0; i < b->circuit->echoers.count; i++)
         memcpy(b->heard + i * b->width,
-               voltages + b->circuit->mesh.position[b->circuit->echoers.items[i]] * b->width,
+               voltages + b->circuit->star_mesh.position[b->circuit->echoers.items[i]] * b->width,
                b->width * sizeof *voltages);
 }

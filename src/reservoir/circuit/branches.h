@@ -1,6 +1,6 @@
-/* Turns devices into the mesh's branches, adding what else a circuit has: faults, noise, contacts, capacitors
- * and echoers. The branches are the devices, then any contacts, then any shunts from each node to the
- * substrate.
+/* Turns devices into the branches of a linear network, adding what else a circuit has: faults, noise, contacts,
+ * capacitors and echoers. The branches are the devices, then any contacts, then any shunts from each node to
+ * the substrate.
  *
  * Over a step h, a capacitor that holds q volts is a conductance C / h in series with q (backward Euler). */
 #pragma once
@@ -14,10 +14,10 @@ typedef struct {
     const double *g;   /* per device, after faults and noise; the bank's own if there are none */
     const double *all; /* per branch; `g` if there is nothing else */
     double *altered, *assembled;
-    double *factors, *shaken; /* faults' per device; this sample's noise per device and member */
+    double *factors, *noise_factors; /* faults' per device; this sample's noise per device and member */
     uint32_t *shuffled;
     ohp_noise noise;
-    bool worn, faulty; /* whether `factors` is filled in, and whether the faults have begun */
+    bool has_factors, faulty; /* whether `factors` is filled in, and whether the faults have begun */
     ohp_lanes greatest, h;
     /* The capacitors' voltages, the edges' and then the nodes'. Each part is padded, or empty. */
     double *charges;
@@ -31,8 +31,9 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
 bool ohp_branches_begin_sample(ohp_branches *branches, const ohp_batch *batch, ohp_phase phase);
 /* Fills `g` and `all`. */
 void ohp_branches_assemble(ohp_branches *branches, const ohp_bank *bank);
-/* Sets the lift of an eliminated mesh from the capacitors and echoers. */
-void ohp_branches_lift(const ohp_branches *branches, const ohp_batch_kernels *kernels, ohp_mesh_state *mesh);
-/* These two take the mesh's voltages. */
+/* Sets the currents that the capacitors and echoers inject into an eliminated network. */
+void ohp_branches_inject(const ohp_branches *branches, const ohp_batch_kernels *kernels,
+                         ohp_star_mesh_state *solution);
+/* These two take the solution's voltages. */
 void ohp_branches_charge(ohp_branches *branches, const double *voltages);
 void ohp_branches_listen(ohp_branches *branches, const double *voltages);

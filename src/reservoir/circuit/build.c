@@ -1,4 +1,4 @@
-/* A circuit's structure: its network, terminals, sensor and faults, and the mesh that solves them. */
+/* A circuit's structure: its network, terminals, sensor and faults, and the elimination that solves them. */
 #include <math.h>
 #include <string.h>
 
@@ -68,8 +68,8 @@ static ohp_status analyse(ohp_arena *arena, ohp_circuit *circuit, ohp_error *err
     for (uint32_t node = 0; circuit->shunts && node < network->nodes; node++)
         edges[count++] = (ohp_edge){node, substrate};
     terminals[terminal_count] = substrate;
-    return ohp_mesh_analyse(arena, substrate + circuit->shunts, edges, count, terminals,
-                            terminal_count + circuit->shunts, &circuit->mesh, error);
+    return ohp_star_mesh_analyse(arena, substrate + circuit->shunts, edges, count, terminals,
+                                 terminal_count + circuit->shunts, &circuit->star_mesh, error);
 }
 
 ohp_status ohp_circuit_build(ohp_arena *arena, const void *config, ohp_structure *structure, ohp_error *error) {

@@ -52,8 +52,8 @@ typedef struct {
     bool edge_capacitors, node_capacitors;
     const double *capacitances; /* per edge, where the network gives them */
     size_t contacts;            /* one per terminal, or none */
-    bool shunts; /* whether each node has a branch to the substrate, which is the mesh's last terminal */
-    ohp_mesh mesh;
+    bool shunts; /* whether each node has a branch to the substrate, which is the last terminal */
+    ohp_star_mesh star_mesh;
     const struct ohp_sensor *sensor;
     const void *sensing;    /* what the sensor prepared */
     const uint32_t *probed; /* the node of each feature, if the sensor reads voltages */

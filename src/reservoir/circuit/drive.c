@@ -22,20 +22,22 @@ static const ohp_param PARAMS[] = {
 
 const ohp_kind ohp_drive_kind = {"drive", NULL, PARAMS, sizeof(ohp_drive_config)};
 
-static double between(const ohp_outside *outside, size_t a, size_t b) {
+static double between(const ohp_reduced_network *reduced, size_t a, size_t b) {
     if (a == b) return 0;
-    return outside->entries[ohp_mesh_between(outside->mesh, ohp_min(a, b), ohp_max(a, b)) * outside->width];
+    return reduced
+        ->entries[ohp_star_mesh_between(reduced->schedule, ohp_min(a, b), ohp_max(a, b)) * reduced->width];
 }
 
-double ohp_terminal_current(const ohp_outside *outside, const double *volts, size_t stride, size_t terminal) {
-    double current = -outside->lift[terminal * outside->width];
-    for (size_t other = 0; other < outside->mesh->terminals; other++)
-        current += between(outside, terminal, other) * (volts[terminal * stride] - volts[other * stride]);
+double ohp_terminal_current(const ohp_reduced_network *reduced, const double *volts, size_t stride,
+                            size_t terminal) {
+    double current = -reduced->injected[terminal * reduced->width];
+    for (size_t other = 0; other < reduced->schedule->terminals; other++)
+        current += between(reduced, terminal, other) * (volts[terminal * stride] - volts[other * stride]);
     return current;
 }
 
 typedef struct {
-    const ohp_outside *outside;
+    const ohp_reduced_network *reduced;
     size_t inputs;
     double *limit;   /* per source: the sign of the limit that it is held at, or 0 */
     double *current; /* that it injects; NaN where it sets the voltage instead */
@@ -43,14 +45,14 @@ typedef struct {
     double *total, *g;
 } sources;
 
-/* The voltages of the sources that set a current, by the same elimination as the mesh's. */
+/* The voltages of the sources that set a current, by star-mesh elimination. */
 static void find_free_voltages(const sources *s, double *volts) {
     size_t n = s->inputs;
     for (size_t a = 0; a < n; a++) {
         s->leak[a] = 0;
-        s->current[a] += s->outside->lift[a * s->outside->width];
-        for (size_t b = 0; !isnan(s->current[a]) && b < s->outside->mesh->terminals; b++) {
-            double g = between(s->outside, a, b);
+        s->current[a] += s->reduced->injected[a * s->reduced->width];
+        for (size_t b = 0; !isnan(s->current[a]) && b < s->reduced->schedule->terminals; b++) {
+            double g = between(s->reduced, a, b);
             bool known = b >= n || isnan(s->current[b]);
             if (b < n) s->g[a * n + b] = known ? 0 : g;
             s->leak[a] += known ? g : 0;
@@ -81,7 +83,7 @@ static bool correct_one(const sources *s, bool by_current, double compliance, co
                         const double *volts) {
     for (size_t k = 0; k < s->inputs; k++) {
         if (isnan(asked[k])) continue;
-        double amps = ohp_terminal_current(s->outside, volts, 1, k);
+        double amps = ohp_terminal_current(s->reduced, volts, 1, k);
         double set = by_current ? amps : volts[k], limited = by_current ? volts[k] : amps;
         if (s->limit[k] == 0 ? !(fabs(limited) > compliance) : !(s->limit[k] * (set - asked[k]) > 0)) continue;
         s->limit[k] = s->limit[k] == 0 ? copysign(1, limited) : 0;
@@ -90,9 +92,9 @@ static bool correct_one(const sources *s, bool by_current, double compliance, co
     return false;
 }
 
-bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_outside *outside, size_t inputs,
+bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_reduced_network *reduced, size_t inputs,
                       const double *asked, double *scratch, double *volts) {
-    sources s = {outside,
+    sources s = {reduced,
                  inputs,
                  scratch,
                  scratch + inputs,

@@ -6,13 +6,14 @@
 
 /* One member's terminals, as the network joins them once all other nodes are eliminated. */
 typedef struct {
-    const ohp_mesh *mesh;
-    const double *entries, *lift; /* already offset to the member, and the second to the first terminal */
+    const ohp_star_mesh *schedule;
+    const double *entries, *injected; /* already offset to the member, and the second to the first terminal */
     size_t width;
-} ohp_outside;
+} ohp_reduced_network;
 
 /* The current into the network at one terminal, given the voltage of each (at `stride`). */
-double ohp_terminal_current(const ohp_outside *outside, const double *volts, size_t stride, size_t terminal);
+double ohp_terminal_current(const ohp_reduced_network *reduced, const double *volts, size_t stride,
+                            size_t terminal);
 
 static inline double ohp_drive_asks(const ohp_drive_config *drive, size_t source, double input) {
     return drive->gain * input +
@@ -31,5 +32,5 @@ static inline size_t ohp_drive_scratch(size_t inputs) { return inputs * (inputs 
 
 /* Finds the voltage of each terminal from what each input's source is asked for; NaN lets it float. The
  * grounds' must already be zero. Returns whether any source is at its limit. */
-bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_outside *outside, size_t inputs,
+bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_reduced_network *reduced, size_t inputs,
                       const double *asked, double *scratch, double *volts);

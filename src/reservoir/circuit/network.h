@@ -1,7 +1,7 @@
 /* The graph of a circuit: which nodes its devices join, and where they lie. */
 #pragma once
 
-#include "numeric/mesh.h"
+#include "numeric/star_mesh.h"
 #include "reservoir/device/bank.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { ELIMINATED = 1, DRIVEN = 2, VOLTAGES = 4, ROUGH = 8, FINE = 16, LIFTED = 32 };
+enum { ELIMINATED = 1, DRIVEN = 2, VOLTAGES = 4, ROUGH = 8, FINE = 16, INJECTED = 32 };
 
 /* g (Va - Vb) is wrong by about 1e-16 of the greatest g times the drive. Below this ratio of conductances, that
  * is under 1e-9 of the terminal current. */
@@ -48,14 +48,14 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
     for (size_t m = 0; m < s->width; m++) judge_width(s, m);
     s->proportional = circuit->inputs == 1 && !ohp_has_inner_sources(circuit);
     s->asked = OHP_NEW(arena, double, circuit->inputs * s->width);
-    s->volts = OHP_NEW(arena, double, circuit->mesh.terminals);
+    s->volts = OHP_NEW(arena, double, circuit->star_mesh.terminals);
     s->scratch =
         OHP_NEW(arena, double, ohp_drive_is_plain(s->drives[0]) ? 0 : ohp_drive_scratch(circuit->inputs));
     s->rough = OHP_NEW(arena, double, s->bank.size);
     s->fine = OHP_NEW(arena, double, s->any_wide ? s->bank.size : 0);
     ohp_lanes_set(&s->level, 1, 0, 1);
-    return ohp_mesh_start(arena, &circuit->mesh, s->width, s->any_wide || circuit->edge_capacitors, &s->mesh,
-                          error);
+    return ohp_star_mesh_start(arena, &circuit->star_mesh, s->width, s->any_wide || circuit->edge_capacitors,
+                               &s->solution, error);
 }
 
 void ohp_solver_set_input(ohp_solver *s, const double *input) {
@@ -67,7 +67,7 @@ void ohp_solver_set_input(ohp_solver *s, const double *input) {
             s->asked[m * inputs + k] = u == 0 && drive->floats_at_zero ? NAN : ohp_drive_asks(drive, k, u);
         }
     }
-    s->fresh &= s->proportional ? ~(unsigned)DRIVEN : ELIMINATED | LIFTED;
+    s->fresh &= s->proportional ? ~(unsigned)DRIVEN : ELIMINATED | INJECTED;
 }
 
 void ohp_solver_set_step(ohp_solver *s, const ohp_lanes *h) {
@@ -99,29 +99,30 @@ static bool stale(ohp_solver *s, unsigned quantity) {
     return was_stale;
 }
 
-static ohp_outside outside_of(const ohp_solver *s, size_t member) {
-    return (ohp_outside){&s->circuit->mesh, s->mesh.entries + member,
-                         s->mesh.lift + s->circuit->mesh.outside.first * s->width + member, s->width};
+static ohp_reduced_network reduced_network(const ohp_solver *s, size_t member) {
+    return (ohp_reduced_network){&s->circuit->star_mesh, s->solution.entries + member,
+                                 s->solution.injected + s->circuit->star_mesh.reduced.first * s->width + member,
+                                 s->width};
 }
 
 static double *terminal_voltages(const ohp_solver *s, size_t member) {
-    return s->mesh.voltages + s->circuit->mesh.outside.first * s->width + member;
+    return s->solution.voltages + s->circuit->star_mesh.reduced.first * s->width + member;
 }
 
 static void drive(ohp_solver *s) {
     size_t inputs = s->circuit->inputs;
     if (stale(s, ELIMINATED)) {
         ohp_branches_assemble(&s->branches, &s->bank);
-        s->kernels->eliminate(&s->circuit->mesh, &s->mesh, s->branches.all);
+        s->kernels->eliminate(&s->circuit->star_mesh, &s->solution, s->branches.all);
     }
-    if (stale(s, LIFTED) && ohp_has_inner_sources(s->circuit))
-        ohp_branches_lift(&s->branches, s->kernels, &s->mesh);
+    if (stale(s, INJECTED) && ohp_has_inner_sources(s->circuit))
+        ohp_branches_inject(&s->branches, s->kernels, &s->solution);
     if (!stale(s, DRIVEN)) return;
     for (size_t m = 0; m < s->width; m++) {
         const double *volts = s->asked + m * inputs;
         if (!ohp_drive_is_plain(s->drives[m])) {
-            ohp_outside outside = outside_of(s, m);
-            s->held[m] = ohp_drive_settle(s->drives[m], &outside, inputs, volts, s->scratch, s->volts);
+            ohp_reduced_network reduced = reduced_network(s, m);
+            s->held[m] = ohp_drive_settle(s->drives[m], &reduced, inputs, volts, s->scratch, s->volts);
             volts = s->volts;
         }
         if (s->proportional) ohp_lanes_set(&s->level, s->width, m, volts[0]);
@@ -132,13 +133,14 @@ static void drive(ohp_solver *s) {
 
 const double *ohp_solver_voltages(ohp_solver *s) {
     drive(s);
-    if (stale(s, VOLTAGES)) s->kernels->find_voltages(&s->circuit->mesh, &s->mesh);
-    return s->mesh.voltages;
+    if (stale(s, VOLTAGES)) s->kernels->find_voltages(&s->circuit->star_mesh, &s->solution);
+    return s->solution.voltages;
 }
 
 static const double *rough_drops(ohp_solver *s) {
     ohp_solver_voltages(s);
-    if (stale(s, ROUGH)) s->kernels->subtract_voltages(&s->circuit->mesh, &s->mesh, s->bank.devices, s->rough);
+    if (stale(s, ROUGH))
+        s->kernels->subtract_voltages(&s->circuit->star_mesh, &s->solution, s->bank.devices, s->rough);
     return s->rough;
 }
 
@@ -146,7 +148,7 @@ static const double *rough_drops(ohp_solver *s) {
 static const double *fine_drops(ohp_solver *s) {
     drive(s);
     if (!stale(s, FINE)) return s->fine;
-    s->kernels->find_drops(&s->circuit->mesh, &s->mesh, s->bank.devices, s->fine);
+    s->kernels->find_drops(&s->circuit->star_mesh, &s->solution, s->bank.devices, s->fine);
     for (size_t m = 0; m < s->width; m++) {
         const double *rough = s->wide[m] ? NULL : rough_drops(s);
         for (size_t i = m; rough && i < s->bank.size; i += s->width) s->fine[i] = rough[i];
@@ -161,14 +163,14 @@ ohp_bias ohp_solver_bias(ohp_solver *s, bool for_currents) {
 
 double ohp_solver_terminal_current(ohp_solver *s, size_t terminal, size_t member) {
     drive(s);
-    ohp_outside outside = outside_of(s, member);
+    ohp_reduced_network reduced = reduced_network(s, member);
     return s->level.lane[member] *
-           ohp_terminal_current(&outside, terminal_voltages(s, member), s->width, terminal);
+           ohp_terminal_current(&reduced, terminal_voltages(s, member), s->width, terminal);
 }
 
 double ohp_solver_node_voltage(ohp_solver *s, size_t node, size_t member) {
     const double *voltages = ohp_solver_voltages(s);
-    return s->level.lane[member] * voltages[s->circuit->mesh.position[node] * s->width + member];
+    return s->level.lane[member] * voltages[s->circuit->star_mesh.position[node] * s->width + member];
 }
 
 double ohp_solver_terminal_voltage(ohp_solver *s, size_t terminal, size_t member) {
@@ -177,17 +179,17 @@ double ohp_solver_terminal_voltage(ohp_solver *s, size_t terminal, size_t member
 }
 
 /* The sum of V I over the terminals, with the network as they see it: sum of g (Va - Vb)^2, less the sum of V
- * lift. */
+ * injected. */
 ohp_lanes ohp_solver_power(ohp_solver *s) {
-    const ohp_mesh *mesh = &s->circuit->mesh;
+    const ohp_star_mesh *schedule = &s->circuit->star_mesh;
     size_t width = s->width;
     drive(s);
-    const double *volts = terminal_voltages(s, 0), *lift = outside_of(s, 0).lift;
+    const double *volts = terminal_voltages(s, 0), *injected = reduced_network(s, 0).injected;
     ohp_lanes power = {0};
     for (size_t a = 0; a < s->circuit->inputs; a++) {
-        for (size_t m = 0; m < width; m++) power.lane[m] -= volts[a * width + m] * lift[a * width + m];
-        for (size_t b = a + 1; b < mesh->terminals; b++) {
-            const double *g = s->mesh.entries + ohp_mesh_between(mesh, a, b) * width;
+        for (size_t m = 0; m < width; m++) power.lane[m] -= volts[a * width + m] * injected[a * width + m];
+        for (size_t b = a + 1; b < schedule->terminals; b++) {
+            const double *g = s->solution.entries + ohp_star_mesh_between(schedule, a, b) * width;
             for (size_t m = 0; m < width; m++)
                 power.lane[m] += g[m] * (volts[a * width + m] - volts[b * width + m]) *
                                  (volts[a * width + m] - volts[b * width + m]);

@@ -16,7 +16,7 @@ typedef struct {
     const ohp_drive_config *drives[OHP_MOST_LANES];
     ohp_bank bank;
     ohp_branches branches;
-    ohp_mesh_state mesh;
+    ohp_star_mesh_state solution;
     bool proportional;
     ohp_lanes level;
     double *asked;           /* of each member's sources in turn */
@@ -42,7 +42,7 @@ void ohp_solver_charge(ohp_solver *solver);
 void ohp_solver_listen(ohp_solver *solver);
 void ohp_solver_echo(ohp_solver *solver);
 
-/* Per position of the mesh. Multiply by the level. */
+/* Per position in the order of elimination. Multiply by the level. */
 const double *ohp_solver_voltages(ohp_solver *solver);
 /* The voltage across each edge. Times branches.g, it gives a current only if asked `for_currents`. */
 ohp_bias ohp_solver_bias(ohp_solver *solver, bool for_currents);

@@ -41,7 +41,7 @@ static ohp_status prepare_electrodes(ohp_arena *arena, const ohp_choice *sense, 
 
 static void measure(ohp_solver *solver, size_t features, double *restrict values) {
     const double *voltages = ohp_solver_voltages(solver);
-    const uint32_t *position = solver->circuit->mesh.position, *nodes = solver->circuit->probed;
+    const uint32_t *position = solver->circuit->star_mesh.position, *nodes = solver->circuit->probed;
     size_t width = solver->width;
     if (width == 1)
         for (size_t f = 0; f < features; f++) values[f] = voltages[position[nodes[f]]] * solver->level.lane[0];

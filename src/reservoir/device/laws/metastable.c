@@ -49,9 +49,9 @@ static bool tick(const ohp_span *span, const double *v, const double *g, double 
     span->exp(against_off, span->count);
     for (size_t i = 0; i < span->count; i++) {
         double n = rint(OHP_VALUES(span, config, switches)[i]), on = rint(n * x[i]),
-               pace = span->clock / OHP_VALUES(span, config, t_c)[i];
-        x[i] = (on + binomial(span, i, 0, n - on, pace / (1 + against_on[i])) -
-                binomial(span, i, 2, on, pace / (1 + against_off[i]))) /
+               chance = span->clock / OHP_VALUES(span, config, t_c)[i];
+        x[i] = (on + binomial(span, i, 0, n - on, chance / (1 + against_on[i])) -
+                binomial(span, i, 2, on, chance / (1 + against_off[i]))) /
                n;
     }
     return true;

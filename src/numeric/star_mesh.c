@@ -1,5 +1,6 @@
-/* Works out a mesh's schedule: its fronts, their columns, and where each one's mesh lands. */
-#include "numeric/mesh.h"
+/* Works out the schedule of a star-mesh elimination: its fronts, their columns, and the entries that each adds
+ * to. */
+#include "numeric/star_mesh.h"
 
 #include <stdlib.h>
 
@@ -52,13 +53,16 @@ static ohp_status make_fronts(ohp_arena *scratch, plan *p, ohp_error *error) {
     OHP_TRY(ohp_arena_check(scratch, error));
     choose_fronts(p, cost, pivots);
     p->fronts = room + p->free_nodes;
-    *p->fronts =
-        (ohp_front){(uint32_t)p->free_nodes, terminals, 0, (uint32_t)ohp_round_up(terminals, OHP_STRIP)};
+    *p->fronts = (ohp_front){.first = (uint32_t)p->free_nodes,
+                             .pivots = terminals,
+                             .stride = (uint32_t)ohp_round_up(terminals, OHP_STRIP)};
     for (uint32_t end = (uint32_t)p->free_nodes; end > 0; end = p->fronts->first, p->count++) {
         uint32_t size = pivots[end - 1], tail = p->order.later[end - 1];
-        *--p->fronts = size
-                           ? (ohp_front){end - size, size, tail, (uint32_t)ohp_round_up(size + tail, OHP_STRIP)}
-                           : (ohp_front){end - 1, 1, tail};
+        *--p->fronts = size ? (ohp_front){.first = end - size,
+                                          .pivots = size,
+                                          .tail = tail,
+                                          .stride = (uint32_t)ohp_round_up(size + tail, OHP_STRIP)}
+                            : (ohp_front){.first = end - 1, .pivots = 1, .tail = tail};
     }
     for (uint32_t f = 0; f <= p->count; f++)
         for (size_t k = 0; k < p->fronts[f].pivots; k++) p->front_of[p->fronts[f].first + k] = f;
@@ -66,7 +70,7 @@ static ohp_status make_fronts(ohp_arena *scratch, plan *p, ohp_error *error) {
 }
 
 /* Entry 0 takes the self-loops. A star has no entry for its own column, and a block starts on a strip. */
-static ohp_status lay_out(ohp_arena *arena, plan *p, ohp_mesh *mesh, ohp_error *error) {
+static ohp_status lay_out(ohp_arena *arena, plan *p, ohp_star_mesh *schedule, ohp_error *error) {
     size_t entries = 1, columns = 0;
     for (ohp_front *front = p->fronts; front <= p->fronts + p->count; front++) {
         size_t size = (size_t)front->pivots * front->stride;
@@ -75,14 +79,14 @@ static ohp_status lay_out(ohp_arena *arena, plan *p, ohp_mesh *mesh, ohp_error *
         front->columns = (uint32_t)columns;
         entries += front->stride ? size : front->tail;
         columns += front->pivots + front->tail;
-        mesh->widest = ohp_max(mesh->widest, front->stride);
-        mesh->largest_block = ohp_max(mesh->largest_block, size);
+        schedule->widest = ohp_max(schedule->widest, front->stride);
+        schedule->largest_block = ohp_max(schedule->largest_block, size);
     }
     if (ohp_max(entries, columns) > UINT32_MAX)
         return ohp_fail(error, OHP_TOO_LARGE, "this circuit is too densely connected: solving it needs %.3g GB",
                         8e-9 * (double)entries);
-    mesh->entries = entries;
-    mesh->columns = p->columns = OHP_NEW(arena, uint32_t, columns);
+    schedule->entries = entries;
+    schedule->columns = p->columns = OHP_NEW(arena, uint32_t, columns);
     return ohp_arena_check(arena, error);
 }
 
@@ -141,10 +145,10 @@ static size_t list_targets(const plan *p, const ohp_front *front, uint32_t *targ
 
 typedef struct {
     uint32_t window, height, tail, front;
-} turn;
+} sort_key;
 
-static int by_turn(const void *first, const void *second) {
-    const turn *a = first, *b = second;
+static int by_key(const void *first, const void *second) {
+    const sort_key *a = first, *b = second;
     if (a->window != b->window) return a->window < b->window ? -1 : 1;
     if (a->height != b->height) return a->height < b->height ? -1 : 1;
     if (a->tail != b->tail) return a->tail < b->tail ? -1 : 1;
@@ -152,74 +156,77 @@ static int by_turn(const void *first, const void *second) {
 }
 
 /* Fronts at one height of the tree do not wait for each other, so the processor overlaps them. */
-static ohp_status schedule(ohp_arena *arena, ohp_arena *scratch, const plan *p, ohp_mesh *mesh,
-                           ohp_error *error) {
-    turn *turns = OHP_NEW(scratch, turn, p->count + 1);
+static ohp_status order_fronts(ohp_arena *arena, ohp_arena *scratch, const plan *p, ohp_star_mesh *schedule,
+                               ohp_error *error) {
+    sort_key *keys = OHP_NEW(scratch, sort_key, p->count + 1);
     OHP_TRY(ohp_arena_check(scratch, error));
     size_t total = 0;
     for (uint32_t f = 0; f < p->count; f++) {
         const ohp_front *front = &p->fronts[f];
-        turns[f] = (turn){f / WINDOW, turns[f].height, front->tail, f};
-        turn *parent = &turns[front->tail ? p->front_of[p->columns[front->columns + front->pivots]] : p->count];
-        parent->height = (uint32_t)ohp_max(parent->height, turns[f].height + 1);
+        keys[f] = (sort_key){.window = f / WINDOW, .height = keys[f].height, .tail = front->tail, .front = f};
+        sort_key *parent =
+            &keys[front->tail ? p->front_of[p->columns[front->columns + front->pivots]] : p->count];
+        parent->height = (uint32_t)ohp_max(parent->height, keys[f].height + 1);
         total += list_targets(p, front, NULL);
     }
-    qsort(turns, p->count, sizeof *turns, by_turn);
+    qsort(keys, p->count, sizeof *keys, by_key);
     ohp_front *fronts = OHP_NEW(arena, ohp_front, p->count);
     uint32_t *targets = OHP_NEW(arena, uint32_t, total);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t f = 0, used = 0; f < p->count; f++) {
-        fronts[f] = p->fronts[turns[f].front];
+        fronts[f] = p->fronts[keys[f].front];
         fronts[f].targets = used;
         used += list_targets(p, &fronts[f], targets + used);
     }
-    mesh->front_count = p->count;
-    mesh->fronts = fronts;
-    mesh->targets = targets;
-    mesh->outside = p->fronts[p->count];
+    schedule->front_count = p->count;
+    schedule->fronts = fronts;
+    schedule->targets = targets;
+    schedule->reduced = p->fronts[p->count];
     return OHP_OK;
 }
 
-static ohp_status place_edges(ohp_arena *arena, const plan *p, const ohp_edge *edges, ohp_mesh *mesh,
+static ohp_status place_edges(ohp_arena *arena, const plan *p, const ohp_edge *edges, ohp_star_mesh *schedule,
                               ohp_error *error) {
-    ohp_edge *ends = OHP_NEW(arena, ohp_edge, mesh->edges);
-    uint32_t *slots = OHP_NEW(arena, uint32_t, mesh->edges);
-    mesh->position = ohp_copy(arena, p->order.position, p->nodes, sizeof *mesh->position);
+    ohp_edge *ends = OHP_NEW(arena, ohp_edge, schedule->edges);
+    uint32_t *slots = OHP_NEW(arena, uint32_t, schedule->edges);
+    schedule->position = ohp_copy(arena, p->order.position, p->nodes, sizeof *schedule->position);
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t e = 0; e < mesh->edges; e++) {
-        uint32_t a = mesh->position[edges[e].from], b = mesh->position[edges[e].to], first = a < b ? a : b;
+    for (size_t e = 0; e < schedule->edges; e++) {
+        uint32_t a = schedule->position[edges[e].from], b = schedule->position[edges[e].to],
+                 first = a < b ? a : b;
         ends[e] = (ohp_edge){a, b};
         slots[e] = a == b ? 0 : row_of(p, first) + column_of(p, first, a + b - first);
     }
-    mesh->ends = ends;
-    mesh->slots = slots;
+    schedule->ends = ends;
+    schedule->slots = slots;
     return OHP_OK;
 }
 
-ohp_status ohp_mesh_analyse(ohp_arena *arena, size_t nodes, const ohp_edge *edges, size_t edge_count,
-                            const uint32_t *terminals, size_t terminal_count, ohp_mesh *mesh,
-                            ohp_error *error) {
+ohp_status ohp_star_mesh_analyse(ohp_arena *arena, size_t nodes, const ohp_edge *edges, size_t edge_count,
+                                 const uint32_t *terminals, size_t terminal_count, ohp_star_mesh *schedule,
+                                 ohp_error *error) {
     OHP_SCRATCH(scratch);
     plan p = {.nodes = nodes, .free_nodes = nodes - terminal_count};
-    *mesh = (ohp_mesh){nodes, edge_count, terminal_count};
+    *schedule = (ohp_star_mesh){.nodes = nodes, .edges = edge_count, .terminals = terminal_count};
     OHP_TRY(ohp_order(&scratch, nodes, edges, edge_count, terminals, terminal_count, &p.order, error));
     OHP_TRY(make_fronts(&scratch, &p, error));
-    OHP_TRY(lay_out(arena, &p, mesh, error));
+    OHP_TRY(lay_out(arena, &p, schedule, error));
     OHP_TRY(list_columns(&scratch, &p, error));
-    OHP_TRY(schedule(arena, &scratch, &p, mesh, error));
-    return place_edges(arena, &p, edges, mesh, error);
+    OHP_TRY(order_fronts(arena, &scratch, &p, schedule, error));
+    return place_edges(arena, &p, edges, schedule, error);
 }
 
-ohp_status ohp_mesh_start(ohp_arena *arena, const ohp_mesh *mesh, size_t width, bool differences,
-                          ohp_mesh_state *state, ohp_error *error) {
-    size_t to_eliminate = mesh->largest_block + OHP_STRIP * mesh->widest; /* a block's shares, and a tile */
-    size_t scratch = differences ? ohp_max(to_eliminate, mesh->widest * mesh->widest) : to_eliminate;
-    *state = (ohp_mesh_state){
-        .entries = OHP_NEW(arena, double, mesh->entries *width),
-        .inverse = OHP_NEW(arena, double, mesh->nodes *width),
-        .voltages = OHP_NEW(arena, double, ohp_round_up(mesh->nodes, OHP_STRIP) * width),
-        .lift = OHP_NEW(arena, double, mesh->nodes *width),
-        .differences = differences ? OHP_NEW(arena, double, mesh->entries *width) : NULL,
+ohp_status ohp_star_mesh_start(ohp_arena *arena, const ohp_star_mesh *schedule, size_t width, bool differences,
+                               ohp_star_mesh_state *state, ohp_error *error) {
+    size_t to_eliminate =
+        schedule->largest_block + OHP_STRIP * schedule->widest; /* a block's shares, and a tile */
+    size_t scratch = differences ? ohp_max(to_eliminate, schedule->widest * schedule->widest) : to_eliminate;
+    *state = (ohp_star_mesh_state){
+        .entries = OHP_NEW(arena, double, schedule->entries *width),
+        .inverse = OHP_NEW(arena, double, schedule->nodes *width),
+        .voltages = OHP_NEW(arena, double, ohp_round_up(schedule->nodes, OHP_STRIP) * width),
+        .injected = OHP_NEW(arena, double, schedule->nodes *width),
+        .differences = differences ? OHP_NEW(arena, double, schedule->entries *width) : NULL,
         .scratch = OHP_NEW(arena, double, scratch *width),
     };
     return ohp_arena_check(arena, error);

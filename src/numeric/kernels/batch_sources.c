@@ -1,33 +1,35 @@
-/* Carries sources through an eliminated mesh, into each node's lift. See mesh.h. */
+/* Carries sources through an eliminated network, into the current injected at each node. See star_mesh.h. */
 #include "numeric/kernels/front.h"
 
 /* A current into node k goes on to its neighbours, in its shares. */
-void KERNEL(carry_currents)(const ohp_mesh *mesh, ohp_mesh_state *state) {
+void KERNEL(carry_currents)(const ohp_star_mesh *schedule, ohp_star_mesh_state *state) {
     const real *entries = (const real *)state->entries, *inverse = (const real *)state->inverse;
-    real *lift = (real *)state->lift;
-    for (const ohp_front *front = mesh->fronts, *end = front + mesh->front_count; front < end; front++) {
-        const uint32_t *columns = mesh->columns + front->columns;
+    real *injected = (real *)state->injected;
+    for (const ohp_front *front = schedule->fronts, *end = front + schedule->front_count; front < end;
+         front++) {
+        const uint32_t *columns = schedule->columns + front->columns;
         for (size_t k = 0, width = front->pivots + front->tail; k < front->pivots; k++) {
             const real *g = entries + front->entry + k * front->stride;
-            real volts = lift[front->first + k] * inverse[front->first + k];
-            for (size_t c = k + 1; c < width; c++) lift[columns[c]] = real_fused(g[c], volts, lift[columns[c]]);
+            real volts = injected[front->first + k] * inverse[front->first + k];
+            for (size_t c = k + 1; c < width; c++)
+                injected[columns[c]] = real_fused(g[c], volts, injected[columns[c]]);
         }
     }
 }
 
 /* f(a, b) += (g(k, a) f(k, b) - f(k, a) g(k, b)) / total(k) */
-INLINE void star_emfs(const ohp_mesh *mesh, const ohp_front *star, ohp_mesh_state *state) {
+INLINE void star_emfs(const ohp_star_mesh *schedule, const ohp_front *star, ohp_star_mesh_state *state) {
     const real *g = (const real *)state->entries + star->entry + 1;
     real *flux = (real *)state->differences, *f = flux + star->entry + 1,
          scale = ((const real *)state->inverse)[star->first];
-    const uint32_t *target = mesh->targets + star->targets;
+    const uint32_t *target = schedule->targets + star->targets;
     for (size_t a = 0; a + 1 < star->tail; a++) {
         real share = g[a] * scale, emf = -f[a] * scale;
         for (size_t b = a + 1; b < star->tail; b++) flux[*target++] += real_fused(share, f[b], emf * g[b]);
     }
 }
 
-INLINE void block_emfs(const ohp_mesh *mesh, const ohp_front *block, ohp_mesh_state *state) {
+INLINE void block_emfs(const ohp_star_mesh *schedule, const ohp_front *block, ohp_star_mesh_state *state) {
     size_t pivots = block->pivots, stride = block->stride, width = pivots + block->tail;
     const real *g = (const real *)state->entries + block->entry,
                *inverse = (const real *)state->inverse + block->first;
@@ -45,30 +47,32 @@ INLINE void block_emfs(const ohp_mesh *mesh, const ohp_front *block, ohp_mesh_st
             for (size_t b = a + 1; b < width; b++) f[a * stride + b] += added[b];
             continue;
         }
-        landing to = landing_of(mesh, block, a - pivots);
+        target_row to = targets_of(schedule, block, a - pivots);
         for (size_t b = a + 1; b < width; b++) flux[to.row + to.list[b - pivots]] += added[b];
     }
 }
 
-void KERNEL(carry_emfs)(const ohp_mesh *mesh, ohp_mesh_state *state, const double *fluxes, size_t count) {
-    real *flux = (real *)state->differences, *lift = (real *)state->lift;
-    memset(flux, 0, mesh->entries * sizeof *flux);
+void KERNEL(carry_emfs)(const ohp_star_mesh *schedule, ohp_star_mesh_state *state, const double *fluxes,
+                        size_t count) {
+    real *flux = (real *)state->differences, *injected = (real *)state->injected;
+    memset(flux, 0, schedule->entries * sizeof *flux);
     for (size_t e = 0; e < count; e++)
-        flux[mesh->slots[e]] +=
-            ((const real *)fluxes)[e] * (mesh->ends[e].from <= mesh->ends[e].to ? 1.0 : -1.0);
-    for (const ohp_front *front = mesh->fronts, *end = front + mesh->front_count; front < end; front++) {
+        flux[schedule->slots[e]] +=
+            ((const real *)fluxes)[e] * (schedule->ends[e].from <= schedule->ends[e].to ? 1.0 : -1.0);
+    for (const ohp_front *front = schedule->fronts, *end = front + schedule->front_count; front < end;
+         front++) {
         if (front->stride)
-            block_emfs(mesh, front, state);
+            block_emfs(schedule, front, state);
         else
-            star_emfs(mesh, front, state);
+            star_emfs(schedule, front, state);
         for (size_t k = 0; k < front->pivots; k++)
             for (size_t c = k + 1; c < front->pivots + front->tail; c++)
-                lift[front->first + k] += flux[front->entry + k * front->stride + c];
+                injected[front->first + k] += flux[front->entry + k * front->stride + c];
     }
-    for (size_t a = 0; a < mesh->terminals; a++) {
-        for (size_t b = a + 1; b < mesh->terminals; b++) {
-            lift[mesh->outside.first + a] += flux[ohp_mesh_between(mesh, a, b)];
-            lift[mesh->outside.first + b] -= flux[ohp_mesh_between(mesh, a, b)];
+    for (size_t a = 0; a < schedule->terminals; a++) {
+        for (size_t b = a + 1; b < schedule->terminals; b++) {
+            injected[schedule->reduced.first + a] += flux[ohp_star_mesh_between(schedule, a, b)];
+            injected[schedule->reduced.first + b] -= flux[ohp_star_mesh_between(schedule, a, b)];
         }
     }
 }
