@@ -1,3 +1,4 @@
+/* A network from a file: a list of edges, or a square matrix with a row and a column per node. */
 #include <math.h>
 #include <string.h>
 
@@ -8,6 +9,8 @@
 typedef struct {
     ohp_file file;
 } config;
+
+/* ---- A list ---- */
 
 static ohp_status read_column(ohp_arena *arena, const ohp_table *table, size_t column, const ohp_param *rule,
                               const double **values, ohp_error *error) {
@@ -23,7 +26,9 @@ static ohp_status read_ends(ohp_arena *arena, const config *c, ohp_network *netw
     long from = table->names ? ohp_table_find(table, "from") : 0,
          to = table->names ? ohp_table_find(table, "to") : 1;
     if (from == OHP_UNSET || to == OHP_UNSET || (!table->names && table->columns != 2))
-        return ohp_blame(error, &c->file, "%s needs a header with the columns from and to", table->path);
+        return ohp_blame(error, &c->file,
+                         "%s needs a header with the columns from and to, or else must be a square matrix",
+                         table->path);
     ohp_param node = {.type = OHP_INTEGER, .max = (double)ohp_most_nodes(table->rows) - 1};
     const double *ends[2];
     OHP_TRY(read_column(arena, table, (size_t)from, &node, &ends[0], error));
@@ -113,36 +118,129 @@ static ohp_status read_key(ohp_arena *arena, const ohp_table *table, const ohp_p
     return read_column(arena, table, (size_t)column, param, &given->values, error);
 }
 
-static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_request *request,
-                       ohp_network *network, ohp_error *error) {
-    const config *c = values;
+static ohp_status read_list(ohp_arena *arena, const config *c, const ohp_kind *device, ohp_network *network,
+                            ohp_error *error) {
     const ohp_table *table = c->file.table;
     bool *taken = OHP_NEW(arena, bool, table->columns);
-    *network = (ohp_network){0, table->rows, OHP_NEW(arena, ohp_edge, table->rows),
-                             .columns = OHP_NEW(arena, ohp_device_column, table->columns), .path = table->path};
+    *network = (ohp_network){.edge_count = table->rows,
+                             .edges = OHP_NEW(arena, ohp_edge, table->rows),
+                             .columns = OHP_NEW(arena, ohp_device_column, table->columns),
+                             .path = table->path};
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(read_ends(arena, c, network, taken, error));
-    if (*request->units != OHP_UNSET && (size_t)*request->units != network->nodes)
-        return ohp_blame(error, request->units, "%ld does not match %s, which has %zu nodes", *request->units,
-                         table->path, network->nodes);
     OHP_TRY(read_points(arena, table, network, taken, error));
-    OHP_EACH_PARAM(param, request->device) {
+    OHP_EACH_PARAM(param, device) {
         OHP_TRY(read_key(arena, table, param, network, taken, error));
     }
     bool any_read = network->column_count > 0;
     OHP_TRY(read_key(arena, table, &(ohp_param){"capacitance", 0, OHP_REAL, .max = 1e100, .unit = "F"}, network,
                      taken, error));
-    return check_unread(c, request->device, taken, any_read, error);
+    return check_unread(c, device, taken, any_read, error);
+}
+
+/* ---- A matrix ---- */
+
+/* How far a matrix that was computed or printed may be from symmetric, as a share of each entry. */
+static const double ROUNDING = 1e-9;
+
+/* A first column with no name holds the nodes' labels. */
+static size_t label_columns(const ohp_table *table) { return table->names && ohp_is_unnamed(table, 0); }
+
+/* Two rows of two whole numbers could be either, and are a list of two edges. */
+static bool is_matrix(const ohp_table *table) {
+    if (table->names)
+        return table->columns == table->rows + label_columns(table) &&
+               ohp_table_find(table, "from") == OHP_UNSET;
+    bool is_list = table->columns == 2;
+    for (size_t i = 0; is_list && table->rows == 2 && i < 4; i++)
+        is_list = table->values[i] == floor(table->values[i]);
+    return table->columns == table->rows && !is_list;
+}
+
+/* A matrix is symmetric, or else has only one of its triangles filled in. Its diagonal joins nothing. */
+static ohp_status check_matrix(const ohp_table *table, const double *g, bool *symmetric, ohp_error *error) {
+    size_t n = table->rows;
+    bool above = false, below = false;
+    for (size_t i = 0; i < n * n; i++) {
+        above |= g[i] != 0 && i / n < i % n;
+        below |= g[i] != 0 && i / n > i % n;
+    }
+    *symmetric = above && below;
+    for (size_t i = 0; i < n * n; i++) {
+        size_t row = i / n, column = i % n;
+        double opposite = g[column * n + row];
+        if (row != column && (g[i] < 0 || g[i] > 1e100))
+            (void)ohp_fail(error, OHP_BAD_INPUT, "%g is not a conductance between two nodes (0 to 1e100)",
+                           g[i]);
+        else if (*symmetric && fabs(g[i] - opposite) > ROUNDING * fabs(g[i]))
+            (void)ohp_fail(error, OHP_BAD_INPUT,
+                           "this is %g, but %g across the diagonal; give a symmetric or triangular matrix, or "
+                           "a list with the header from,to",
+                           g[i], opposite);
+        else
+            continue;
+        return ohp_table_locate(table, row, column + label_columns(table), error);
+    }
+    return OHP_OK;
+}
+
+/* Each entry that is not 0 is an edge from its row to its column; of a symmetric pair, the upper one. */
+static ohp_status read_matrix(ohp_arena *arena, const config *c, const ohp_kind *device, ohp_network *network,
+                              ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_table *table = c->file.table;
+    size_t n = table->rows, most = 0;
+    ohp_columns columns = {.count = n, .index = OHP_NEW(&scratch, size_t, n)};
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t i = 0; i < n; i++) columns.index[i] = i + label_columns(table);
+    const double *g = NULL;
+    bool symmetric = false, weighted = false;
+    OHP_TRY(ohp_table_numbers(&scratch, table, &columns, n, &g, error));
+    OHP_TRY(check_matrix(table, g, &symmetric, error));
+    for (size_t i = 0; i < n * n; i++) most += g[i] != 0;
+    double *conductances = OHP_NEW(arena, double, most);
+    ohp_device_column column = {.name = "conductance", .values = conductances};
+    *network = (ohp_network){.nodes = n,
+                             .edges = OHP_NEW(arena, ohp_edge, most),
+                             .columns = ohp_copy(arena, &column, 1, sizeof column),
+                             .path = table->path};
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (uint32_t from = 0; from < n; from++)
+        for (uint32_t to = symmetric ? from : 0; to < n; to++) {
+            if (from == to || g[from * n + to] == 0) continue;
+            weighted |= g[from * n + to] != 1;
+            conductances[network->edge_count] = g[from * n + to];
+            network->edges[network->edge_count++] = (ohp_edge){.from = from, .to = to};
+        }
+    network->column_count = weighted;
+    if (!network->edge_count) return ohp_blame(error, &c->file, "the matrix in %s joins no nodes", table->path);
+    if (!weighted || ohp_param_find(device, column.name)) return OHP_OK;
+    return ohp_blame(
+        error, &c->file,
+        "%s holds conductances, which need the device `resistor`; for `%s`, give a matrix of 0 and 1",
+        table->path, device->name);
+}
+
+/* ---- Either ---- */
+
+static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_request *request,
+                       ohp_network *network, ohp_error *error) {
+    const config *c = values;
+    OHP_TRY(is_matrix(c->file.table) ? read_matrix(arena, c, request->device, network, error)
+                                     : read_list(arena, c, request->device, network, error));
+    if (*request->units == OHP_UNSET || (size_t)*request->units == network->nodes) return OHP_OK;
+    return ohp_blame(error, request->units, "%ld does not match %s, which has %zu nodes", *request->units,
+                     network->path, network->nodes);
 }
 
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, file), OHP_FILE, NULL,
      "A table with the columns from and to (node numbers, from 0), then any device keys, and capacitance. The "
-     "columns from_x, "
-     "from_y, "
-     "to_x and to_y place the nodes.",
+     "columns from_x, from_y, to_x and to_y place the nodes. Or a square matrix, symmetric or triangular: of 0 "
+     "and 1 for any device, or of conductances for resistors.",
      .flags = OHP_REQUIRED},
     {0},
 };
 
-const ohp_network_kind ohp_edge_list = {{"edges", "An edge list from a file.", PARAMS, sizeof(config)}, make};
+const ohp_network_kind ohp_edge_list = {
+    {"edges", "An edge list or a matrix from a file.", PARAMS, sizeof(config)}, make};
