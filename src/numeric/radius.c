@@ -10,11 +10,14 @@
 #include "numeric/sparse.h"
 
 /* The outer eigenvalues of a random matrix crowd on a circle. Asked for just one, ARPACK often settles on a
- * neighbour of the largest. */
-enum { WANTED = 12, BASIS = 60, MOST_RESTARTS = 300, ARNOLDI_FROM = 128, MOST_DENSE = 8000 };
+ * neighbour of the largest. Such a matrix takes about a dozen restarts. */
+enum { WANTED = 12, BASIS = 60, MOST_RESTARTS = 40, ARNOLDI_FROM = 128, MOST_DENSE = 1000 };
 /* Arnoldi runs on a power of the matrix, which spreads that circle out: a product costs far less than keeping a
  * vector orthogonal to the basis. */
 enum { POWER = 15 };
+/* For Gelfand's formula: windows in applications of the power, and the relative change from one to the next. */
+enum { FIRST_WINDOW = 256, LAST_WINDOW = 16384 };
+static const double SETTLED = 1e-6, GOOD_ENOUGH = 1e-3;
 
 typedef struct {
     const ohp_kernels *kernels;
@@ -57,16 +60,22 @@ static void apply(power *p, const tools *t, const double *x, double *y) {
     memcpy(y, p->layer.next, p->nodes * sizeof *y);
 }
 
+/* Applies the power to x in place, rescales x to a peak of 1, and returns the peak that it had. */
+static double grow(power *p, const tools *t, double *x) {
+    apply(p, t, x, x);
+    double peak = 0;
+    for (size_t i = 0; i < p->nodes; i++) peak = fabs(x[i]) > peak ? fabs(x[i]) : peak;
+    for (size_t i = 0; peak > 0 && i < p->nodes; i++) x[i] *= 1 / peak;
+    return peak;
+}
+
 /* Sets the gain to about 1 / radius, as ARPACK's test of convergence is absolute for tiny eigenvalues. */
 static void balance(power *p, const tools *t, double largest_weight, double *start) {
     double gain = 1 / largest_weight;
     for (size_t round = 0; round < 3; round++) {
         ohp_lanes_set(&p->layer.gain, 1, 0, gain);
-        apply(p, t, start, start);
-        double peak = 0;
-        for (size_t i = 0; i < p->nodes; i++) peak = fmax(peak, fabs(start[i]));
+        double peak = grow(p, t, start);
         if (peak == 0) return;
-        for (size_t i = 0; i < p->nodes; i++) start[i] /= peak;
         gain /= pow(peak, 1.0 / POWER);
     }
 }
@@ -115,6 +124,34 @@ static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, doubl
     return OHP_OK;
 }
 
+/* Gelfand's formula: the radius is the rate at which |W^k x| grows in the long run. Unlike Arnoldi's method, it
+ * need not tell the outer eigenvalues apart, and in a long ring hundreds of them nearly coincide. The log
+ * growth is averaged over windows that double in length, with a taper that cancels its beats. */
+static ohp_status growth_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
+    OHP_SCRATCH(scratch);
+    power p;
+    double *x = OHP_NEW(&scratch, double, matrix->nodes), rate = INFINITY, change = INFINITY;
+    OHP_TRY(prepare(&scratch, matrix, t, &p, x));
+    for (size_t i = 0; i < p.nodes; i++) x[i] = fabs(x[i]); /* near the answer, if no weight is negative */
+    for (size_t window = FIRST_WINDOW; window <= LAST_WINDOW && !(change < SETTLED); window *= 2) {
+        double sum = 0;
+        for (size_t k = 0; k < window; k++) {
+            OHP_TRY(ohp_watch_check(t->watch, t->error));
+            double peak = grow(&p, t, x);
+            *radius = 0;
+            if (peak == 0) return OHP_OK;
+            sum += (1 - cos(2 * M_PI * (double)k / (double)window)) * log(peak);
+        }
+        change = fabs(sum / (double)(window * POWER) - rate);
+        rate = sum / (double)(window * POWER);
+    }
+    *radius = exp(rate) / p.layer.gain.lane[0];
+    if (change < GOOD_ENOUGH) return OHP_OK;
+    return ohp_fail(t->error, OHP_FAILED,
+                    "the spectral radius of %zu nodes did not converge; set weight_scale instead",
+                    matrix->nodes);
+}
+
 static ohp_status connected_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
     *radius = NAN;
     if (ohp_sparse_links(matrix) <= matrix->nodes)
@@ -122,8 +159,8 @@ static ohp_status connected_radius(const ohp_sparse *matrix, const tools *t, dou
     else if (matrix->nodes >= ARNOLDI_FROM)
         OHP_TRY(arnoldi_radius(matrix, t, radius));
     if (!isnan(*radius)) return OHP_OK;
-    if (matrix->nodes <= MOST_DENSE) return dense_radius(matrix, radius, t->error);
-    return ohp_fail(t->error, OHP_FAILED, "the spectral radius of %zu nodes did not converge", matrix->nodes);
+    return matrix->nodes <= MOST_DENSE ? dense_radius(matrix, radius, t->error)
+                                       : growth_radius(matrix, t, radius);
 }
 
 /* Copies the links within one component into `part`. `local` numbers each node within its component. */

@@ -36,6 +36,7 @@ size_t ohp_sliced_slot(const ohp_sliced *sliced, size_t from, size_t to, size_t 
 ohp_status ohp_sparse_components(const ohp_sparse *matrix, uint32_t *component, size_t *count,
                                  ohp_error *error);
 
-/* The largest magnitude among the eigenvalues. It is exactly zero if no cycle exists. */
+/* The largest magnitude among the eigenvalues. It is exactly zero if no cycle exists. For a large matrix that
+ * is nearly a ring, it is good to about five digits. */
 ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kernels, ohp_watch *watch,
                                double *radius, ohp_error *error);

@@ -96,6 +96,19 @@ def test_a_cycle_is_rescaled_by_its_geometric_mean(ohmpond):
     assert np.exp(np.log(np.abs(w[w != 0])).mean()) == pytest.approx(1.25, rel=1e-13)
 
 
+@pytest.mark.heavy
+def test_a_long_ring_with_jumps_is_rescaled(ohmpond):
+    """With unit weights and jumps of 5, the radius solves r^5 = 2 r^4 + 1. Many eigenvalues nearly reach it."""
+    ohmpond.simulate({"units": 10_000, "topology": "cycle_with_jumps"}, [0.0], "--network", "links.csv")
+    unscaled = np.abs(np.roots([1, -2, 0, 0, 0, -1])).max()
+    assert ohmpond.read_columns("links.csv")["weight"] == pytest.approx(0.9 / unscaled, rel=1e-5)
+
+
+def test_a_ring_of_random_weights_with_few_jumps_is_rescaled(ohmpond):
+    w = matrix_of(ohmpond, {"units": 1200, "topology": "cycle_with_jumps", "jump": 400, "weights": "uniform"})
+    assert radius(w[::400, ::400]) == pytest.approx(0.9, rel=1e-5)  # the jumps far outweigh the ring
+
+
 def test_topologies_have_their_shapes(ohmpond):
     def links(**reservoir):
         return matrix_of(ohmpond, {"units": 40} | reservoir)
