@@ -2,20 +2,12 @@
 
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-/* By device and inode, so that links and other spellings count. */
-static bool is_file(const char *path, const struct stat *file) {
-    struct stat other;
-    if (!path || (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other))) return false;
-    return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
-static bool is_read(const arguments *given, const char *path, const struct stat *file) {
-    const char *paths[] = {given->operands[0], given->operands[1], given->values[SPEC], given->values[DATA],
-                           given->values[FUTURE]};
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
-        if (is_file(paths[i], file)) return true;
+static bool is_read(const arguments *given, const char *path) {
+    const char *inputs[] = {given->operands[0], given->operands[1], given->values[SPEC], given->values[DATA],
+                            given->values[FUTURE]};
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        if (inputs[i] && ohp_input_includes(inputs[i], path)) return true;
     return ohp_spec_names_file(given->spec, path);
 }
 
@@ -30,7 +22,7 @@ ohp_status refuse_overwriting(const arguments *given, ohp_error *error) {
                               OPTIONS[WRITTEN[i]].name, path);
         struct stat file;
         if (!path || strcmp(path, "-") == 0 || stat(path, &file) || !S_ISREG(file.st_mode)) continue;
-        if (is_read(given, path, &file))
+        if (is_read(given, path))
             return refuse("%.200s is also an input, which writing would destroy; give the output another name",
                           path);
     }

@@ -75,6 +75,8 @@ ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error
  * from, to and weight for a list of links. */
 ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *values, size_t rows,
                               size_t columns, const char *const *names, ohp_error *error);
+/* Whether reading `input`, which may be a folder, a pattern or FILE:FIRST-LAST, reads the file at `path`. */
+bool ohp_input_includes(const char *input, const char *path);
 /* Whether any of its values is a path to this existing file, which writing an output there would destroy. */
 bool ohp_spec_names_file(const ohp_spec *spec, const char *path);
 void ohp_spec_free(ohp_spec *spec);

@@ -1,6 +1,6 @@
 #include "api/call.h"
 #include "api/reservoir.h"
-#include "io/decode.h"
+#include "io/input.h"
 #include "io/output.h"
 #include "io/table.h"
 #include "report/figures/simulation.h"
@@ -57,7 +57,9 @@ static ohp_status build(const char *path, const ohp_options *options, maze *m, o
     size_t size = 0;
     if (ohp_read_at_most(&m->arena, path, MOST_MEBIBYTES, &bytes, &size, error))
         return ohp_error_prefix(error, "%s: ", path);
-    OHP_TRY(ohp_decode(&m->arena, path, bytes, size, ohp_encoding(options), &m->text, error));
+    char *text = NULL;
+    OHP_TRY(ohp_decode(&m->arena, path, bytes, size, ohp_encoding(options), &text, error));
+    m->text = text;
     OHP_TRY(ohp_spec_parse(SPEC, &m->spec, error));
     OHP_TRY(ohp_spec_override(m->spec, "reservoir.network.layout",
                               &(ohp_node){.text = m->text, .origin = m->spec->file->origin}, error));

@@ -1,13 +1,13 @@
-#include "io/decode.h"
-
+/* Turns a file's bytes into text. */
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
 #include "io/csv/cursor.h"
+#include "io/input.h"
 
 ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, size_t size, const char *encoding,
-                      const char **text, ohp_error *error) {
+                      char **text, ohp_error *error) {
     size_t room = encoding ? 4 * size : size;
     char *start = ohp_alloc(arena, room + 1, 1), *end = start, *input = (char *)bytes;
     OHP_TRY(ohp_arena_check(arena, error));

@@ -5,18 +5,9 @@
 
 #include "io/table_source.h"
 #include "io/text.h"
+#include "io/units.h"
 
 typedef enum { UNLIKE, WITHOUT_UNIT, ANY_CASE, EXACT } likeness;
-
-/* The length of "Time" in "Time (s)", "Time[s]" or "Time / s". */
-static size_t length_without_unit(const char *name) {
-    size_t length = strlen(name);
-    char last = length ? name[length - 1] : '\0';
-    const char *unit = last == ']' ? strrchr(name, '[') : last == ')' ? strchr(name, '(') : strstr(name, " / ");
-    if (unit) length = (size_t)(unit - name);
-    while (length && isspace((unsigned char)name[length - 1])) length--;
-    return length;
-}
 
 /* fnmatch will not do, because brackets in a name are units. */
 static bool matches(const char *pattern, const char *name, size_t length) {
@@ -41,7 +32,7 @@ static likeness compare(const ohp_table *table, size_t column, const char *patte
     const char *name = table->names ? table->names[column] : "";
     if (strcmp(pattern, name) == 0) return EXACT;
     if (matches(pattern, name, strlen(name))) return ANY_CASE;
-    return matches(pattern, name, length_without_unit(name)) ? WITHOUT_UNIT : UNLIKE;
+    return matches(pattern, name, ohp_length_without_unit(name)) ? WITHOUT_UNIT : UNLIKE;
 }
 
 static int by_name(const void *first, const void *second) {
@@ -57,8 +48,8 @@ const char ***ohp_sort_names(ohp_arena *arena, const char **names, size_t count)
 
 static int to_name(const void *name, const void *entry) { return strcmp(name, **(const char **const *)entry); }
 
-/* The one column of a file with just this name, or OHP_UNSET. A model looks up each of its inputs, so it takes
- * no walk through the header. */
+/* The only column with exactly this name, or OHP_UNSET. It is a binary search because a model looks up each of
+ * its inputs, and may have thousands. */
 static long find_unique(const ohp_table *table, const char *name) {
     const char ***sorted = table->source ? table->source->by_name : NULL;
     const char ***found = sorted ? bsearch(name, sorted, table->columns, sizeof *sorted, to_name) : NULL;
@@ -153,7 +144,7 @@ static ohp_status take_pattern(const selection *chosen, const char *pattern, ohp
 static ohp_status take_numeric(const selection *chosen, ohp_error *error) {
     const ohp_table *table = chosen->table;
     for (size_t column = 0; column < table->columns; column++)
-        if (!table->source || table->source->numeric[column]) take(chosen, column);
+        if (ohp_table_is_numeric(table, column)) take(chosen, column);
     if (chosen->columns->count) return OHP_OK;
     return ohp_fail(error, OHP_BAD_INPUT, "%s: has no numeric column", table->path);
 }
@@ -161,7 +152,7 @@ static ohp_status take_numeric(const selection *chosen, ohp_error *error) {
 ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_list *patterns,
                             ohp_columns *columns, ohp_error *error) {
     *columns = (ohp_columns){.index = OHP_NEW(arena, size_t, table->columns)};
-    selection chosen = {table, columns, OHP_NEW(arena, bool, table->columns)};
+    selection chosen = {.table = table, .columns = columns, .taken = OHP_NEW(arena, bool, table->columns)};
     OHP_TRY(ohp_arena_check(arena, error));
     if (!patterns || !patterns->count) return take_numeric(&chosen, error);
     for (size_t i = 0; i < patterns->count; i++)
@@ -181,5 +172,5 @@ ohp_list ohp_split_patterns(ohp_arena *arena, const char *text) {
         texts[count++] = ohp_format(arena, "%.*s", (int)kept, text);
         if (!text[length]) break;
     }
-    return (ohp_list){count, .texts = texts};
+    return (ohp_list){.count = count, .texts = texts};
 }

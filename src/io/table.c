@@ -7,6 +7,7 @@
 #include "io/numpy/npy.h"
 #include "io/table_source.h"
 #include "io/text.h"
+#include "io/time/clock.h"
 
 static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t size, ohp_table *table,
                                  ohp_error *error) {
@@ -16,66 +17,121 @@ static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t siz
         return ohp_fail(error, OHP_BAD_INPUT, "%s: the array is empty", table->path);
     double *values = OHP_NEW(arena, double, array.rows *array.columns);
     bool *numeric = OHP_NEW(arena, bool, array.columns);
-    const ohp_table_source *source = ohp_copy(arena, &(ohp_table_source){numeric}, 1, sizeof *source);
+    const ohp_table_source *source =
+        ohp_copy(arena, &(ohp_table_source){.numeric = numeric}, 1, sizeof *source);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_npy_values(&array, values);
     for (size_t column = 0; column < array.columns; column++)
         for (size_t row = 0; row < array.rows && !numeric[column]; row++)
             numeric[column] = !isnan(values[row * array.columns + column]);
-    *table = (ohp_table){table->path, array.rows, array.columns, .values = values, .source = source};
+    *table = (ohp_table){
+        .path = table->path, .rows = array.rows, .columns = array.columns, .values = values, .source = source};
     return OHP_OK;
 }
 
-/* Each step can be undone, so a change to any one word changes the digest. */
-static uint64_t mix(uint64_t digest, uint64_t word) {
-    digest = (digest ^ word) * 0x9E3779B97F4A7C15;
-    return digest ^ digest >> 32;
+/* Each step is invertible, so a change to any one word changes the checksum. */
+static uint64_t mix(uint64_t sum, uint64_t word) {
+    sum = (sum ^ word) * 0x9E3779B97F4A7C15;
+    return sum ^ sum >> 32;
 }
 
-static uint64_t digest_of(const ohp_table *table) {
-    uint64_t digest = mix(mix(1, table->rows), table->columns);
-    for (size_t column = 0; table->names && column < table->columns; column++)
-        for (size_t i = 0, length = strlen(table->names[column]); i <= length; i++)
-            digest = mix(digest, (unsigned char)table->names[column][i]);
-    for (size_t i = 0; i < table->rows * table->columns; i++) {
+static uint64_t mix_words(uint64_t sum, const void *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
-        memcpy(&bits, &table->values[i], sizeof bits);
-        digest = mix(digest, bits);
+        memcpy(&bits, (const char *)words + i * sizeof bits, sizeof bits);
+        sum = mix(sum, bits);
     }
-    return digest;
+    return sum;
+}
+
+static uint64_t mix_text(uint64_t sum, const char *text) {
+    do sum = mix(sum, (unsigned char)*text);
+    while (*text++);
+    return sum;
+}
+
+/* Dates order the rows but are not among the values, so a file that has any counts by its text too. */
+static uint64_t mix_dates(uint64_t sum, const ohp_table *file) {
+    for (size_t column = 0; column < file->columns; column++) {
+        if (!ohp_is_dated(file, column)) continue;
+        const char *body = file->source->rows[0];
+        size_t words = strlen(body) / sizeof sum;
+        return mix_text(mix_words(sum, body, words), body + words * sizeof sum);
+    }
+    return sum;
+}
+
+static uint64_t checksum_of(const ohp_table *table) {
+    uint64_t sum = mix(mix(1, table->rows), table->columns);
+    for (size_t column = 0; table->names && column < table->columns; column++)
+        sum = mix_text(sum, table->names[column]);
+    sum = mix_words(sum, table->values, table->rows * table->columns);
+    if (!table->source || !table->source->parts) return mix_dates(sum, table);
+    for (size_t i = 0; i < table->source->files; i++)
+        sum = mix_dates(mix(sum, table->source->starts[i]), &table->source->parts[i]);
+    return sum;
+}
+
+static ohp_status read_file(ohp_arena *arena, const char *path, ohp_lines lines, const char *encoding,
+                            ohp_table *table, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    char *bytes = NULL, *text = NULL;
+    size_t size = 0;
+    table->path = strcmp(path, "-") == 0 ? "standard input" : path;
+    if (ohp_read_bytes(&scratch, path, &bytes, &size, error))
+        return ohp_error_prefix(error, "%s: ", table->path);
+    if (ohp_is_npy(bytes, size) || ohp_has_extension(path, ".npy"))
+        return lines.first || lines.last
+                   ? ohp_fail(error, OHP_BAD_INPUT, "%s: an array has no lines to pick", path)
+                   : table_from_npy(arena, bytes, size, table, error);
+    if (ohp_decode(arena, table->path, bytes, size, encoding, &text, error) == OHP_OK)
+        return ohp_table_from_text(arena, text, lines, table, error);
+    OHP_TRY(ohp_refuse_known_format(table->path, bytes, size, error));
+    return error->status;
 }
 
 ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encoding, const ohp_table **table,
                           ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    char *bytes = NULL;
-    size_t size = 0;
-    ohp_table *read = OHP_NEW(arena, ohp_table, 1);
+    ohp_inputs inputs;
+    OHP_TRY(ohp_find_inputs(arena, path, &inputs, error));
+    ohp_table *parts = OHP_NEW(arena, ohp_table, inputs.count + inputs.is_set), *whole = parts;
     OHP_TRY(ohp_arena_check(arena, error));
-    read->path = ohp_format(arena, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
-    if (ohp_read_bytes(&scratch, path, &bytes, &size, error))
-        return ohp_error_prefix(error, "%s: ", read->path);
-    OHP_TRY(ohp_is_npy(bytes, size) || ohp_has_extension(path, ".npy")
-                ? table_from_npy(arena, bytes, size, read, error)
-                : ohp_table_from_text(arena, bytes, size, encoding, read, error));
-    read->digest = digest_of(read);
-    *table = read;
+    for (size_t i = 0; i < inputs.count; i++)
+        OHP_TRY(read_file(arena, inputs.files[i], inputs.lines, encoding, &parts[i], error));
+    if (inputs.is_set) {
+        whole += inputs.count;
+        whole->path = inputs.name;
+        OHP_TRY(ohp_table_stack(arena, parts, inputs.count, whole, error));
+    }
+    whole->checksum = checksum_of(whole);
+    *table = whole;
     return OHP_OK;
 }
 
 const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table) {
-    ohp_table copy = {ohp_format(arena, "%s", table->path),
-                      table->rows,
-                      table->columns,
-                      table->names ? OHP_NEW(arena, const char *, table->columns) : NULL,
-                      ohp_copy(arena, table->values, table->rows * table->columns, sizeof(double)),
-                      table->digest ? table->digest : digest_of(table)};
+    ohp_table copy = {.path = ohp_format(arena, "%s", table->path),
+                      .rows = table->rows,
+                      .columns = table->columns,
+                      .names = table->names ? OHP_NEW(arena, const char *, table->columns) : NULL,
+                      .values = ohp_copy(arena, table->values, table->rows * table->columns, sizeof(double)),
+                      .checksum = table->checksum ? table->checksum : checksum_of(table)};
     for (size_t i = 0; copy.names && i < copy.columns; i++)
         copy.names[i] = ohp_format(arena, "%s", table->names[i]);
     return ohp_copy(arena, &copy, 1, sizeof copy);
 }
 
+bool ohp_table_is_numeric(const ohp_table *table, size_t column) {
+    return !table->source || table->source->numeric[column];
+}
+
+const char *ohp_table_unit(const ohp_table *table, size_t column) {
+    table = ohp_table_part(table, &(size_t){0});
+    return table->source && table->source->units && column < table->columns ? table->source->units[column] : "";
+}
+
 ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
+    table = ohp_table_part(table, &row);
+    if (column == table->columns) return ohp_error_prefix(error, "%s: ", table->path);
     if (!ohp_table_is_text(table))
         return ohp_error_prefix(error, "%s: row %zu, column %zu: ", table->path, row + 1, column + 1);
     size_t line = ohp_line_number(table->source->text, table->source->rows[row]);
@@ -102,13 +158,15 @@ ohp_status ohp_table_refuse(const ohp_table *table, size_t row, size_t column, o
     const char *text = ohp_table_text(&scratch, table, row, column);
     if (*text)
         ohp_error_set(error, OHP_BAD_INPUT, NULL, "\"%.80s\" %s", text,
-                      fault_of((ohp_cell){text, strlen(text)}, row == 0));
+                      fault_of((ohp_cell){.text = text, .length = strlen(text)}, row == 0));
     else
         ohp_error_set(error, OHP_BAD_INPUT, NULL, "the cell is empty, where a number is needed");
     return ohp_table_locate(table, row, column, error);
 }
 
 const char *ohp_table_text(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {
+    table = ohp_table_part(table, &row);
+    if (column == table->columns) return table->path;
     if (ohp_table_is_text(table)) return ohp_table_cell(arena, table, row, column);
     return ohp_format(arena, "%s", ohp_shortest(table->values[row * table->columns + column]).text);
 }

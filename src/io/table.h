@@ -9,7 +9,7 @@ typedef struct ohp_table {
     size_t rows, columns;
     const char **names;   /* one per column, or NULL without a header */
     const double *values; /* rows x columns; NaN where a cell is empty or is not a number */
-    uint64_t digest;      /* of the names and values, so that a study notices when its data changes */
+    uint64_t checksum;    /* of the names and values, so that a study notices when its data changes */
     const struct ohp_table_source *source; /* where each cell came from, for messages */
 } ohp_table;
 
@@ -18,7 +18,8 @@ typedef struct {
     size_t *index;
 } ohp_columns;
 
-/* "-" is standard input. `encoding` is an iconv name, or NULL for UTF-8. */
+/* `path` is as ohp_find_inputs takes it, and "-" is standard input. `encoding` is an iconv name, or NULL for
+ * UTF-8. */
 ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encoding, const ohp_table **table,
                           ohp_error *error);
 
@@ -26,6 +27,10 @@ ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encodi
  * With no patterns, it picks every numeric column. */
 ohp_status ohp_table_select(ohp_arena *arena, const ohp_table *table, const ohp_list *patterns,
                             ohp_columns *columns, ohp_error *error);
+/* Whether a column has numbers, and at least as many of them as words and dates. */
+bool ohp_table_is_numeric(const ohp_table *table, size_t column);
+/* What the row of units says of a column, or "". */
+const char *ohp_table_unit(const ohp_table *table, size_t column);
 /* Its name in the header, or "column 3". */
 const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t column);
 /* What picks this column out again: its name, or else its number. */

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/table.h"
 
@@ -98,18 +97,21 @@ const ohp_node *ohp_spec_tree(ohp_arena *arena, const ohp_spec *spec) {
     return ohp_node_overlay(arena, spec->file, spec->overrides);
 }
 
-static bool names_file(const ohp_node *node, const struct stat *file) {
+static bool names_file(const ohp_node *node, const char *path) {
     OHP_SCRATCH(scratch);
     for (size_t i = 0; i < node->count; i++)
-        if (names_file(node->children[i], file)) return true;
-    struct stat named;
-    return node->text && stat(ohp_node_file_path(&scratch, node), &named) == 0 &&
-           named.st_dev == file->st_dev && named.st_ino == file->st_ino;
+        if (names_file(node->children[i], path)) return true;
+    if (!node->text) return false;
+    const char *input = ohp_node_file_path(&scratch, node);
+    ohp_inputs found;
+    /* Under another key, a word that happens to name a folder or to match files is no path. */
+    bool is_path = (node->key && strcmp(node->key, "file") == 0) ||
+                   (ohp_find_inputs(&scratch, input, &found, &(ohp_error){0}) == OHP_OK && !found.is_set);
+    return is_path && ohp_input_includes(input, path);
 }
 
 bool ohp_spec_names_file(const ohp_spec *spec, const char *path) {
-    struct stat file;
-    return stat(path, &file) == 0 && (names_file(spec->file, &file) || names_file(spec->overrides, &file));
+    return names_file(spec->file, path) || names_file(spec->overrides, path);
 }
 
 void ohp_spec_free(ohp_spec *spec) {

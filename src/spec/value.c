@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "io/table.h"
 #include "io/text.h"
@@ -53,7 +52,7 @@ static ohp_status read_file(ohp_shelf *shelf, const ohp_param *param, const ohp_
         *table = ohp_table_copy(shelf->arena, node->table); /* the spec may be freed first */
     else if (!node->origin->folder)
         return ohp_fail(error, OHP_BAD_INPUT, "the contents of %s are missing", path);
-    else if (param->words && strcmp(path, "-") != 0 && access(path, F_OK) != 0)
+    else if (param->words && !ohp_input_exists(path))
         return refuse(param, path, "a file", error);
     else
         OHP_TRY(ohp_table_read(shelf->arena, path, shelf->encoding, table, error));
@@ -168,7 +167,7 @@ void ohp_value_print(FILE *stream, const ohp_param *param, const void *field) {
     else if (param->type == OHP_TEXT)
         ohp_write_field(stream, *(const char *const *)field);
     else if (param->type == OHP_FILE && file->table)
-        fprintf(stream, "data with digest %016" PRIx64, file->table->digest);
+        fprintf(stream, "data with digest %016" PRIx64, file->table->checksum);
     else
         fputs(param->words[param->type == OHP_FILE ? file->word : *(const int *)field], stream);
 }

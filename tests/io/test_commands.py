@@ -77,8 +77,8 @@ def test_the_last_letter_of_a_file_is_decoded(ohmpond):
     assert '"3a" is not a number' in ohmpond("fit", "t.csv", "--encoding", "windows-1258", status=2).stderr
 
 
-def test_a_row_of_units_below_a_date_is_named(ohmpond):
-    ohmpond.write("t.csv", "date,level\n,m\n2024-01-01,1\n2024-01-02,2\n")
+def test_a_row_of_unknown_units_below_a_date_is_named(ohmpond):
+    ohmpond.write("t.csv", "date,level\n,fathoms\n2024-01-01,1\n2024-01-02,2\n")
     assert "start any row of units with #" in ohmpond("fit", "t.csv", status=2).stderr
 
 

@@ -51,6 +51,15 @@ TEST(every_form_gives_the_clean_result) {
         "Operator: A, B\nt,v\n1,0.5\n2,-1.25\n",
         "sep=;\nt;v\n1;0,5\n2;-1,25\n",
         "t,v\n(s),[V]\n1,0.5\n2,-1.25\n",
+        "t,v\ns,mV\n1,0.5\n2,-1.25\n",
+        "t,v\nSecond,A/cm^2\n1,0.5\n2,-1.25\n",
+        "Model,M5\nCoupling,DC\nSource,CH1\nt,v\n1,0.5\n2,-1.25\n",
+        "Model,M5\nCoupling,DC\n\nt,v\nms,Volts\n1,0.5\n2,-1.25\n",
+        "Probe,M5,Waveform\nt,v\n1,0.5\n2,-1.25\n",
+        "2\nt,v\n1,0.5\n2,-1.25\n",
+        "Rate,1,2\nGain,2,2\nBits,8,8\nHold,0,0\nt,v\n1,0.5\n2,-1.25\n",
+        "t,v,Start,Step\ns,V,0.1,0.2\n1,0.5\n2,-1.25\n",
+        "t,v\n1,0.5\n2,-1.25\n\nEnd of run\nSource: bench 2\n",
     };
     for (size_t i = 0; i < OHP_COUNT(forms); i++) assert_reads(forms[i], "t|v: 1 0.5, 2 -1.25");
 }
@@ -136,7 +145,46 @@ TEST(a_broken_table_is_refused_with_its_line) {
     assert_says("a,b\n", "t.csv: has no rows of numbers");
     const ohp_table *table = NULL;
     assert_refused(ohp_table_read(&arena, "absent", NULL, &table, &error), "absent: cannot read: No such file");
-    assert_refused(ohp_table_read(&arena, ".", NULL, &table, &error), "Is a directory");
+    assert_refused(ohp_table_read(&arena, "*.absent", NULL, &table, &error), "*.absent: there is no file");
+}
+
+TEST(an_instrument_s_table_is_found) {
+    assert_reads("t,v,Comment\n1,0.5,lamp on\n2,1\n3,2\n", "t|v: 1 0.5, 2 1, 3 2");
+    assert_reads("Samples\t2\t2\t\nKind\tTime\tTime\t\nEnd\t\t\t\nX\ta\tb\tComment\n\t0,5\t1\n\t1,5\t2\n",
+                 "X|a|b: 0.5 1, 1.5 2");
+    assert_reads("Setup, Left, 0\nSetup, Top, 1\nSize, 2, 2\nStep, 1, 1\nName, V, I\nRow, 1, 2\nRow, 3, 4\n",
+                 "Name|V|I: 1 2, 3 4");
+    assert_reads("x-axis,1,2\nsecond,Volt,Volt\n0.1,0.5,0.25\n", "x-axis|1|2: 0.1 0.5 0.25");
+    assert_reads("Source,CH1,,0.1,5.5,\nUnits,V,,0.2,6.5,\n,,,0.3,7.5,\n,,,0.4,8.5,\n,,,0.5,9.5,\n",
+                 "0.1 5.5, 0.2 6.5, 0.3 7.5, 0.4 8.5, 0.5 9.5");
+    assert_reads("Run 1, Monday, lab\nx\n1,5\n2,25\n", "x: 1.5, 2.25");
+}
+
+TEST(damage_among_settings_tags_and_notes_is_reported) {
+    assert_says("Rate,1\nGain,2\nt,v\noops,oops\n1,2\n3,4\n", "t.csv:4: column t: \"oops\"");
+    assert_says("t,v\noops,oops\noops,oops\n1,2\n3,4\n5,6\n", "t.csv:2: column t: \"oops\"");
+    assert_says("t,v\ns,V\noops,2\n1,2\n3,4\n", "t.csv:3: column t: \"oops\"");
+    assert_says("t,v,Comment\n1,2\n3\n5,6\n7,8\n", "t.csv:3: this row has 1 cell");
+    assert_says("t,v,Comment\n1,2\n3,4,5\n5,6\n7,8\n", "t.csv:3: this row has 3 cells");
+    assert_says("Size, 2, 2\nName, V, I\nRow, x, y\nRow, 1, 2\nRow, 3, 4\n", "t.csv:3: column V: \"x\"");
+    assert_says("id,y\na,1\nid,y\nb,1\nb,2\n", "t.csv:3: column y: \"y\"");
+    assert_says("id,y\na,1\na,2\nfoo,bar\nb,1\nb,2\n", "t.csv:4: column y: \"bar\"");
+    assert_says("t,v\n1,2\n3,4\n\noops,6\n", "t.csv:5: column t: \"oops\"");
+    assert_says("t,v\n1,2\n3,4\noops\n", "t.csv:4: this row has 1 cell");
+    assert_says("a,b,c\n1,2,3\n4,5,6\nt,v\n1,2\n3,4\n", "t.csv:4: this row has 2 cells");
+}
+
+TEST(a_path_may_give_the_lines) {
+    put("a,b,c\n1,2,3\n4,5,6\nt,v\n7,8\n9,x\nEnd\n");
+    assert_int_equal(load("t.csv:1-3")->rows, 2);
+    assert_near(load("t.csv:4-5")->values[1], 8, 0);
+    assert_refused(ohp_table_numbers(&arena, load("t.csv:4-6"), NULL, 2, &(const double *){0}, &error),
+                   "t.csv:6: column v");
+    const ohp_table *table = NULL;
+    assert_refused(ohp_table_read(&arena, "t.csv:4", NULL, &table, &error), "t.csv:7: this row has 1 cell");
+    assert_refused(ohp_table_read(&arena, "t.csv:40-", NULL, &table, &error), "has no rows of numbers");
+    assert_refused(ohp_table_read(&arena, "t.csv:4-2", NULL, &table, &error), "the last line comes before");
+    assert_near(load(put_bytes("t.csv:4", "5\n", 2))->values[0], 5, 0);
 }
 
 TEST(other_encodings_must_be_named) {
@@ -161,11 +209,12 @@ TEST(standard_input_may_be_a_long_pipe) {
     for (size_t i = 0; i < table->rows; i++) assert_near(table->values[i], i + 1.0, 0);
 }
 
-TEST(the_digest_follows_names_and_values_but_not_form) {
-    uint64_t digest = load(put("a,b\n1.5,2\n"))->digest;
-    assert_true(load(put("a;b\r\n1,50;2\r\n"))->digest == digest);
-    assert_true(load(put("a,c\n1.5,2\n"))->digest != digest);
-    assert_true(load(put("a,b\n-1.5,-2\n"))->digest != digest);
+TEST(the_checksum_follows_names_and_values_but_not_form) {
+    assert_true(load(put("d,v\n2024-01-01,1\n"))->checksum != load(put("d,v\n2024-01-02,1\n"))->checksum);
+    uint64_t checksum = load(put("a,b\n1.5,2\n"))->checksum;
+    assert_true(load(put("a;b\r\n1,50;2\r\n"))->checksum == checksum);
+    assert_true(load(put("a,c\n1.5,2\n"))->checksum != checksum);
+    assert_true(load(put("a,b\n-1.5,-2\n"))->checksum != checksum);
 }
 
 TEST(only_the_cells_asked_for_must_be_numbers) {
@@ -189,9 +238,12 @@ int main(void) {
         cmocka_unit_test(formatted_numbers_are_reported_not_skipped),
         cmocka_unit_test(a_damaged_first_row_is_never_dropped),
         cmocka_unit_test(a_broken_table_is_refused_with_its_line),
+        cmocka_unit_test(an_instrument_s_table_is_found),
+        cmocka_unit_test(damage_among_settings_tags_and_notes_is_reported),
+        cmocka_unit_test(a_path_may_give_the_lines),
         cmocka_unit_test(other_encodings_must_be_named),
         cmocka_unit_test(standard_input_may_be_a_long_pipe),
-        cmocka_unit_test(the_digest_follows_names_and_values_but_not_form),
+        cmocka_unit_test(the_checksum_follows_names_and_values_but_not_form),
         cmocka_unit_test(only_the_cells_asked_for_must_be_numbers),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);

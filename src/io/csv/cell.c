@@ -96,9 +96,8 @@ ohp_row ohp_row_survey(const char *start, char separator) {
         row.count[kind]++;
 
         if (kind == OHP_CELL_EMPTY) continue;
-        if (!row.width) row.first = kind;
+        if (!row.width) row.first = kind, row.indent = row.cells - 1;
         row.width = row.cells;
-        row.units += *cell.text == '(' || *cell.text == '[';
         row.missplit |= ohp_cell_has(cell, ";\t") || (cell.length && cell.text[cell.length - 1] == ',');
         if (kind != OHP_CELL_NUMBER) continue;
         row.quoted += cell.quoted;

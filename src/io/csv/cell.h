@@ -28,7 +28,7 @@ typedef struct {
     ohp_cell_kind first; /* of the first cell that is not empty */
     size_t quoted;       /* numbers in quotes */
     bool decimal_comma;
-    size_t units;    /* cells in brackets */
+    size_t indent;   /* empty cells before the first that is not */
     size_t integers; /* cells of digits alone */
     bool rising;     /* each of those is above the one before */
     bool missplit;   /* a cell holds what looks like another separator */

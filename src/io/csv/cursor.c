@@ -4,6 +4,10 @@
 
 #include "io/decimal.h"
 
+const char *ohp_cell_copy(ohp_arena *arena, ohp_cell cell) {
+    return ohp_format(arena, "%.*s", (int)ohp_min(cell.length, INT32_MAX), cell.text);
+}
+
 static bool is_padding(char c, char separator) { return c == ' ' || (c == '\t' && separator != '\t'); }
 
 static const char *skip_padding(const char *at, char separator) {
@@ -34,12 +38,12 @@ static const char *read_plain(ohp_cursor *cursor, const char *start) {
         stop = find_stop(stop + 1, ' ');
     const char *end = stop;
     while (end > start && is_padding(end[-1], cursor->separator)) end--;
-    cursor->cell = (ohp_cell){start, (size_t)(end - start)};
+    cursor->cell = (ohp_cell){.text = start, .length = (size_t)(end - start)};
     return stop;
 }
 
 static void keep_cell(void *text, size_t length, void *cell) {
-    *(ohp_cell *)cell = (ohp_cell){text, length, true};
+    *(ohp_cell *)cell = (ohp_cell){.text = text, .length = length, .quoted = true};
 }
 
 /* libcsv is fed up to one possible stop at a time, so that it never runs into the next cell. */
@@ -47,7 +51,7 @@ static const char *read_quoted(ohp_cursor *cursor, const char *start) {
     struct csv_parser *parser = &cursor->parser;
     ohp_cell *cell = &cursor->cell;
     if (!parser->options) csv_init(parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
-    *cell = (ohp_cell){""};
+    *cell = (ohp_cell){.text = ""};
     for (const char *at = start;;) {
         const char *stop = find_stop(at, cursor->separator);
         size_t length = (size_t)(stop - at) + (*stop != '\0');
@@ -87,7 +91,7 @@ bool ohp_cursor_number(ohp_cursor *cursor, char mark, double *value) {
     const char *stop = skip_padding(end, cursor->separator);
     bool spaced = cursor->separator == ' ' && stop > end && *stop != '(' && *stop != '[';
     if (*stop != cursor->separator && !ohp_ends_line(*stop) && !spaced) return false;
-    cursor->cell = (ohp_cell){start, (size_t)(end - start)};
+    cursor->cell = (ohp_cell){.text = start, .length = (size_t)(end - start)};
     leave_cell(cursor, stop);
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include <csv.h>
 
-#include "base/common.h"
+#include "base/arena.h"
 
 /* Trimmed and unquoted. Not terminated, but never followed by more of a number. */
 typedef struct {
@@ -11,6 +11,8 @@ typedef struct {
     size_t length;
     bool quoted;
 } ohp_cell;
+
+const char *ohp_cell_copy(ohp_arena *arena, ohp_cell cell);
 
 typedef struct {
     const char *at;

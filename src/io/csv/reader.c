@@ -4,7 +4,6 @@
 
 #include "io/csv/layout.h"
 #include "io/decimal.h"
-#include "io/decode.h"
 #include "io/table_source.h"
 
 enum { POINT = 1, COMMA = 2 };
@@ -20,7 +19,8 @@ typedef struct {
     ohp_table_source *source;
     double *values;
     column_tally *tallies;
-    char mark; /* the decimal mark to try first */
+    size_t remarks; /* as in ohp_layout */
+    char mark;      /* the decimal mark to try first */
 } reader;
 
 static unsigned mark_flag(char mark) { return mark == '.' ? POINT : mark == ',' ? COMMA : 0; }
@@ -63,8 +63,9 @@ static ohp_status refuse_row(const reader *read, const char *start, bool bad_quo
     size_t cells = row.cells < columns ? row.cells : row.width;
     return ohp_fail(
         error, OHP_BAD_INPUT,
-        "%s:%zu: this row has %zu cell%s, but the table has %zu column%s: mend it, or start it with #", path,
-        line, cells, cells == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
+        "%s:%zu: this row has %zu cell%s, but the table has %zu column%s: mend it, start it with #, or "
+        "give the table's lines after the file's name, as :FIRST-LAST",
+        path, line, cells, cells == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
 }
 
 static ohp_status read_row(reader *read, ohp_cursor *cursor, ohp_error *error) {
@@ -76,14 +77,18 @@ static ohp_status read_row(reader *read, ohp_cursor *cursor, ohp_error *error) {
         filled |= cursor->cell.length > 0;
     /* A lone "" is how a table of one column marks a missing value. */
     filled |= columns == 1 && cursor->cell.quoted;
-    while (cells == columns && ohp_cursor_next(cursor)) spills |= cursor->cell.length > 0;
+    for (size_t extra = 0; cells == columns && ohp_cursor_next(cursor); extra++)
+        spills |= cursor->cell.length > 0 &&
+                  (extra >= read->remarks || ohp_cell_read(cursor->cell, &(double){0}) == OHP_CELL_NUMBER);
     if (cursor->bad_quote || spills || (filled && cells < columns))
         return refuse_row(read, start, cursor->bad_quote, error);
     if (filled) read->source->rows[read->table->rows++] = start;
     return OHP_OK;
 }
 
-/* Keeps in each tally only the doubts that its column, the other columns and custom all fail to settle. */
+/* Is 1,250 a fraction or a thousand? A clear decimal mark in its own column settles that, or else one in the
+ * other columns, or else the mark that is usual with this separator. Each tally keeps the marks that stay in
+ * doubt. */
 static bool doubts_remain(const reader *read) {
     unsigned trusted = 0, remaining = 0;
     for (size_t column = 0; column < read->table->columns; column++) {
@@ -151,16 +156,13 @@ static ohp_status read_body(reader *read, const char *body, ohp_error *error) {
     return refuse_summary(read->table, error);
 }
 
-static const char *copy_cell(ohp_arena *arena, ohp_cell cell) {
-    return ohp_format(arena, "%.*s", (int)ohp_min(cell.length, INT32_MAX), cell.text);
-}
-
-static const char **read_names(ohp_arena *arena, const ohp_layout *layout) {
-    const char **names = OHP_NEW(arena, const char *, layout->columns);
-    OHP_CURSOR(cursor, layout->header, layout->separator);
-    for (size_t column = 0; names && column < layout->columns; column++)
-        names[column] = !cursor.row_ended && ohp_cursor_next(&cursor) ? copy_cell(arena, cursor.cell) : "";
-    return names;
+/* The cells of the header or of the row of units. NULL if there is no such row. */
+static const char **read_words(ohp_arena *arena, const char *row, const ohp_layout *layout) {
+    const char **words = row ? OHP_NEW(arena, const char *, layout->columns) : NULL;
+    OHP_CURSOR(cursor, row, layout->separator);
+    for (size_t column = 0; words && column < layout->columns; column++)
+        words[column] = !cursor.row_ended && ohp_cursor_next(&cursor) ? ohp_cell_copy(arena, cursor.cell) : "";
+    return words;
 }
 
 /* Makes room for the rows, and reads the header. */
@@ -171,35 +173,45 @@ static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_layout *
            most_rows = ohp_min(ohp_line_number(text, text + length), length / columns + 2);
     ohp_table *table = read->table;
     table->columns = columns;
-    table->names = layout->header ? read_names(arena, layout) : NULL;
+    table->names = read_words(arena, layout->header, layout);
     table->values = read->values = OHP_NEW(arena, double, most_rows *columns);
-    ohp_table_source source = {OHP_NEW(arena, bool, columns),
-                               text,
-                               OHP_NEW(arena, const char *, most_rows),
-                               OHP_NEW(arena, const char *, columns),
-                               table->names ? ohp_sort_names(arena, table->names, columns) : NULL,
-                               layout->separator};
+    ohp_table_source source = {.numeric = OHP_NEW(arena, bool, columns),
+                               .by_name = table->names ? ohp_sort_names(arena, table->names, columns) : NULL,
+                               .units = read_words(arena, layout->units, layout),
+                               .text = text,
+                               .rows = OHP_NEW(arena, const char *, most_rows),
+                               .cells = OHP_NEW(arena, const char *, columns),
+                               .separator = layout->separator};
     table->source = read->source = ohp_copy(arena, &source, 1, sizeof source);
     return ohp_arena_check(arena, error);
 }
 
-ohp_status ohp_table_from_text(ohp_arena *arena, const char *bytes, size_t size, const char *encoding,
-                               ohp_table *table, ohp_error *error) {
+static char *skip_lines(char *at, size_t count) {
+    for (; count && *at; count--) at += ohp_next_line(at) - at;
+    return at;
+}
+
+ohp_status ohp_table_from_text(ohp_arena *arena, char *text, ohp_lines lines, ohp_table *table,
+                               ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const char *text = NULL;
     ohp_layout layout;
-    OHP_TRY(ohp_decode(arena, table->path, bytes, size, encoding, &text, error));
-    OHP_TRY(ohp_find_layout(table->path, text, strlen(text), &layout, error));
-    reader read = {table, .tallies = OHP_NEW(&scratch, column_tally, layout.columns), '.'};
+    if (lines.last) *skip_lines(text, lines.last) = '\0';
+    char *start = skip_lines(text, lines.first ? lines.first - 1 : 0);
+    start[ohp_find_footer(start, strlen(start)) - start] = '\0';
+    OHP_TRY(ohp_find_layout(table->path, text, start, &layout, error));
+    reader read = {.table = table,
+                   .tallies = OHP_NEW(&scratch, column_tally, layout.columns),
+                   .remarks = layout.remarks,
+                   .mark = '.'};
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(lay_out(arena, text, &layout, &read, error));
     return read_body(&read, layout.body, error);
 }
 
 const char *ohp_table_cell(ohp_arena *arena, const ohp_table *table, size_t row, size_t column) {
-    /* Every column's first cell is looked at, so reaching one must not take a walk along the row. */
+    /* The first row's cells are indexed, since the search for dates looks at each of them. */
     const ohp_table_source *source = table->source;
     OHP_CURSOR(cursor, row ? source->rows[row] : source->cells[column], source->separator);
     for (size_t i = row ? 0 : column; i <= column; i++) ohp_cursor_next(&cursor);
-    return copy_cell(arena, cursor.cell);
+    return ohp_cell_copy(arena, cursor.cell);
 }

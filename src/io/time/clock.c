@@ -38,7 +38,7 @@ static const char *read_time_of_day(const char *text, struct tm *parts, double *
 static const char *read_day(const char *text, const char *format, struct tm *parts) {
     int year = 0, quarter = 0;
     if (format != QUARTER) return strptime(text, format, parts);
-    if (!ohp_read_quarter((ohp_cell){text, strlen(text)}, &year, &quarter)) return NULL;
+    if (!ohp_read_quarter((ohp_cell){.text = text, .length = strlen(text)}, &year, &quarter)) return NULL;
     parts->tm_year = year - 1900, parts->tm_mon = 3 * (quarter - 1);
     return "";
 }
@@ -62,7 +62,7 @@ static size_t read_dates(const ohp_table *table, size_t column, const char *form
     for (size_t row = 0; row < rows; row++) {
         OHP_SCRATCH(scratch);
         int own = 0;
-        if (!read_date(ohp_table_cell(&scratch, table, row, column), format, &times[row], &own)) return row;
+        if (!read_date(ohp_table_text(&scratch, table, row, column), format, &times[row], &own)) return row;
         if (own > *style) *style = own;
     }
     return rows;
@@ -82,7 +82,7 @@ static ohp_status refuse_date(const ohp_table *table, size_t row, size_t column,
     (void)ohp_fail(error, OHP_BAD_INPUT,
                    "\"%.80s\" is not a date%s, or give --time-format, "
                    "or --time none to take the rows as they come",
-                   ohp_table_cell(&scratch, table, row, column),
+                   ohp_table_text(&scratch, table, row, column),
                    row ? " like those above it; mend it" : "; start any row of units with #");
     return ohp_table_locate(table, row, column, error);
 }
