@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(ohmpond VERSION 0.1.0 LANGUAGES C)
+project(ohmpond VERSION 0.2.0 LANGUAGES C)
 
 option(OHP_TESTS "Build the C tests" OFF)
 option(OHP_BENCH "Build the benchmarks" OFF)

@@ -12,13 +12,14 @@
 struct ohp_binder {
     ohp_shelf shelf;
     ohp_usage usage;
+    const char *defaults; /* of the last binding, which the next one usually shares */
 };
 
 /* The binding of one tree. */
 typedef struct {
     ohp_binder *binder;
     ohp_arena *scratch;
-    FILE *setting, *structure;
+    FILE *setting, *structure, *defaults;
     ohp_arena *resolving; /* where the resolved tree is built, or NULL if it is not wanted */
     ohp_error *error;
 } job;
@@ -54,7 +55,13 @@ static ohp_status at_key(const job *j, const block *b, const ohp_node *child, co
                             ohp_path_join(j->scratch, b->path, key));
 }
 
-/* Defaults are left out, so that spelling one out, or a new key in a later release, changes no identity. */
+static void record_default(const job *j, const block *b, const ohp_param *param) {
+    if (!param->fallback || (b->flags | param->flags) & OHP_INCIDENTAL) return;
+    const char *parts[] = {b->path, *b->path ? "." : "", param->name, ": ", param->fallback, "\n"};
+    for (size_t i = 0; i < OHP_COUNT(parts); i++) fputs_unlocked(parts[i], j->defaults);
+}
+
+/* For a value that differs from its default. */
 static void record(const job *j, const block *b, const ohp_param *param, const void *field) {
     if ((b->flags | param->flags) & OHP_INCIDENTAL) return;
     bool per_member = (b->flags | param->flags) & OHP_PER_MEMBER;
@@ -144,7 +151,10 @@ static ohp_status bind_value(job *j, block *b, const ohp_param *param, void *fie
         return at_key(j, b, child, param->name);
     bool is_default = true;
     if (child && !idle) OHP_TRY(ohp_value_is_default(param, field, &is_default, j->error));
-    if (!is_default) record(j, b, param, field);
+    if (is_default)
+        record_default(j, b, param);
+    else
+        record(j, b, param, field);
     return OHP_OK;
 }
 
@@ -176,7 +186,10 @@ static ohp_status bind_choice(job *j, block *b, const ohp_param *param, const ch
     choice->kind = own ? name->kind : param->family->kinds[index];
     add_resolved(j, b, key,
                  name ? name : &(ohp_node){.text = choice->kind->name, .origin = &ohp_default_origin});
-    if (own || !param->fallback || strcmp(param->fallback, choice->kind->name) != 0) record(j, b, &row, &index);
+    if (own || !param->fallback || strcmp(param->fallback, choice->kind->name) != 0)
+        record(j, b, &row, &index);
+    else
+        record_default(j, b, &row);
     if (param->family->common) OHP_TRY(bind_new(j, b, param->family->common, &choice->common));
     return bind_new(j, b, choice->kind, &choice->config);
 }
@@ -304,10 +317,11 @@ static ohp_status bind_keys(job *j, block *b, const ohp_kind *kind, void *config
     return kind->check ? kind->check(config, j->error) : OHP_OK;
 }
 
-/* Closes a memory stream and moves its text into the arena. */
-static const char *keep_text(ohp_arena *arena, ohp_memory_stream *memory) {
+/* Closes a stream and moves its text into the arena, unless it equals `known`. NULL if any was lost. */
+static const char *keep_text(ohp_arena *arena, ohp_memory_stream *memory, const char *known) {
     char *text = ohp_memory_stream_close(memory);
-    const char *kept = text ? ohp_format(arena, "%s", text) : NULL;
+    bool same = text && known && strcmp(text, known) == 0;
+    const char *kept = same ? known : text ? ohp_copy(arena, text, memory->size + 1, 1) : NULL;
     free(text);
     return kept;
 }
@@ -322,18 +336,21 @@ static ohp_status bind_tree(job j, const ohp_node *node, const char *path, const
     *binding = (ohp_binding){config, .kind = kind, .node = ohp_node_is_null(node) ? NULL : node, .path = path};
 
     OHP_SCRATCH(scratch);
-    ohp_memory_stream setting, structure;
+    ohp_memory_stream setting, structure, defaults;
     j.scratch = &scratch;
     j.setting = ohp_memory_stream_open(&setting);
     j.structure = ohp_memory_stream_open(&structure);
+    j.defaults = ohp_memory_stream_open(&defaults);
     ohp_param root = {.type = OHP_BLOCK, .block = kind};
     ohp_status status = OHP_OK;
-    if (j.setting && j.structure)
+    if (j.setting && j.structure && j.defaults)
         status = bind_block(&j, (block){binding->node, path, "the spec", .resolved = resolved}, &root, config);
-    binding->setting = keep_text(arena, &setting);
-    binding->structure = keep_text(arena, &structure);
+    binding->setting = keep_text(arena, &setting, NULL);
+    binding->structure = keep_text(arena, &structure, NULL);
+    binding->defaults = j.binder->defaults = keep_text(arena, &defaults, j.binder->defaults);
     if (status != OHP_OK) return ohp_binding_locate(binding, error);
-    if (!binding->setting || !binding->structure) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!binding->setting || !binding->structure || !binding->defaults)
+        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(ohp_arena_check(&scratch, error));
     return ohp_arena_check(arena, error);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const void *config;
     const char *setting;   /* every value that differs from its default, one per line: a trial's identity */
     const char *structure; /* the same without the per-member keys */
+    const char *defaults;  /* the other keys, with their default values */
     const ohp_kind *kind;
     const ohp_node *node;
     const char *path;

@@ -49,23 +49,22 @@ static inline ohp_manifest study_of(bench *b, const char *units, size_t repeats,
     size_t cells = strlen(units);
     ohp_factor factor = {"reservoir.units", OHP_NEW(&b->arena, const char *, cells),
                          OHP_NEW(&b->arena, double, cells)};
-    const char **settings = OHP_NEW(&b->arena, const char *, cells);
+    const char **settings = OHP_NEW(&b->arena, const char *, cells),
+               **defaults = OHP_NEW(&b->arena, const char *, cells);
     for (size_t i = 0; i < cells; i++) {
         factor.texts[i] = ohp_format(&b->arena, "%c", units[i]);
         factor.numbers[i] = units[i] - '0';
         settings[i] = ohp_format(&b->arena, "reservoir.units: %c\n%s", units[i], rest);
+        defaults[i] = "reservoir.leak_rate: 1\n";
     }
     ohp_axis axis = {cells, 1, ohp_copy(&b->arena, &factor, 1, sizeof factor)};
     return (ohp_manifest){
-        "seed: 1\n", {1, cells, repeats, ohp_copy(&b->arena, &axis, 1, sizeof axis)}, settings};
+        "seed: 1\n", {1, cells, repeats, ohp_copy(&b->arena, &axis, 1, sizeof axis)}, settings, defaults};
 }
 
 static inline ohp_status reopen(bench *b, ohp_manifest manifest, ohp_error *error) {
-    bool taken = false;
     ohp_store_close(b->store);
-    ohp_status status = ohp_store_open(b->folder, &manifest, &b->store, &taken, error);
-    assert_int_equal(taken, status == OHP_BAD_INPUT);
-    return status;
+    return ohp_store_open(b->folder, &manifest, &b->store, error);
 }
 
 /* An NMSE, and a profile of 200 points that rises from it. */

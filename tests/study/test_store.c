@@ -93,6 +93,17 @@ TEST(another_study_is_refused_with_the_difference) {
     assert_int_equal(load(b)->succeeded, 2);
 }
 
+TEST(changed_defaults_are_refused_with_the_difference) {
+    ohp_error error;
+    bench *b = *state;
+    fill(b, "12", 1);
+    ohp_manifest changed = study_of(b, "12", 2, "seed: 1\n");
+    changed.defaults[1] = "reservoir.leak_rate: 0.5\n";
+    assert_refused(reopen(b, changed, &error),
+                   "`reservoir.leak_rate: 1` where this program has `reservoir.leak_rate: 0.5`");
+    assert_int_equal(load(b)->layout.repeats, 1);
+}
+
 TEST(a_store_without_a_success_is_replaced) {
     ohp_error error;
     start(*state, "1", 2);
@@ -116,15 +127,23 @@ TEST(what_did_not_fit_in_memory_is_tried_again) {
     assert_near(ohp_results_mean(load(*state), 0, "nmse"), 1.5, 0);
 }
 
+TEST(a_store_may_be_in_memory) {
+    ohp_error error;
+    bench *b = *state;
+    ohp_manifest manifest = study_of(b, "12", 1, "");
+    assert_ok(ohp_store_open(NULL, &manifest, &b->store, &error));
+    assert_ok(add_trial(b, 1, 0, 0.5, &error));
+    assert_ok(ohp_results_read(ohp_store_database(b->store), &b->results, &error));
+    assert_near(ohp_results_mean(b->results, 1, "nmse"), 0.5, 0);
+}
+
 TEST(two_runs_cannot_share_a_folder) {
     ohp_error error;
     bench *b = *state;
     ohp_store *second = NULL;
-    bool taken = false;
     ohp_manifest manifest = study_of(b, "1", 1, "");
     assert_ok(reopen(b, manifest, &error));
-    assert_refused(ohp_store_open(b->folder, &manifest, &second, &taken, &error), "in use by another run");
-    assert_true(taken);
+    assert_refused(ohp_store_open(b->folder, &manifest, &second, &error), "in use by another run");
 }
 
 TEST(files_of_others_are_left_alone) {
@@ -209,8 +228,10 @@ int main(void) {
         BENCH_TEST(a_wider_study_keeps_its_trials_and_a_narrower_one_loses_none),
         BENCH_TEST(cells_with_one_setting_share_trials),
         BENCH_TEST(another_study_is_refused_with_the_difference),
+        BENCH_TEST(changed_defaults_are_refused_with_the_difference),
         BENCH_TEST(a_store_without_a_success_is_replaced),
         BENCH_TEST(what_did_not_fit_in_memory_is_tried_again),
+        BENCH_TEST(a_store_may_be_in_memory),
         BENCH_TEST(two_runs_cannot_share_a_folder),
         BENCH_TEST(files_of_others_are_left_alone),
         BENCH_TEST(a_newer_or_damaged_store_is_refused),

@@ -1,8 +1,6 @@
 #include "study/analysis/results.h"
 
-#include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
 #include "spec/bind.h"
 #include "study/analysis/findings.h"
@@ -210,21 +208,24 @@ static void merge_curve(ohp_arena *arena, ohp_curve **list, ohp_curve_type type,
     }
 }
 
+void ohp_results_read_predictions(ohp_database *database, ohp_results *results, size_t cell) {
+    if (results->cells[cell].predictions) return;
+    OHP_EACH_ROW(row, database,
+                 CURVE TRIALS
+                 "CROSS JOIN curves USING (trial) WHERE type = 'prediction' AND cell = ? AND repeat = 0",
+                 "i", cell) {
+        merge_curve(&results->arena, &results->cells[cell].predictions, OHP_PREDICTION, row);
+    }
+}
+
 static void read_curves(ohp_database *database, ohp_results *results) {
     OHP_EACH_ROW(row, database,
                  CURVE ", cell" TRIALS "CROSS JOIN curves USING (trial) WHERE type = 'profile' AND" IN_ORDER,
                  "ii", results->layout.repeats, results->layout.cells) {
         merge_curve(&results->arena, &results->cells[ohp_column_size(row, 5)].profiles, OHP_PROFILE, row);
     }
-    for (size_t i = 0; i < results->featured_count; i++) {
-        size_t cell = results->featured[i];
-        OHP_EACH_ROW(row, database,
-                     CURVE TRIALS
-                     "CROSS JOIN curves USING (trial) WHERE type = 'prediction' AND cell = ? AND repeat = 0",
-                     "i", cell) {
-            merge_curve(&results->arena, &results->cells[cell].predictions, OHP_PREDICTION, row);
-        }
-    }
+    for (size_t i = 0; i < results->featured_count; i++)
+        ohp_results_read_predictions(database, results, results->featured[i]);
 }
 
 /* ---- The whole ---- */
@@ -232,12 +233,8 @@ static void read_curves(ohp_database *database, ohp_results *results) {
 /* One transaction, so that a run in progress is seen at one moment. */
 static ohp_status read_store(ohp_database *database, ohp_results *results, ohp_error *error) {
     ohp_arena *arena = &results->arena;
-    const char *path = ohp_format(arena, "%s/" OHP_STORE_FILE, results->folder);
-    OHP_TRY(ohp_arena_check(arena, error));
-    if (access(path, R_OK) != 0)
-        return ohp_fail(error, OHP_BAD_INPUT, "%s: cannot read: %s", path, strerror(errno));
-    OHP_TRY(ohp_database_open(database, path, false, error));
-    if (database->blank) return ohp_fail(error, OHP_BAD_INPUT, "%s holds no study yet", path);
+    results->folder = ohp_format(arena, "%s", database->folder);
+    if (database->blank) return ohp_fail(error, OHP_BAD_INPUT, "%s holds no study yet", database->path);
     OHP_TRY(read_study(database, results, error));
 
     size_t metrics = ohp_column_size(ohp_sql(database, "SELECT count(*) FROM metrics", ""), 0);
@@ -253,19 +250,24 @@ static ohp_status read_store(ohp_database *database, ohp_results *results, ohp_e
     return ohp_history_read(arena, database, results->layout.cells, &results->history, error);
 }
 
-ohp_status ohp_results_load(const char *folder, ohp_results **results, ohp_error *error) {
+ohp_status ohp_results_read(ohp_database *database, ohp_results **results, ohp_error *error) {
     ohp_arena arena = {0};
     *results = OHP_NEW(&arena, ohp_results, 1);
     OHP_TRY(ohp_arena_check(&arena, error));
     (*results)->arena = arena;
-    (*results)->folder = ohp_format(&(*results)->arena, "%s", folder);
-    ohp_database database = {0};
-    ohp_status status = read_store(&database, *results, error);
-    ohp_database_close(&database);
-    if (status == OHP_OK) return OHP_OK;
+    if (read_store(database, *results, error) == OHP_OK && ohp_database_commit(database, error) == OHP_OK)
+        return OHP_OK;
     ohp_results_free(*results);
     *results = NULL;
-    return status;
+    return error->status;
+}
+
+ohp_status ohp_results_load(const char *folder, ohp_results **results, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    __attribute__((cleanup(ohp_database_close))) ohp_database database = {0};
+    *results = NULL;
+    OHP_TRY(ohp_database_open(&database, &scratch, folder, false, error));
+    return ohp_results_read(&database, results, error);
 }
 
 const ohp_error *ohp_results_total_failure(const ohp_results *results) {

@@ -82,8 +82,11 @@ struct ohp_results {
     size_t featured_count, featured[OHP_MOST_FEATURED]; /* examples: all of a few cells, or each case's best */
 };
 
-/* Reads the folder's store and analyses it. */
+/* These read a store, open or in a folder, and analyse it. *results is NULL after a failure. */
+ohp_status ohp_results_read(ohp_database *database, ohp_results **results, ohp_error *error);
 ohp_status ohp_results_load(const char *folder, ohp_results **results, ohp_error *error);
+/* Fills in the predictions of a cell that is not featured. */
+void ohp_results_read_predictions(ohp_database *database, ohp_results *results, size_t cell);
 /* The first trial's status and cause if trials ran and none succeeded; otherwise NULL. */
 const ohp_error *ohp_results_total_failure(const ohp_results *results);
 static inline size_t ohp_results_pending(const ohp_results *results) {

@@ -150,6 +150,7 @@ static ohp_status bind_cells(ohp_arena *arena, ohp_binder *binder, const ohp_nod
     for (size_t cell = 0; cell < sweep->layout.cells; cell++) {
         OHP_TRY(bind_cell(arena, binder, base, sweep, cell, &study->cells[cell], error));
         study->manifest.settings[cell] = study->cells[cell].setting;
+        study->manifest.defaults[cell] = study->cells[cell].defaults;
         if (cell == 0 && check_size(study->cells->config, &study->manifest.layout, error))
             return ohp_binding_locate(study->cells, error);
     }
@@ -165,10 +166,13 @@ ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *en
     ohp_sweep sweep;
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_sweep_read(arena, tree, &sweep, error));
-    *study = (ohp_study){{NULL, sweep.layout, OHP_NEW(arena, const char *, sweep.layout.cells)},
-                         OHP_NEW(arena, ohp_binding, sweep.layout.cells),
-                         OHP_NEW(arena, ohp_space, sweep.layout.cells),
-                         encoding};
+    size_t cells = sweep.layout.cells;
+    *study = (ohp_study){.manifest = {.layout = sweep.layout,
+                                      .settings = OHP_NEW(arena, const char *, cells),
+                                      .defaults = OHP_NEW(arena, const char *, cells)},
+                         .cells = OHP_NEW(arena, ohp_binding, cells),
+                         .spaces = OHP_NEW(arena, ohp_space, cells),
+                         .encoding = encoding};
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(bind_cells(arena, binder, base, &sweep, study, error));
     OHP_TRY(ohp_binder_finish(binder, spec->file, error));

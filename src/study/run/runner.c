@@ -98,10 +98,14 @@ static size_t most_repeats(const ohp_entry *entries, size_t count) {
 
 ohp_status ohp_runner_select(ohp_runner *runner, const ohp_entry *entries, size_t count, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const char **settings = OHP_NEW(&scratch, const char *, count);
+    const char **settings = OHP_NEW(&scratch, const char *, count),
+               **defaults = OHP_NEW(&scratch, const char *, count);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    for (size_t i = 0; i < count; i++) settings[i] = entries[i].binding.setting;
-    return ohp_store_select(runner->store, settings, count, most_repeats(entries, count), error);
+    for (size_t i = 0; i < count; i++) {
+        settings[i] = entries[i].binding.setting;
+        defaults[i] = entries[i].binding.defaults;
+    }
+    return ohp_store_select(runner->store, settings, defaults, count, most_repeats(entries, count), error);
 }
 
 static ohp_status fill_queue(ohp_arena *arena, run_state *r, const ohp_entry *entries, size_t count,

@@ -1,49 +1,58 @@
 #include "study/store/database.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #define APPLICATION 0x4f484d50 /* "OHMP" */
 #define FORMAT 2
 #define QUOTE(text) #text
 #define TEXT_OF(macro) QUOTE(macro)
 
-enum { PATIENCE_MS = 30000 }; /* for a reader to finish: the rollback journal lets it hold up a commit */
+enum { BUSY_TIMEOUT_MS = 30000 }; /* for a reader to finish: the rollback journal lets it hold up a commit */
+
+static const char DROP_SCHEMA[] =
+    "DROP VIEW results; DROP TABLE study; DROP TABLE levels; DROP TABLE IF EXISTS defaults; DROP TABLE "
+    "settings;"
+    "DROP TABLE cells; DROP TABLE metrics; DROP TABLE trials; DROP TABLE scores; DROP TABLE curves;"
+    "DROP TABLE candidates; DROP TABLE choices; DROP TABLE best";
 
 /* scores.value has no type because a REAL column would turn -0 into 0. */
 static const char SCHEMA[] =
-    "CREATE TABLE IF NOT EXISTS study (spec TEXT, version TEXT, repeats INTEGER);"
-    "CREATE TABLE IF NOT EXISTS levels (axis INTEGER, factor INTEGER, level INTEGER, name TEXT, text TEXT,"
+    "CREATE TABLE study (spec TEXT, version TEXT, repeats INTEGER);"
+    "CREATE TABLE levels (axis INTEGER, factor INTEGER, level INTEGER, name TEXT, text TEXT,"
     " number REAL);"
-    "CREATE TABLE IF NOT EXISTS settings (setting INTEGER PRIMARY KEY, text TEXT UNIQUE);"
-    "CREATE TABLE IF NOT EXISTS cells (cell INTEGER PRIMARY KEY, label TEXT, setting INTEGER, posed INTEGER);"
-    "CREATE INDEX IF NOT EXISTS cells_by_label ON cells (label);"
-    "CREATE TABLE IF NOT EXISTS metrics (metric TEXT PRIMARY KEY, label TEXT, better TEXT, unit TEXT,"
+    "CREATE TABLE defaults (defaults INTEGER PRIMARY KEY, text TEXT UNIQUE);"
+    "CREATE TABLE settings (setting INTEGER PRIMARY KEY, text TEXT UNIQUE, defaults INTEGER);"
+    "CREATE TABLE cells (cell INTEGER PRIMARY KEY, label TEXT, setting INTEGER, posed INTEGER);"
+    "CREATE INDEX cells_by_label ON cells (label);"
+    "CREATE TABLE metrics (metric TEXT PRIMARY KEY, label TEXT, better TEXT, unit TEXT,"
     " low REAL, high REAL, control TEXT, rival TEXT) WITHOUT ROWID;"
-    "CREATE TABLE IF NOT EXISTS trials (trial INTEGER PRIMARY KEY, setting INTEGER, repeat INTEGER,"
+    "CREATE TABLE trials (trial INTEGER PRIMARY KEY, setting INTEGER, repeat INTEGER,"
     " code INTEGER, status TEXT, version TEXT, UNIQUE (setting, repeat));"
-    "CREATE TABLE IF NOT EXISTS scores (trial INTEGER, position INTEGER, metric TEXT, value,"
+    "CREATE TABLE scores (trial INTEGER, position INTEGER, metric TEXT, value,"
     " PRIMARY KEY (trial, position)) WITHOUT ROWID;"
-    "CREATE TABLE IF NOT EXISTS curves (trial INTEGER, type TEXT, name TEXT, x_label TEXT, y_label TEXT,"
+    "CREATE TABLE curves (trial INTEGER, type TEXT, name TEXT, x_label TEXT, y_label TEXT,"
     " first_x REAL, doubles BLOB);"
-    "CREATE INDEX IF NOT EXISTS curves_by_trial ON curves (trial);"
-    "CREATE TABLE IF NOT EXISTS candidates (cell INTEGER, candidate INTEGER, generation INTEGER, trials "
+    "CREATE INDEX curves_by_trial ON curves (trial);"
+    "CREATE TABLE candidates (cell INTEGER, candidate INTEGER, generation INTEGER, trials "
     "INTEGER,"
     " status TEXT, metric TEXT, score REAL, leader INTEGER, PRIMARY KEY (cell, candidate)) WITHOUT ROWID;"
-    "CREATE TABLE IF NOT EXISTS choices (cell INTEGER, candidate INTEGER, position INTEGER, key TEXT, text "
+    "CREATE TABLE choices (cell INTEGER, candidate INTEGER, position INTEGER, key TEXT, text "
     "TEXT,"
     " PRIMARY KEY (cell, candidate, position)) WITHOUT ROWID;"
-    "CREATE TABLE IF NOT EXISTS best (spec TEXT);"
-    "CREATE VIEW IF NOT EXISTS results AS SELECT cell, label, repeat, status, metric, value"
+    "CREATE TABLE best (spec TEXT);"
+    "CREATE VIEW results AS SELECT cell, label, repeat, status, metric, value"
     " FROM cells JOIN trials USING (setting) LEFT JOIN scores USING (trial)"
     " WHERE repeat < (SELECT repeats FROM study);"
-    "DELETE FROM settings; DELETE FROM metrics; DELETE FROM trials; DELETE FROM scores; DELETE FROM curves;"
     "PRAGMA application_id = " TEXT_OF(APPLICATION) "; PRAGMA user_version = " TEXT_OF(FORMAT);
 
 /* Format 1 stored only a metric's name, label and direction. The rest is what its release took from the names.
- */
+ * A reader works on a temporary copy, which hides the table in the file. */
 static const char METRICS_OF_FORMAT_1[] =
+    "CREATE TEMP TABLE metrics AS SELECT * FROM main.metrics;"
     "ALTER TABLE metrics ADD unit TEXT; ALTER TABLE metrics ADD low REAL DEFAULT 0;"
     "ALTER TABLE metrics ADD high REAL DEFAULT 9e999; ALTER TABLE metrics ADD control TEXT;"
     "ALTER TABLE metrics ADD rival TEXT;"
@@ -66,11 +75,19 @@ static const char *explain(sqlite3 *handle, int code) {
     return sqlite3_errmsg(handle);
 }
 
+static void note_damage(ohp_database *database, const char *cause) {
+    if (!failed(database))
+        ohp_error_set(&database->failure, OHP_BAD_INPUT, NULL, "%s is damaged: %.200s", database->path, cause);
+}
+
 static void note(ohp_database *database, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || failed(database)) return;
-    bool damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
-    ohp_status status = damaged ? OHP_BAD_INPUT : code == SQLITE_NOMEM ? OHP_TOO_LARGE : OHP_FAILED;
-    ohp_error_set(&database->failure, status, NULL, "%s: %s", database->path, explain(database->handle, code));
+    const char *cause = explain(database->handle, code);
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
+        note_damage(database, cause);
+    else
+        ohp_error_set(&database->failure, code == SQLITE_NOMEM ? OHP_TOO_LARGE : OHP_FAILED, NULL, "%s: %s",
+                      database->path, cause);
 }
 
 static void execute(ohp_database *database, const char *sql) {
@@ -79,8 +96,13 @@ static void execute(ohp_database *database, const char *sql) {
 
 static bool in_transaction(const ohp_database *database) { return !sqlite3_get_autocommit(database->handle); }
 
+static void renew_lock(ohp_database *database) {
+    if (!failed(database)) (void)ohp_folder_lock_renew(&database->lock, &database->failure);
+}
+
 /* A writer takes its lock first. If it has read already, SQLite fails at once instead of waiting for one. */
 static void begin(ohp_database *database) {
+    renew_lock(database);
     if (!failed(database) && !in_transaction(database))
         execute(database, database->writing ? "BEGIN IMMEDIATE" : "BEGIN");
 }
@@ -90,18 +112,11 @@ ohp_status ohp_database_check(const ohp_database *database, ohp_error *error) {
     return database->failure.status;
 }
 
-/* A reader upgrades a temporary copy, which hides the table in the file. */
-static void upgrade_format_1(ohp_database *database) {
-    execute(database, database->writing ? "PRAGMA user_version = " TEXT_OF(FORMAT)
-                                        : "CREATE TEMP TABLE metrics AS SELECT * FROM main.metrics");
-    execute(database, METRICS_OF_FORMAT_1);
-}
-
 static ohp_status check_format(ohp_database *database, ohp_error *error) {
     size_t application = ohp_column_size(ohp_sql(database, "PRAGMA application_id", ""), 0);
     size_t format = ohp_column_size(ohp_sql(database, "PRAGMA user_version", ""), 0);
     database->blank = !ohp_sql(database, "SELECT 1 FROM sqlite_master", "");
-    if (application == APPLICATION && format == 1) upgrade_format_1(database);
+    if (application == APPLICATION && format == 1 && !database->writing) execute(database, METRICS_OF_FORMAT_1);
     OHP_TRY(ohp_database_check(database, error));
     if (database->blank || (application == APPLICATION && format <= FORMAT)) return OHP_OK;
     if (application != APPLICATION)
@@ -111,18 +126,64 @@ static ohp_status check_format(ohp_database *database, ohp_error *error) {
                     database->path, format, FORMAT);
 }
 
-ohp_status ohp_database_open(ohp_database *database, const char *path, bool writing, ohp_error *error) {
-    /* A reader asks to write too, where it may, so that it can roll back what a crash left unfinished. */
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (writing ? SQLITE_OPEN_CREATE : 0);
-    OHP_SCRATCH(scratch);
-    const char *never_a_uri = ohp_format(&scratch, "%s%s", *path == '/' ? "" : "./", path);
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    *database = (ohp_database){.path = path, writing};
-    note(database, sqlite3_open_v2(never_a_uri, &database->handle, flags, NULL));
+/* SQLite reads what is missing from the last page as zeros, and other damage as rows that are not there. */
+static void check_integrity(ohp_database *database) {
+    sqlite3_file *file = NULL;
+    sqlite3_int64 bytes = 0;
+    size_t page = ohp_column_size(ohp_sql(database, "PRAGMA page_size", ""), 0);
+    note(database, sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file));
+    if (failed(database)) return;
+    note(database, file->pMethods->xFileSize(file, &bytes));
+    if (page && (size_t)bytes % page) note_damage(database, "it was cut short");
+    if (strcmp(ohp_column_text(ohp_sql(database, "PRAGMA main.integrity_check(1)", ""), 0), "ok") != 0)
+        note_damage(database, "it fails SQLite's integrity check");
+}
+
+static void connect(ohp_database *database, const char *path, int mode, const char *vfs) {
+    sqlite3_close(database->handle);
+    note(database, sqlite3_open_v2(path, &database->handle, mode | SQLITE_OPEN_NOMUTEX, vfs));
+}
+
+/* A first read shows whether the file system has locks, and whether a crash left a transaction to roll back.
+ * Rolling back, and reading without locks, are safe only while no run is writing: both need the folder's lock.
+ */
+static void connect_safely(ohp_database *database, const char *path) {
+    int mode = database->writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    connect(database, path, mode, NULL);
+    if (failed(database)) return;
+    errno = 0;
+    if (sqlite3_exec(database->handle, "PRAGMA schema_version", NULL, NULL, NULL) == SQLITE_OK) return;
+    bool lockless = errno == ENOLCK || errno == ENOSYS || errno == EOPNOTSUPP;
+    if (!lockless && sqlite3_extended_errcode(database->handle) != SQLITE_READONLY_ROLLBACK) return;
+    if (!database->writing && access(database->folder, W_OK) == 0) {
+        if (ohp_folder_lock_take(&database->lock, database->folder, &database->failure)) return;
+        mode = SQLITE_OPEN_READWRITE;
+    }
+    connect(database, path, mode, lockless ? "unix-none" : NULL);
+}
+
+ohp_status ohp_database_open(ohp_database *database, ohp_arena *arena, const char *folder, bool writing,
+                             ohp_error *error) {
+    if (!folder) {
+        *database = (ohp_database){.folder = "", .path = "the results", .writing = true, .blank = true};
+        connect(database, ":memory:", SQLITE_OPEN_READWRITE, NULL);
+        return ohp_database_check(database, error);
+    }
+    const char *path = ohp_format(arena, "%s/" OHP_STORE_FILE, folder);
+    const char *never_a_uri = ohp_format(arena, "%s%s", *path == '/' ? "" : "./", path);
+    *database = (ohp_database){.folder = ohp_format(arena, "%s", folder), .path = path, .writing = writing};
+    OHP_TRY(ohp_arena_check(arena, error));
+    if (writing)
+        OHP_TRY(ohp_folder_lock_take(&database->lock, database->folder, error));
+    else if (access(path, R_OK) != 0)
+        return ohp_fail(error, OHP_BAD_INPUT, "%s: cannot read: %s", path, strerror(errno));
+    connect_safely(database, never_a_uri);
     OHP_TRY(ohp_database_check(database, error));
-    sqlite3_busy_timeout(database->handle, PATIENCE_MS);
+    sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
     execute(database, "PRAGMA temp_store = MEMORY");
-    return check_format(database, error);
+    OHP_TRY(check_format(database, error));
+    if (!database->blank) check_integrity(database);
+    return ohp_database_check(database, error);
 }
 
 /* A statement that stopped at a row still holds a lock. */
@@ -133,7 +194,9 @@ static void release_rows(ohp_database *database) {
 void ohp_database_reset(ohp_database *database) {
     release_rows(database);
     begin(database);
+    if (!database->blank) execute(database, DROP_SCHEMA);
     execute(database, SCHEMA);
+    database->blank = false;
 }
 
 void ohp_database_forget_study(ohp_database *database) {
@@ -144,6 +207,7 @@ void ohp_database_forget_study(ohp_database *database) {
 
 ohp_status ohp_database_commit(ohp_database *database, ohp_error *error) {
     release_rows(database);
+    renew_lock(database);
     if (in_transaction(database)) execute(database, "COMMIT");
     if (failed(database)) sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
     return ohp_database_check(database, error);
@@ -153,6 +217,7 @@ void ohp_database_close(ohp_database *database) {
     for (size_t i = 0; i < OHP_COUNT(database->prepared); i++)
         sqlite3_finalize(database->prepared[i].statement);
     sqlite3_close(database->handle);
+    ohp_folder_lock_release(&database->lock);
     *database = (ohp_database){0};
 }
 

@@ -4,25 +4,28 @@
 
 #include <sqlite3.h>
 
-#include "base/arena.h"
+#include "study/store/folder_lock.h"
 
 #define OHP_STORE_FILE "results.sqlite"
 
 typedef struct {
     sqlite3 *handle;
-    const char *path;
+    const char *folder, *path;
+    ohp_folder_lock lock;
     bool writing;
     bool blank; /* new, or its creation was cut short */
     ohp_error failure;
     struct {
         const char *sql;
         sqlite3_stmt *statement;
-    } prepared[48];
+    } prepared[64];
 } ohp_database; /* {0} is closed */
 
-/* `writing` also creates the file. `path` must outlive the connection. A transaction begins with the first
- * statement, and with the first after each commit. */
-ohp_status ohp_database_open(ohp_database *database, const char *path, bool writing, ohp_error *error);
+/* Refuses a file that is damaged, or is no store. A writer locks the folder and creates the file. A NULL
+ * folder gives a blank database in memory. A transaction
+ * begins with the first statement, and with the first after each commit. Close it even after a failure. */
+ohp_status ohp_database_open(ohp_database *database, ohp_arena *arena, const char *folder, bool writing,
+                             ohp_error *error);
 /* Gives the file the tables of the current format, without any trials. */
 void ohp_database_reset(ohp_database *database);
 /* Empties the tables that each run fills afresh. The trials stay. */

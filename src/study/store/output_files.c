@@ -1,7 +1,6 @@
 #include "study/store/output_files.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
@@ -33,8 +32,11 @@ void ohp_remove_partial_outputs(const char *folder) {
     remove_partials(figures, &(const char *){"*.svg"}, 1);
 }
 
-const char *ohp_find_output(int folder) {
-    for (size_t i = 0; i < OHP_COUNT(OURS); i++)
-        if (faccessat(folder, OURS[i], F_OK, 0) == 0) return OURS[i];
+const char *ohp_find_output(const char *folder) {
+    for (size_t i = 0; i < OHP_COUNT(OURS); i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folder, OURS[i]);
+        if (access(path, F_OK) == 0) return OURS[i];
+    }
     return NULL;
 }

@@ -13,8 +13,8 @@ static bool has_line(const char *text, const char *line, size_t length) {
     return false;
 }
 
-/* The first few lines of `setting` that `other` lacks. */
-static const char *lines_only_in(ohp_arena *arena, const char *setting, const char *other) {
+/* The first few lines of `setting` that `other` lacks, or else `none`. */
+static const char *lines_only_in(ohp_arena *arena, const char *setting, const char *other, const char *none) {
     enum { MOST_LINES = 3, MOST_BYTES = 100 };
     const char *list = "";
     size_t count = 0;
@@ -24,7 +24,7 @@ static const char *lines_only_in(ohp_arena *arena, const char *setting, const ch
         if (++count > MOST_LINES) return ohp_format(arena, "%s and more", list);
         list = ohp_format(arena, "%s%s`%.*s`", list, *list ? ", " : "", (int)ohp_min(length, MOST_BYTES), line);
     }
-    return count ? list : "the default";
+    return count ? list : none;
 }
 
 static ohp_status refuse(const char *folder, const char *label, const char *stored, const char *wanted,
@@ -32,11 +32,31 @@ static ohp_status refuse(const char *folder, const char *label, const char *stor
     OHP_SCRATCH(scratch);
     return ohp_fail(error, OHP_BAD_INPUT, "%s holds a different study: %s has %s where this one has %s", folder,
                     *label ? ohp_format(&scratch, "its cell (%.200s)", label) : "it",
-                    lines_only_in(&scratch, stored, wanted), lines_only_in(&scratch, wanted, stored));
+                    lines_only_in(&scratch, stored, wanted, "the default"),
+                    lines_only_in(&scratch, wanted, stored, "the default"));
 }
 
-ohp_status ohp_check_same_study(ohp_database *database, const char *folder, const ohp_manifest *manifest,
-                                ohp_error *error) {
+ohp_status ohp_refuse_other_defaults(ohp_database *database, size_t stored, const char *wanted,
+                                     ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const char *text =
+        ohp_column_text(ohp_sql(database, "SELECT text FROM defaults WHERE defaults = ?", "i", stored), 0);
+    OHP_TRY(ohp_database_check(database, error));
+    return ohp_fail(error, OHP_BAD_INPUT,
+                    "%s holds trials that ran with other defaults: %s where this program has %s",
+                    database->folder, lines_only_in(&scratch, text, wanted, "nothing"),
+                    lines_only_in(&scratch, wanted, text, "nothing"));
+}
+
+ohp_status ohp_check_resumable(ohp_database *database, const ohp_manifest *manifest, ohp_error *error) {
+    const char *folder = database->folder;
+    sqlite3_stmt *other = ohp_sql(database, "SELECT version FROM study WHERE version != ?", "t", OHP_VERSION);
+    if (other)
+        return ohp_fail(
+            error, OHP_BAD_INPUT,
+            "%s holds trials of Ohmpond %.40s, which `ohmpond report` reads, but those of version " OHP_VERSION
+            " may differ from them",
+            folder, ohp_column_text(other, 0));
     bool shared = false;
     for (size_t cell = 0; cell < manifest->layout.cells; cell++) {
         OHP_SCRATCH(scratch);

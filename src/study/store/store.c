@@ -1,9 +1,6 @@
 #include "study/store/store.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "io/output.h"
@@ -11,10 +8,11 @@
 #include "study/store/output_files.h"
 #include "study/store/resume_check.h"
 
+enum { MOST_DEFAULT_FOLDERS = 1000 };
+
 struct ohp_store {
     ohp_arena arena;
     ohp_database database;
-    int lock; /* the folder's descriptor */
     ohp_arena selection;
     size_t count, repeats;
     size_t *settings; /* the selected rows of the settings table */
@@ -23,25 +21,22 @@ struct ohp_store {
 /* ---- Opening ---- */
 
 /* Without a store beside them, files with the names of ours belong to someone else. */
-static ohp_status check_vacant(const ohp_store *store, const char *folder, ohp_error *error) {
-    const char *file = ohp_find_output(store->lock);
+static ohp_status check_vacant(const char *folder, ohp_error *error) {
+    const char *file = ohp_find_output(folder);
     if (!file) return OHP_OK;
     return ohp_fail(error, OHP_BAD_INPUT, "%s holds a %s that belongs to no stored study", folder, file);
 }
 
-/* Locks the folder and opens its store, if that may take this study. */
+/* Opens the folder's store, if that may take this study. */
 static ohp_status claim(ohp_store *store, const char *folder, const ohp_manifest *manifest, ohp_error *error) {
     ohp_database *database = &store->database;
-    const char *path = ohp_format(&store->arena, "%s/" OHP_STORE_FILE, folder);
+    const char *path = folder ? ohp_format(&store->arena, "%s/" OHP_STORE_FILE, folder) : NULL;
     OHP_TRY(ohp_arena_check(&store->arena, error));
-    /* Some cluster file systems have no such locks, and the study should still run there. */
-    if (flock(store->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return ohp_fail(error, OHP_BAD_INPUT, "%s is in use by another run", folder);
-    if (access(path, F_OK) != 0) OHP_TRY(check_vacant(store, folder, error));
-    OHP_TRY(ohp_database_open(database, path, true, error));
-    if (database->blank) OHP_TRY(check_vacant(store, folder, error));
+    if (path && access(path, F_OK) != 0) OHP_TRY(check_vacant(folder, error));
+    OHP_TRY(ohp_database_open(database, &store->arena, folder, true, error));
+    if (folder && database->blank) OHP_TRY(check_vacant(folder, error));
     if (!database->blank && ohp_sql(database, "SELECT 1 FROM trials WHERE code = 0", ""))
-        return ohp_check_same_study(database, folder, manifest, error);
+        return ohp_check_resumable(database, manifest, error);
     ohp_database_reset(database);
     return ohp_database_check(database, error);
 }
@@ -58,8 +53,8 @@ static void record_layout(ohp_database *database, const ohp_layout *layout) {
 
 static ohp_status record_study(ohp_store *store, const ohp_manifest *manifest, ohp_error *error) {
     ohp_database *database = &store->database;
-    OHP_TRY(
-        ohp_store_select(store, manifest->settings, manifest->layout.cells, manifest->layout.repeats, error));
+    OHP_TRY(ohp_store_select(store, manifest->settings, manifest->defaults, manifest->layout.cells,
+                             manifest->layout.repeats, error));
     ohp_database_forget_study(database);
     ohp_sql(database, "INSERT INTO study VALUES (?, ?, ?)", "tti", manifest->spec, OHP_VERSION, store->repeats);
     record_layout(database, &manifest->layout);
@@ -73,40 +68,47 @@ static ohp_status record_study(ohp_store *store, const ohp_manifest *manifest, o
     return ohp_database_commit(database, error);
 }
 
-static ohp_status open_store(ohp_store *store, const char *folder, const ohp_manifest *manifest, bool *taken,
+/* Sets *taken if another folder would do. */
+static ohp_status open_store(const char *folder, const ohp_manifest *manifest, ohp_store **store, bool *taken,
                              ohp_error *error) {
-    OHP_TRY(ohp_make_folder(folder, error));
-    store->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (store->lock < 0) return ohp_fail(error, OHP_FAILED, "%s: cannot open: %s", folder, strerror(errno));
-    ohp_status status = claim(store, folder, manifest, error);
-    if (status == OHP_OK) {
-        ohp_remove_partial_outputs(folder);
-        return record_study(store, manifest, error);
-    }
-    if (status != OHP_BAD_INPUT) return status;
-    *taken = true;
-    ohp_error cause = *error;
-    return ohp_fail(error, OHP_BAD_INPUT, "%s; choose another folder", cause.message);
-}
-
-ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store, bool *taken,
-                          ohp_error *error) {
     ohp_arena arena = {0};
-    *taken = false;
+    *store = NULL;
+    if (folder) OHP_TRY(ohp_make_folder(folder, error));
     *store = OHP_NEW(&arena, ohp_store, 1);
     OHP_TRY(ohp_arena_check(&arena, error));
-    **store = (ohp_store){arena, .lock = -1};
-    ohp_status status = open_store(*store, folder, manifest, taken, error);
-    if (status == OHP_OK) return OHP_OK;
+    (*store)->arena = arena;
+    if (claim(*store, folder, manifest, error) == OHP_OK && record_study(*store, manifest, error) == OHP_OK) {
+        if (folder) ohp_remove_partial_outputs(folder);
+        return OHP_OK;
+    }
     ohp_store_close(*store);
     *store = NULL;
-    return status;
+    *taken = error->status == OHP_BAD_INPUT;
+    ohp_error cause = *error;
+    return *taken ? ohp_fail(error, OHP_BAD_INPUT, "%s; choose another folder", cause.message) : cause.status;
+}
+
+ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store,
+                          ohp_error *error) {
+    return open_store(folder, manifest, store, &(bool){false}, error);
+}
+
+ohp_status ohp_store_open_default(const char *stem, const ohp_manifest *manifest, ohp_store **store,
+                                  ohp_error *error) {
+    for (int number = 1;; number++) {
+        OHP_SCRATCH(scratch);
+        const char *folder =
+            ohp_format(&scratch, "%s-results%s", stem, number > 1 ? ohp_format(&scratch, "-%d", number) : "");
+        OHP_TRY(ohp_arena_check(&scratch, error));
+        bool taken = false;
+        ohp_status status = open_store(folder, manifest, store, &taken, error);
+        if (!taken || number == MOST_DEFAULT_FOLDERS) return status;
+    }
 }
 
 void ohp_store_close(ohp_store *store) {
     if (!store) return;
     ohp_database_close(&store->database);
-    if (store->lock >= 0) close(store->lock);
     ohp_arena_free(&store->selection);
     ohp_arena_free(&store->arena);
 }
@@ -115,18 +117,27 @@ void ohp_store_close(ohp_store *store) {
 
 ohp_database *ohp_store_database(ohp_store *store) { return &store->database; }
 
-ohp_status ohp_store_select(ohp_store *store, const char *const *settings, size_t count, size_t repeats,
-                            ohp_error *error) {
+static size_t defaults_row(ohp_database *database, const char *text) {
+    ohp_sql(database, "INSERT OR IGNORE INTO defaults (text) VALUES (?)", "t", text);
+    return ohp_column_size(ohp_sql(database, "SELECT defaults FROM defaults WHERE text = ?", "t", text), 0);
+}
+
+ohp_status ohp_store_select(ohp_store *store, const char *const *settings, const char *const *defaults,
+                            size_t count, size_t repeats, ohp_error *error) {
     ohp_database *database = &store->database;
     ohp_arena_free(&store->selection);
     store->settings = OHP_NEW(&store->selection, size_t, count);
     store->count = count;
     store->repeats = repeats;
     OHP_TRY(ohp_arena_check(&store->selection, error));
-    for (size_t i = 0; i < count; i++) {
-        ohp_sql(database, "INSERT OR IGNORE INTO settings (text) VALUES (?)", "t", settings[i]);
-        store->settings[i] = ohp_column_size(
-            ohp_sql(database, "SELECT setting FROM settings WHERE text = ?", "t", settings[i]), 0);
+    for (size_t i = 0, wanted = 0; i < count; i++) {
+        if (i == 0 || defaults[i] != defaults[i - 1]) wanted = defaults_row(database, defaults[i]);
+        ohp_sql(database, "INSERT OR IGNORE INTO settings VALUES (NULL, ?, ?)", "ti", settings[i], wanted);
+        sqlite3_stmt *row =
+            ohp_sql(database, "SELECT setting, defaults FROM settings WHERE text = ?", "t", settings[i]);
+        store->settings[i] = ohp_column_size(row, 0);
+        if (row && ohp_column_size(row, 1) != wanted)
+            return ohp_refuse_other_defaults(database, ohp_column_size(row, 1), defaults[i], error);
     }
     return ohp_database_check(database, error);
 }

@@ -8,18 +8,24 @@
 typedef struct {
     const char *spec; /* YAML, with the overrides applied; `title` and `analysis` are read back from it */
     ohp_layout layout;
-    const char **settings; /* per cell: all that decides its trials, but for the repeat. Cells may share one. */
+    /* Per cell, as in ohp_binding: all that decides its trials, but for the repeat. Cells may be equal. */
+    const char **settings, **defaults;
 } ohp_manifest;
 
 typedef struct ohp_store ohp_store;
 
-/* Makes and locks the folder, and records the study. If the folder is locked or holds another study, it is left
- * as it was, `*taken` is set and the call fails. */
-ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store, bool *taken,
+/* Makes and locks the folder, and records the study. A folder that is in use, is damaged, or holds another
+ * study or version is left as it was, and the call fails with OHP_BAD_INPUT. With a NULL folder the store is in
+ * memory. */
+ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store,
                           ohp_error *error);
-/* Says which settings the calls below count through. At first they are the cells'. */
-ohp_status ohp_store_select(ohp_store *store, const char *const *settings, size_t count, size_t repeats,
-                            ohp_error *error);
+/* The same for the first of STEM-results, STEM-results-2 and so on that can take the study. */
+ohp_status ohp_store_open_default(const char *stem, const ohp_manifest *manifest, ohp_store **store,
+                                  ohp_error *error);
+/* Says which settings the calls below index. At first they are the cells'. It refuses a setting that is stored
+ * with other defaults. */
+ohp_status ohp_store_select(ohp_store *store, const char *const *settings, const char *const *defaults,
+                            size_t count, size_t repeats, ohp_error *error);
 /* Sets done[index * repeats + repeat] for each trial that needs no run. */
 ohp_status ohp_store_done(ohp_store *store, bool *done, ohp_error *error);
 /* Records a trial for every cell with this setting. It is safe from a crash after the next commit. */
