@@ -258,3 +258,27 @@ def test_a_switch_ramp_stays_between_its_terminals_and_climbs(ohmpond, p_on):
     conductance = ohmpond.simulate(chip | TERMINALS, ramp)[:, 0] / ramp
     assert (np.diff(np.log(conductance)) > -1e-12).all()
     assert conductance[0] < 1e-10 < 0.1 < conductance[-1]
+
+
+@pytest.mark.parametrize("mode", ["voltage", "current"])
+@pytest.mark.parametrize("grounds", [[599], "none"])
+def test_hundreds_of_coupled_sources_find_their_limits(ohmpond, mode, grounds):
+    rng = np.random.default_rng(8)
+    edges, _, _ = delaunay(600, rng)
+    g, asked = rng.uniform(0.2, 1, len(edges)), rng.normal(size=(3, 400))
+    chip = circuit(ohmpond, edges, list(range(400)), grounds, "resistor", conductance=g)
+    v = ohmpond.simulate(chip | ALL | {"drive": {"mode": mode, "compliance": 0.4}}, asked, timeout=20)
+    amps = (v @ laplacian(edges, g))[:, :400]
+    given, limited = (amps, v[:, :400]) if mode == "current" else (v[:, :400], amps)
+    held = np.abs(limited) > 0.4 - 1e-10
+    assert 0.1 < held.mean() < 0.9
+    assert np.abs(limited).max() < 0.4 + 1e-10
+    assert np.abs(given - asked)[~held].max() < 1e-10
+    assert (np.sign(limited) * (asked - given))[held].min() > -1e-10
+
+
+def test_too_many_offsets_fail_only_their_own_cell(ohmpond):
+    chip, task = {"kind": "circuit", "units": 10, "substeps": 1}, {"kind": "narma", "train": 100, "test": 50}
+    sweep = {"reservoir.drive.offset": [[1, 2], 0, 1, 2], "reservoir.input_delay.taps": [1, 2]}
+    cells = ohmpond.run({"reservoir": chip, "task": task, "sweep": sweep})["cells"]
+    assert [cell["failed"] for cell in cells] == [1] + [0] * 7

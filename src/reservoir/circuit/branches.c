@@ -2,14 +2,32 @@
 
 #include <string.h>
 
+#include "reservoir/circuit/drive.h"
+
 /* A short conducts this many times better than any device can. */
 static const double SHORT = 1000;
+
+/* A node that a ground or an ideal voltage source holds has no capacitor, since it could change no voltage. */
+static void place_capacitors(ohp_branches *b, size_t m) {
+    const ohp_circuit *circuit = b->circuit;
+    const ohp_circuit_config *c = b->configs[m];
+    double *at_nodes = b->farads + b->edge_charges + m;
+    for (size_t e = 0; circuit->edge_capacitors && e < circuit->network.edge_count; e++)
+        b->farads[e * b->width + m] = circuit->capacitances ? circuit->capacitances[e] : c->capacitance.edge;
+    if (!circuit->node_capacitors) return;
+    for (size_t node = 0; node < circuit->network.nodes; node++)
+        at_nodes[node * b->width] = c->capacitance.node;
+    for (size_t t = 0; !circuit->contacts && t < circuit->terminal_count; t++)
+        if (t >= circuit->inputs || ohp_drive_is_plain(&c->drive))
+            at_nodes[circuit->terminals[t] * b->width] = 0;
+}
 
 ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const ohp_bank *bank, ohp_branches *b,
                               ohp_error *error) {
     const ohp_circuit *circuit = batch->structure->own;
     size_t width = batch->width, edges = bank->devices;
-    *b = (ohp_branches){circuit, width,
+    *b = (ohp_branches){.circuit = circuit,
+                        .width = width,
                         .noise = {ohp_random_stream(batch->structure->site.seed, "conductance noise")}};
     for (size_t m = 0; m < width; m++) {
         b->configs[m] = batch->members[m].config;
@@ -19,8 +37,10 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     b->edge_charges = circuit->edge_capacitors ? bank->size : 0;
     b->charge_count = b->edge_charges +
                       (circuit->node_capacitors ? ohp_round_up(circuit->network.nodes * width, OHP_STRIP) : 0);
+    b->farads = OHP_NEW(arena, double, b->charge_count);
+    b->companions = OHP_NEW(arena, double, b->charge_count);
     b->charges = OHP_NEW(arena, double, b->charge_count);
-    b->fluxes = OHP_NEW(arena, double, b->edge_charges);
+    b->fluxes = OHP_NEW(arena, double, b->charge_count);
     b->heard = OHP_NEW(arena, double, circuit->echoers.count *width);
     b->echoes = OHP_NEW(arena, double, circuit->echoers.count *width);
     if (circuit->faults.any) b->factors = OHP_NEW(arena, double, ohp_round_up(edges, OHP_STRIP));
@@ -31,21 +51,33 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
         b->assembled = OHP_NEW(arena, double, circuit->star_mesh.edges *width);
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t e = 0; b->shuffled && e < edges; e++) b->shuffled[e] = e;
+    for (size_t m = 0; m < width; m++) place_capacitors(b, m);
     b->g = b->altered ? b->altered : bank->g;
     b->all = b->assembled ? b->assembled : b->g;
     return OHP_OK;
 }
 
+static void cut_edge(ohp_branches *b, size_t e) {
+    b->factors[e] = 0;
+    if (b->circuit->edge_capacitors) memset(b->farads + e * b->width, 0, b->width * sizeof *b->farads);
+}
+
+/* A cut edge loses its capacitor with its device, and a dead node loses its edges and its own capacitor. */
 static void update_faults(ohp_branches *b, const ohp_batch *batch) {
     const ohp_circuit *circuit = b->circuit;
     const ohp_network *network = &circuit->network;
-    b->faulty = batch->step >= circuit->faults.at;
-    ohp_faults_factors(&circuit->faults, batch->step, network->edge_count,
-                       batch->structure->site.kernels->dense, b->factors);
-    for (size_t e = 0; b->faulty && e < network->edge_count; e++)
-        if (circuit->is_dead[network->edges[e].from] || circuit->is_dead[network->edges[e].to])
-            b->factors[e] = 0;
+    const ohp_faults *faults = &circuit->faults;
+    ohp_faults_factors(faults, batch->step, network->edge_count, batch->structure->site.kernels->dense,
+                       b->factors);
     b->has_factors = true;
+    b->faulty = batch->step >= faults->at;
+    if (!b->faulty) return;
+    for (size_t i = 0; i < faults->cut_links.count; i++) cut_edge(b, faults->cut_links.items[i]);
+    for (size_t e = 0; e < network->edge_count; e++)
+        if (circuit->is_dead[network->edges[e].from] || circuit->is_dead[network->edges[e].to]) cut_edge(b, e);
+    for (size_t i = 0; circuit->node_capacitors && i < faults->dead_nodes.count; i++)
+        memset(b->farads + b->edge_charges + faults->dead_nodes.items[i] * b->width, 0,
+               b->width * sizeof *b->farads);
 }
 
 /* A noisy conductance is multiplied by exp(sigma z), which keeps it positive. */
@@ -77,37 +109,42 @@ static void alter(ohp_branches *b, const ohp_bank *bank) {
             b->altered[shorted->items[k] * b->width + m] = SHORT * b->greatest.lane[m];
 }
 
-static double edge_capacitance(const ohp_branches *b, size_t e, size_t m) {
-    return b->circuit->capacitances ? b->circuit->capacitances[e] : b->configs[m]->capacitance.edge;
+static void assemble_contacts_and_shunts(ohp_branches *b) {
+    const ohp_circuit *circuit = b->circuit;
+    size_t width = b->width, nodes = circuit->shunts ? circuit->network.nodes : 0;
+    double *contacts = b->assembled + circuit->network.edge_count * width,
+           *shunts = contacts + circuit->contacts * width;
+    if (circuit->node_capacitors)
+        memcpy(shunts, b->companions + b->edge_charges, nodes * width * sizeof *shunts);
+    else
+        memset(shunts, 0, nodes * width * sizeof *shunts);
+    for (size_t m = 0; m < width; m++) {
+        for (size_t t = 0; t < circuit->contacts; t++)
+            contacts[t * width + m] = 1 / b->configs[m]->contact_resistance;
+        for (size_t i = 0; i < circuit->echoers.count; i++)
+            shunts[circuit->echoers.items[i] * width + m] += 1 / b->configs[m]->echo.resistance;
+        for (size_t i = 0; b->faulty && i < circuit->faults.stuck_nodes.count; i++)
+            shunts[circuit->faults.stuck_nodes.items[i] * width + m] += SHORT * b->greatest.lane[m];
+    }
 }
 
-/* A terminal's own capacitor would only load its source. */
-static double node_conductance(const ohp_branches *b, size_t node, size_t m) {
-    const ohp_circuit *circuit = b->circuit;
-    return circuit->node_capacitors && (circuit->contacts || !circuit->is_terminal[node])
-               ? b->configs[m]->capacitance.node / b->h.lane[m]
-               : 0;
-}
-
-static void assemble_member(ohp_branches *b, size_t m) {
-    const ohp_circuit *circuit = b->circuit;
-    size_t width = b->width, edges = circuit->network.edge_count;
-    double *contacts = b->assembled + edges * width + m, *shunts = contacts + circuit->contacts * width;
-    for (size_t e = 0; e < edges; e++)
-        b->assembled[e * width + m] =
-            b->g[e * width + m] + (circuit->edge_capacitors ? edge_capacitance(b, e, m) / b->h.lane[m] : 0);
-    for (size_t t = 0; t < circuit->contacts; t++) contacts[t * width] = 1 / b->configs[m]->contact_resistance;
-    for (size_t node = 0; circuit->shunts && node < circuit->network.nodes; node++)
-        shunts[node * width] = node_conductance(b, node, m);
-    for (size_t i = 0; i < circuit->echoers.count; i++)
-        shunts[circuit->echoers.items[i] * width] += 1 / b->configs[m]->echo.resistance;
-    for (size_t i = 0; b->faulty && i < circuit->faults.stuck_nodes.count; i++)
-        shunts[circuit->faults.stuck_nodes.items[i] * width] += SHORT * b->greatest.lane[m];
+OHP_VECTORISED static void assemble_edges(const ohp_branches *b, size_t count, double *restrict companions,
+                                          double *restrict edges) {
+    for (size_t i = 0; i < b->charge_count; i += OHP_STRIP)
+        for (size_t j = 0; j < OHP_STRIP; j++) companions[i + j] = b->farads[i + j] / b->h.lane[j];
+    memcpy(edges, b->g, count * sizeof *edges);
+    for (size_t i = 0; b->edge_charges && i < count; i++) edges[i] += companions[i];
 }
 
 void ohp_branches_assemble(ohp_branches *b, const ohp_bank *bank) {
     if (b->altered) alter(b, bank);
-    for (size_t m = 0; b->assembled && m < b->width; m++) assemble_member(b, m);
+    if (!b->assembled) return;
+    assemble_edges(b, bank->devices * b->width, b->companions, b->assembled);
+    assemble_contacts_and_shunts(b);
+}
+
+OHP_VECTORISED static void multiply(const double *a, const double *b, size_t count, double *restrict product) {
+    for (size_t i = 0; i < count; i++) product[i] = a[i] * b[i];
 }
 
 /* A source behind a shunt is a current into its node, which is shared out by sums alone. An edge's capacitor as
@@ -116,33 +153,34 @@ void ohp_branches_inject(const ohp_branches *b, const ohp_batch_kernels *kernels
                          ohp_star_mesh_state *solution) {
     const ohp_circuit *circuit = b->circuit;
     const uint32_t *position = circuit->star_mesh.position;
-    size_t width = b->width, edges = circuit->network.edge_count;
-    memset(solution->injected, 0, circuit->star_mesh.nodes * width * sizeof *solution->injected);
+    size_t width = b->width;
+    double *injected = solution->injected;
+    memset(injected, 0, circuit->star_mesh.nodes * width * sizeof *injected);
+    multiply(b->companions, b->charges, b->charge_count, b->fluxes);
     for (size_t m = 0; m < width; m++) {
         const ohp_echo_config *echo = &b->configs[m]->echo;
-        for (size_t node = 0; circuit->node_capacitors && node < circuit->network.nodes; node++)
-            solution->injected[position[node] * width + m] =
-                node_conductance(b, node, m) * b->charges[b->edge_charges + node * width + m];
-        for (size_t i = 0; i < circuit->echoers.count; i++)
-            solution->injected[position[circuit->echoers.items[i]] * width + m] +=
-                echo->gain * b->echoes[i * width + m] / echo->resistance;
-        for (size_t e = 0; circuit->edge_capacitors && e < edges; e++)
-            b->fluxes[e * width + m] = edge_capacitance(b, e, m) / b->h.lane[m] * b->charges[e * width + m];
+        const double *at_nodes = b->fluxes + b->edge_charges + m;
+        for (size_t node = 0, end = circuit->node_capacitors ? circuit->network.nodes : 0; node < end; node++)
+            injected[position[node] * width + m] = at_nodes[node * width];
+        for (size_t i = 0; i < circuit->echoers.count; i++) {
+            size_t node = circuit->echoers.items[i];
+            if (b->faulty && circuit->is_dead[node]) continue;
+            injected[position[node] * width + m] += echo->gain * b->echoes[i * width + m] / echo->resistance;
+        }
     }
     if (circuit->shunts) kernels->carry_currents(&circuit->star_mesh, solution);
-    if (circuit->edge_capacitors) kernels->carry_emfs(&circuit->star_mesh, solution, b->fluxes, edges);
+    if (circuit->edge_capacitors)
+        kernels->carry_emfs(&circuit->star_mesh, solution, b->fluxes, circuit->network.edge_count);
 }
 
-void ohp_branches_charge(ohp_branches *b, const double *voltages) {
-    const ohp_star_mesh *schedule = &b->circuit->star_mesh;
-    size_t width = b->width;
-    for (size_t e = 0; b->circuit->edge_capacitors && e < b->circuit->network.edge_count; e++)
-        for (size_t m = 0; m < width; m++)
-            b->charges[e * width + m] =
-                voltages[schedule->ends[e].from * width + m] - voltages[schedule->ends[e].to * width + m];
-    for (size_t node = 0; b->circuit->node_capacitors && node < b->circuit->network.nodes; node++)
-        for (size_t m = 0; m < width; m++)
-            b->charges[b->edge_charges + node * width + m] = voltages[schedule->position[node] * width + m];
+void ohp_branches_charge(ohp_branches *b, const ohp_batch_kernels *kernels,
+                         const ohp_star_mesh_state *solution) {
+    const ohp_circuit *circuit = b->circuit;
+    if (circuit->edge_capacitors)
+        kernels->subtract_voltages(&circuit->star_mesh, solution, circuit->network.edge_count, b->charges);
+    if (circuit->node_capacitors)
+        kernels->pick(solution->voltages, circuit->star_mesh.position, circuit->network.nodes,
+                      b->charges + b->edge_charges);
 }
 
 void ohp_branches_listen(ohp_branches *b, const double *voltages) {

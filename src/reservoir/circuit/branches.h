@@ -18,11 +18,14 @@ typedef struct {
     uint32_t *shuffled;
     ohp_noise noise;
     bool has_factors, faulty; /* whether `factors` is filled in, and whether the faults have begun */
-    ohp_lanes greatest, h;
-    /* The capacitors' voltages, the edges' and then the nodes'. Each part is padded, or empty. */
-    double *charges;
+    ohp_lanes greatest;       /* conductance that a device can have */
+    ohp_lanes h;
+    /* Per capacitor, the edges' and then the nodes': its capacitance, C / h, and the voltage that it holds.
+     * Each part is padded, or empty. */
+    double *farads, *companions, *charges;
     size_t edge_charges, charge_count;
-    double *heard, *echoes, *fluxes;
+    double *heard, *echoes; /* per echoer: its node's voltage at the end of this sample, and of the last */
+    double *fluxes; /* laid out like the capacitors: each branch's conductance times its series voltage */
 } ohp_branches;
 
 ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const ohp_bank *bank,
@@ -34,6 +37,7 @@ void ohp_branches_assemble(ohp_branches *branches, const ohp_bank *bank);
 /* Sets the currents that the capacitors and echoers inject into an eliminated network. */
 void ohp_branches_inject(const ohp_branches *branches, const ohp_batch_kernels *kernels,
                          ohp_star_mesh_state *solution);
-/* These two take the solution's voltages. */
-void ohp_branches_charge(ohp_branches *branches, const double *voltages);
+/* These two take the present voltages, as the capacitors' and as what the echoers hear. */
+void ohp_branches_charge(ohp_branches *branches, const ohp_batch_kernels *kernels,
+                         const ohp_star_mesh_state *solution);
 void ohp_branches_listen(ohp_branches *branches, const double *voltages);

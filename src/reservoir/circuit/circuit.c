@@ -59,6 +59,19 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
 }
 
+/* A passive network never passes the voltages that drive it, so only echoers with gain can run away. */
+static ohp_status check_echoes(const ohp_branches *b, size_t sample, ohp_error *error) {
+    for (size_t i = 0; i < b->circuit->echoers.count * b->width; i++) {
+        double gain = b->configs[i % b->width]->echo.gain;
+        if (fabs(b->heard[i]) > 1e30 && fabs(gain) > 1)
+            return ohp_fail(
+                error, OHP_FAILED,
+                "the echoes diverged: node %u passed 1e30 V at step %zu; bring echo.gain, %g, nearer to 0",
+                (unsigned)b->circuit->echoers.items[i / b->width], sample, gain);
+    }
+    return OHP_OK;
+}
+
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     run *r = batch->own;
     ohp_solver *solver = &r->solver;
@@ -76,7 +89,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
     for (size_t i = 0; r->summed_g && i < solver->bank.size; i++) r->summed_g[i] += solver->bank.g[i];
     r->samples++;
     *values = r->sensed;
-    return OHP_OK;
+    return check_echoes(&solver->branches, batch->step, error);
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {

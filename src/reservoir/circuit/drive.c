@@ -22,6 +22,9 @@ static const ohp_param PARAMS[] = {
 
 const ohp_kind ohp_drive_kind = {"drive", NULL, PARAMS, sizeof(ohp_drive_config)};
 
+/* A conductance that changes no real total, and saves a division by zero. */
+static const double NO_PATH = 1e-290;
+
 static double between(const ohp_reduced_network *reduced, size_t a, size_t b) {
     if (a == b) return 0;
     return reduced
@@ -45,29 +48,44 @@ typedef struct {
     double *total, *g;
 } sources;
 
-/* The voltages of the sources that set a current, by star-mesh elimination. */
-static void find_free_voltages(const sources *s, double *volts) {
+/* Joins the sources that set a current to each other, and lumps every terminal of known voltage into a leak and
+ * a current. Returns the sum of the sizes of those currents. */
+static double lump_known_terminals(const sources *s, const double *volts) {
     size_t n = s->inputs;
+    double size = 0;
     for (size_t a = 0; a < n; a++) {
+        if (isnan(s->current[a])) continue;
         s->leak[a] = 0;
         s->current[a] += s->reduced->injected[a * s->reduced->width];
-        for (size_t b = 0; !isnan(s->current[a]) && b < s->reduced->schedule->terminals; b++) {
+        for (size_t b = 0; b < s->reduced->schedule->terminals; b++) {
             double g = between(s->reduced, a, b);
             bool known = b >= n || isnan(s->current[b]);
             if (b < n) s->g[a * n + b] = known ? 0 : g;
             s->leak[a] += known ? g : 0;
             s->current[a] += known ? g * volts[b] : 0;
         }
+        size += fabs(s->current[a]);
     }
+    return size;
+}
+
+/* The voltages of the sources that set a current, by star-mesh elimination. */
+OHP_VECTORISED static void find_free_voltages(const sources *s, double *volts) {
+    size_t n = s->inputs;
+    double rounding = 1e-12 * lump_known_terminals(s, volts);
     for (size_t k = 0; k < n; k++) {
         if (isnan(s->current[k])) continue;
-        s->total[k] = s->leak[k] + 1e-290;
-        for (size_t a = k + 1; a < n; a++) s->total[k] += s->g[k * n + a];
+        const double *star = s->g + k * n;
+        s->total[k] = s->leak[k] + NO_PATH;
+        for (size_t a = k + 1; a < n; a++) s->total[k] += star[a];
+        /* Currents that cancel in an isolated part leave it at 0 V. Any other drives it to a limit. */
+        if (s->total[k] == NO_PATH && fabs(s->current[k]) < rounding) s->current[k] = 0;
         for (size_t a = k + 1; a < n; a++) {
-            double share = s->g[k * n + a] / s->total[k];
+            if (star[a] == 0) continue;
+            double share = star[a] / s->total[k];
             s->leak[a] += share * s->leak[k];
             s->current[a] += share * s->current[k];
-            for (size_t b = a + 1; b < n; b++) s->g[a * n + b] += share * s->g[k * n + b];
+            for (size_t b = a + 1; b < n; b++) s->g[a * n + b] += share * star[b];
         }
     }
     for (size_t k = n; k-- > 0;) {
@@ -77,45 +95,54 @@ static void find_free_voltages(const sources *s, double *volts) {
     }
 }
 
-/* Holds the first source that is past its limit, or frees the first that is held and overshoots what it was
- * asked. Returns whether there was one. Taking the first each time cannot cycle on a passive network. */
-static bool correct_one(const sources *s, bool by_current, double compliance, const double *asked,
-                        const double *volts) {
+/* A source is wrong if it is free and past its limit, or held and giving more than it was asked. This holds or
+ * frees the first `most` that are wrong, and returns how many were. */
+static size_t correct(const sources *s, const ohp_drive_config *drive, const double *asked, const double *volts,
+                      size_t most) {
+    bool by_current = drive->mode == OHP_BY_CURRENT;
+    size_t wrong = 0;
     for (size_t k = 0; k < s->inputs; k++) {
         if (isnan(asked[k])) continue;
         double amps = ohp_terminal_current(s->reduced, volts, 1, k);
         double set = by_current ? amps : volts[k], limited = by_current ? volts[k] : amps;
-        if (s->limit[k] == 0 ? !(fabs(limited) > compliance) : !(s->limit[k] * (set - asked[k]) > 0)) continue;
-        s->limit[k] = s->limit[k] == 0 ? copysign(1, limited) : 0;
-        return true;
+        bool is_wrong = s->limit[k] == 0 ? fabs(limited) > ohp_drive_compliance(drive) * (1 + 1e-13)
+                                         : s->limit[k] * (set - asked[k]) > 0;
+        if (is_wrong && wrong++ < most) s->limit[k] = s->limit[k] == 0 ? copysign(1, limited) : 0;
     }
-    return false;
+    return wrong;
 }
 
+/* Block principal pivoting. Correcting every wrong source at once takes a few rounds, but can cycle. So while
+ * the number that are wrong has stopped falling, only the first is corrected, which cannot cycle on a passive
+ * network. */
 bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_reduced_network *reduced, size_t inputs,
                       const double *asked, double *scratch, double *volts) {
-    sources s = {reduced,
-                 inputs,
-                 scratch,
-                 scratch + inputs,
-                 scratch + 2 * inputs,
-                 scratch + 3 * inputs,
-                 scratch + 4 * inputs};
+    enum { ROUNDS_WITHOUT_GAIN = 5 };
+    sources s = {.reduced = reduced,
+                 .inputs = inputs,
+                 .limit = scratch,
+                 .current = scratch + inputs,
+                 .leak = scratch + 2 * inputs,
+                 .total = scratch + 3 * inputs,
+                 .g = scratch + 4 * inputs};
     bool by_current = drive->mode == OHP_BY_CURRENT, any_held = false;
-    double compliance = ohp_drive_compliance(drive);
     for (size_t k = 0; k < inputs; k++) s.limit[k] = 0;
+    size_t fewest = SIZE_MAX, best_round = 0;
     /* Rounding can flip a source that sits exactly on its limit for ever; either side is then right. */
-    for (size_t round = 0; round < 4 * inputs * inputs + 4; round++) {
+    for (size_t round = 0; fewest > 0 && round < best_round + 4 * ROUNDS_WITHOUT_GAIN + 8 * inputs; round++) {
         any_held = false;
         for (size_t k = 0; k < inputs; k++) {
             bool held = s.limit[k] != 0;
-            double value = held ? s.limit[k] * compliance : asked[k];
+            double value = held ? s.limit[k] * ohp_drive_compliance(drive) : asked[k];
             s.current[k] = isnan(value) ? 0 : held != by_current ? value : NAN;
             volts[k] = value;
             any_held |= held;
         }
         find_free_voltages(&s, volts);
-        if (!correct_one(&s, by_current, compliance, asked, volts)) break;
+        size_t wrong = correct(&s, drive, asked, volts, round <= best_round + ROUNDS_WITHOUT_GAIN ? inputs : 1);
+        if (wrong >= fewest) continue;
+        fewest = wrong;
+        best_round = round;
     }
     return any_held;
 }

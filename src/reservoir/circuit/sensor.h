@@ -11,7 +11,6 @@ typedef struct ohp_sensor {
     /* Writes a value per feature and member. `values` is padded. */
     void (*measure)(ohp_solver *solver, size_t features, double *values);
     const char *(*name)(ohp_arena *arena, const ohp_circuit *circuit, size_t feature);
-    bool reads_currents;
 } ohp_sensor;
 
 extern const ohp_family ohp_sensors;

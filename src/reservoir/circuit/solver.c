@@ -25,22 +25,27 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
     const ohp_circuit *circuit = batch->structure->own;
     const ohp_site *site = &batch->structure->site;
     ohp_choice devices[OHP_MOST_LANES];
-    *s = (ohp_solver){circuit, batch->kernels, batch->width};
+    *s = (ohp_solver){.circuit = circuit, .kernels = batch->kernels, .width = batch->width};
+    bool plain = true;
     for (size_t m = 0; m < s->width; m++) {
         const ohp_circuit_config *config = batch->members[m].config;
         devices[m] = config->device;
         s->drives[m] = &config->drive;
+        plain &= ohp_drive_is_plain(&config->drive);
+        if (config->drive.offset.count > circuit->inputs)
+            return ohp_blame(error, &config->drive.offset, "there are %zu offsets for %zu sources",
+                             config->drive.offset.count, circuit->inputs);
     }
     const ohp_network *network = &circuit->network;
-    ohp_bank_plan plan = {network->edge_count,
-                          s->width,
-                          devices,
-                          network->columns,
-                          network->column_count,
-                          site->seed,
-                          site->kernels->dense,
-                          ohp_circuit_dt(batch->members->config),
-                          circuit->faults.stuck_devices};
+    ohp_bank_plan plan = {.devices = network->edge_count,
+                          .width = s->width,
+                          .members = devices,
+                          .columns = network->columns,
+                          .column_count = network->column_count,
+                          .seed = site->seed,
+                          .kernels = site->kernels->dense,
+                          .dt = ohp_circuit_dt(batch->members->config),
+                          .stuck = circuit->faults.stuck_devices};
     ohp_status status = ohp_bank_start(arena, &plan, &s->bank, error);
     if (status != OHP_OK)
         return network->path && !error->blame ? ohp_error_prefix(error, "%s: ", network->path) : status;
@@ -49,8 +54,7 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
     s->proportional = circuit->inputs == 1 && !ohp_has_inner_sources(circuit);
     s->asked = OHP_NEW(arena, double, circuit->inputs * s->width);
     s->volts = OHP_NEW(arena, double, circuit->star_mesh.terminals);
-    s->scratch =
-        OHP_NEW(arena, double, ohp_drive_is_plain(s->drives[0]) ? 0 : ohp_drive_scratch(circuit->inputs));
+    s->scratch = OHP_NEW(arena, double, plain ? 0 : ohp_drive_scratch(circuit->inputs));
     s->rough = OHP_NEW(arena, double, s->bank.size);
     s->fine = OHP_NEW(arena, double, s->any_wide ? s->bank.size : 0);
     ohp_lanes_set(&s->level, 1, 0, 1);
@@ -78,7 +82,8 @@ void ohp_solver_set_step(ohp_solver *s, const ohp_lanes *h) {
 
 void ohp_solver_charge(ohp_solver *s) {
     if (!s->branches.charge_count) return;
-    ohp_branches_charge(&s->branches, ohp_solver_voltages(s));
+    ohp_solver_voltages(s);
+    ohp_branches_charge(&s->branches, s->kernels, &s->solution);
     s->fresh &= ELIMINATED;
 }
 
@@ -100,9 +105,11 @@ static bool stale(ohp_solver *s, unsigned quantity) {
 }
 
 static ohp_reduced_network reduced_network(const ohp_solver *s, size_t member) {
-    return (ohp_reduced_network){&s->circuit->star_mesh, s->solution.entries + member,
-                                 s->solution.injected + s->circuit->star_mesh.reduced.first * s->width + member,
-                                 s->width};
+    const ohp_star_mesh *schedule = &s->circuit->star_mesh;
+    return (ohp_reduced_network){.schedule = schedule,
+                                 .entries = s->solution.entries + member,
+                                 .injected = s->solution.injected + schedule->reduced.first * s->width + member,
+                                 .width = s->width};
 }
 
 static double *terminal_voltages(const ohp_solver *s, size_t member) {

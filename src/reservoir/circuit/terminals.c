@@ -186,9 +186,6 @@ static ohp_status check_counts(const ohp_circuit_config *c, const ohp_circuit *c
         return ohp_blame(error, &c->inputs,
                          "there are %zu, but %zu values drive the circuit: one per input column and tap",
                          c->inputs.count, circuit->inputs);
-    if (c->drive.offset.count > circuit->inputs)
-        return ohp_blame(error, &c->drive.offset, "there are %zu offsets for %zu sources",
-                         c->drive.offset.count, circuit->inputs);
     bool grounds_given = c->grounds.count || c->grounds.word;
     if ((circuit->network.path || !circuit->network.points) && !circuit->electrodes &&
         !(c->inputs.count && grounds_given))

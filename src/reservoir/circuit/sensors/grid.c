@@ -69,5 +69,4 @@ const ohp_sensor ohp_grid_sensor = {{"grid",
                                      PARAMS, sizeof(config)},
                                     prepare,
                                     measure,
-                                    name,
-                                    .reads_currents = true};
+                                    name};
