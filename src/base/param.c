@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 const ohp_param *ohp_param_find(const ohp_kind *kind, const char *name) {
@@ -9,6 +10,27 @@ const ohp_param *ohp_param_find(const ohp_kind *kind, const char *name) {
         if (strcasecmp(param->name, name) == 0) return param;
     }
     return NULL;
+}
+
+static bool family_has_param_at(const ohp_family *family, const char *path, bool (*test)(const ohp_param *)) {
+    for (const ohp_kind *const *kind = family->kinds; *kind; kind++)
+        if (ohp_has_param_at(*kind, path, test)) return true;
+    return ohp_has_param_at(family->common, path, test);
+}
+
+bool ohp_has_param_at(const ohp_kind *kind, const char *path, bool (*test)(const ohp_param *param)) {
+    size_t length = strcspn(path, ".");
+    OHP_EACH_PARAM(param, kind) {
+        if (param->type == OHP_VARIANT && family_has_param_at(param->family, path, test)) return true;
+        if (strncmp(param->name, path, length) != 0 || param->name[length]) continue;
+        if (!path[length]) return test(param);
+        const char *rest = path + length + 1;
+        if (param->family && param->flags & OHP_LIST && strchr(rest, '.'))
+            rest = strchr(rest, '.') + 1; /* a part's name */
+        return param->family ? family_has_param_at(param->family, rest, test)
+                             : ohp_has_param_at(param->block, rest, test);
+    }
+    return false;
 }
 
 static bool bounded(const ohp_param *param) { return param->min != 0 || param->max != 0; }

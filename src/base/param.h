@@ -26,6 +26,7 @@ enum {
     OHP_ABOVE_MIN = 8,   /* `min` itself is out of range */
     OHP_PER_MEMBER = 16, /* trials that differ only in such keys share a structure and run side by side */
     OHP_INCIDENTAL = 32, /* it has no effect on any trial */
+    OHP_SHARE_OR_COUNT = 64, /* below 1 it is a share of a whole, and from 1 on a count */
 };
 
 typedef struct {
@@ -101,6 +102,8 @@ typedef struct {
 static inline bool ohp_param_nests(const ohp_param *param) { return param->type >= OHP_BLOCK; }
 /* The row with this name, or NULL. */
 const ohp_param *ohp_param_find(const ohp_kind *kind, const char *name);
+/* Whether a kind, or any that it may nest, has a row at this dotted path that passes the test. */
+bool ohp_has_param_at(const ohp_kind *kind, const char *path, bool (*test)(const ohp_param *param));
 /* The range in words, such as "above 0, up to 1"; empty if there is none. */
 void ohp_param_range(const ohp_param *param, char *text, size_t size);
 ohp_status ohp_param_check(const ohp_param *param, double value, ohp_error *error);

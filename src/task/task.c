@@ -32,17 +32,17 @@ static const ohp_param COMMON_PARAMS[] = {
     {OHP_KEY(ohp_task_config, washout), OHP_REAL, NULL,
      "Samples that only settle the reservoir; below 1, a fraction of all. By default 100, or a tenth of a "
      "short file.",
-     0, 1e12},
+     0, 1e12, OHP_SHARE_OR_COUNT},
     {OHP_KEY(ohp_task_config, train), OHP_REAL, NULL,
      "Samples to train on; below 1, a fraction of what follows the washout. By default 2000, or 0.8 of a file.",
-     0, 1e12, OHP_ABOVE_MIN},
+     0, 1e12, OHP_ABOVE_MIN | OHP_SHARE_OR_COUNT},
     {OHP_KEY(ohp_task_config, test), OHP_REAL, NULL,
      "Samples to score on, or a fraction. By default 2000 (200 when free-running), or the rest of a file.", 0,
-     1e12, OHP_ABOVE_MIN},
+     1e12, OHP_ABOVE_MIN | OHP_SHARE_OR_COUNT},
     {OHP_KEY(ohp_task_config, validation), OHP_REAL, "0",
      "Scores on this many of the last training samples, or this fraction of them, and trains on the others. "
      "The test stretch is then never read.",
-     0, 1e12},
+     0, 1e12, OHP_SHARE_OR_COUNT},
     {OHP_KEY(ohp_task_config, controls), OHP_FLAG, "true",
      "Whether a circuit's score comes with those of a linear and a quadratic fit on its delayed inputs, and of "
      "its devices frozen."},

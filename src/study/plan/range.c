@@ -124,3 +124,18 @@ ohp_status ohp_tree_text(ohp_arena *arena, const ohp_node *tree, const char **te
     OHP_TRY(ohp_arena_check(arena, error));
     return print_to_arena(arena, print_blocks, tree, text, error);
 }
+
+static bool is_share_or_count(const ohp_param *param) { return param->flags & OHP_SHARE_OR_COUNT; }
+
+ohp_status ohp_check_shares(const ohp_kind *kind, const char *key, const ohp_node *node, const ohp_node *values,
+                            ohp_error *error) {
+    bool share = false, one = false;
+    for (size_t i = 0; i < values->count; i++) {
+        double value = 0;
+        if (!values->children[i]->text || !ohp_parse_number(values->children[i]->text, &value)) continue;
+        share |= value < 1 && (value > 0 || values->shape == OHP_MAPPING); /* an interval from 0 holds shares */
+        one |= value == 1;
+    }
+    if (!share || !one || !ohp_has_param_at(kind, key, is_share_or_count)) return OHP_OK;
+    return ohp_refuse(node, "in %s, 1 is a count of one and not a share of all; end the shares below 1", key);
+}

@@ -35,6 +35,10 @@ double ohp_range_share(const ohp_range *range, double value);
 /* The values of a range, a list or a scalar, as a sequence that is not empty. */
 ohp_status ohp_values_list(ohp_arena *arena, const char *path, const ohp_node *node, ohp_node *list,
                            ohp_error *error);
+/* Refuses `node` if its key takes shares or counts, and the children of `values` hold both a share and 1. That
+ * 1 would mean one item, where all were probably meant. */
+ohp_status ohp_check_shares(const ohp_kind *kind, const char *key, const ohp_node *node, const ohp_node *values,
+                            ohp_error *error);
 /* One spelling of a value for tables, on one line. */
 ohp_status ohp_values_text(ohp_arena *arena, const ohp_node *value, const char **text, ohp_error *error);
 /* A whole tree as YAML in blocks. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/text.h"
+#include "study/plan/study.h"
 
 typedef struct {
     const char *name;
@@ -17,18 +18,6 @@ typedef struct {
     size_t count, axes, cells;
 } reader;
 
-/* A fault's amount is a share below 1 and a count from there, so such a range would end on one item, not all.
- */
-static bool runs_from_shares_to_one(const char *name, const ohp_node *values) {
-    bool share = false, one = false;
-    for (size_t i = 0; strstr(name, "faults.") && !strstr(name, "faults.drift") && i < values->count; i++) {
-        double value = strtod(values->children[i]->text, NULL);
-        share |= value > 0 && value < 1;
-        one |= value == 1;
-    }
-    return share && one;
-}
-
 static ohp_status add_key(reader *r, const char *name, const ohp_node *node, size_t axis, ohp_error *error) {
     if (r->count == OHP_MOST_KEYS) return ohp_refuse(node, "a sweep has at most %d keys", OHP_MOST_KEYS);
     if (strlen(name) > 256) return ohp_refuse(node, "%s", "this key is too long");
@@ -37,9 +26,7 @@ static ohp_status add_key(reader *r, const char *name, const ohp_node *node, siz
     swept_key *key = &r->keys[r->count++];
     *key = (swept_key){name, .axis = axis};
     OHP_TRY(ohp_values_list(r->arena, ohp_path_join(r->arena, "sweep", name), node, &key->values, error));
-    if (node->shape == OHP_MAPPING && runs_from_shares_to_one(name, &key->values))
-        return ohp_refuse(node, "in %s, 1 is a count of one and not a share of all; end the range below 1",
-                          name);
+    OHP_TRY(ohp_check_shares(&ohp_study_kind, name, node, &key->values, error));
     if (r->count > 1 && key[-1].axis == axis && key[-1].values.count != key->values.count)
         return ohp_refuse(node, "%s has %zu values, but %s, which it moves with, has %zu", name,
                           key->values.count, key[-1].name, key[-1].values.count);

@@ -43,28 +43,7 @@ static bool moves_the_stretches(const char *key) {
     return strcmp(key + 5, "kind") == 0 || ohp_param_find(ohp_tasks.common, key + 5);
 }
 
-/* Whether a kind, or any that it nests, has an integer row at this dotted path. */
-static bool takes_integers(const ohp_kind *kind, const char *path);
-
-static bool family_takes_integers(const ohp_family *family, const char *path) {
-    for (const ohp_kind *const *kind = family->kinds; *kind; kind++)
-        if (takes_integers(*kind, path)) return true;
-    return takes_integers(family->common, path);
-}
-
-static bool takes_integers(const ohp_kind *kind, const char *path) {
-    size_t length = strcspn(path, ".");
-    OHP_EACH_PARAM(param, kind) {
-        if (param->type == OHP_VARIANT && family_takes_integers(param->family, path)) return true;
-        if (strncmp(param->name, path, length) != 0 || param->name[length]) continue;
-        if (!path[length]) return param->type == OHP_INTEGER;
-        const char *rest = path + length + 1;
-        if (param->family && param->flags & OHP_LIST && strchr(rest, '.'))
-            rest = strchr(rest, '.') + 1; /* a part's name */
-        return param->family ? family_takes_integers(param->family, rest) : takes_integers(param->block, rest);
-    }
-    return false;
-}
+static bool is_integer(const ohp_param *param) { return param->type == OHP_INTEGER; }
 
 static double starting_share(const ohp_dimension *dimension, const ohp_node *given) {
     const char *text = given && given->text ? given->text : "";
@@ -91,7 +70,9 @@ static ohp_status add_dimension(ohp_arena *arena, ohp_space *space, const char *
     OHP_TRY(node->shape == OHP_MAPPING
                 ? ohp_range_read(arena, &ohp_interval_kind, path, node, &dimension->range, error)
                 : ohp_values_list(arena, path, node, &dimension->choices, error));
-    dimension->range.round |= takes_integers(space->kind, key);
+    dimension->range.round |= ohp_has_param_at(space->kind, key, is_integer);
+    OHP_TRY(ohp_check_shares(space->kind, key, node, node->shape == OHP_MAPPING ? node : &dimension->choices,
+                             error));
     space->start[space->count++] = starting_share(dimension, ohp_node_find(space->tree, key));
     return OHP_OK;
 }
