@@ -4,7 +4,7 @@
 #include "io/text.h"
 #include "reservoir/circuit/sensor.h"
 #include "reservoir/circuit/stepper.h"
-#include "reservoir/mirror.h"
+#include "reservoir/state_vector.h"
 
 typedef ohp_circuit_config config;
 
@@ -15,7 +15,7 @@ typedef struct {
     double *summed_g; /* each device's conductance, over the ends of the samples; NULL unless it is averaged */
     size_t held[OHP_MOST_LANES];
     size_t samples; /* since it was started or loaded */
-    ohp_mirror mirror;
+    ohp_state_vector vector;
 } run;
 
 double ohp_circuit_dt(const config *c) {
@@ -23,17 +23,17 @@ double ohp_circuit_dt(const config *c) {
     return !isnan(c->dt) ? c->dt : usual > 0 ? usual : 0.1;
 }
 
-static void list_memory(ohp_batch *batch, size_t m, ohp_reflection *reflection) {
+static void list_memory(ohp_batch *batch, size_t m, ohp_state_copy *copy) {
     const ohp_solver *s = batch->own;
     const ohp_circuit *circuit = s->circuit;
     const ohp_branches *b = &s->branches;
-    ohp_reflect(reflection,
-                (ohp_variables){s->bank.x + m, NULL, s->bank.law->states ? s->bank.devices : 0, s->range[m]});
-    ohp_reflect(reflection,
-                (ohp_variables){b->charges + m, NULL, circuit->edge_capacitors ? s->bank.devices : 0, 1});
-    ohp_reflect(reflection, (ohp_variables){b->charges + b->edge_charges + m, NULL,
-                                            circuit->node_capacitors ? circuit->network.nodes : 0, 1});
-    ohp_reflect(reflection, (ohp_variables){b->heard + m, NULL, circuit->echoers.count, 1});
+    ohp_copy_variables(
+        copy, (ohp_variables){s->bank.x + m, NULL, s->bank.law->states ? s->bank.devices : 0, s->range[m]});
+    ohp_copy_variables(
+        copy, (ohp_variables){b->charges + m, NULL, circuit->edge_capacitors ? s->bank.devices : 0, 1});
+    ohp_copy_variables(copy, (ohp_variables){b->charges + b->edge_charges + m, NULL,
+                                             circuit->node_capacitors ? circuit->network.nodes : 0, 1});
+    ohp_copy_variables(copy, (ohp_variables){b->heard + m, NULL, circuit->echoers.count, 1});
 }
 
 static void freeze_at_means(const ohp_batch *batch, const ohp_batch *live, ohp_bank *bank) {
@@ -56,7 +56,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     if (site->averages_devices) r->summed_g = OHP_NEW(arena, double, r->solver.bank.size);
     if (site->frozen_from) freeze_at_means(batch, site->frozen_from, &r->solver.bank);
     OHP_TRY(ohp_stepper_start(arena, batch, &r->solver, &r->stepper, error));
-    return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
+    return ohp_state_vector_start(arena, batch, list_memory, &r->vector, error);
 }
 
 /* A passive network never passes the voltages that drive it, so only echoers with gain can run away. */
@@ -75,7 +75,7 @@ static ohp_status check_echoes(const ohp_branches *b, size_t sample, ohp_error *
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     run *r = batch->own;
     ohp_solver *solver = &r->solver;
-    bool disturbed = ohp_mirror_close(&r->mirror, batch, list_memory);
+    bool disturbed = ohp_state_vector_scatter(&r->vector, batch, list_memory);
     if (disturbed) ohp_bank_settle(&solver->bank);
     if (batch->step == solver->circuit->faults.at) ohp_bank_stick(&solver->bank);
     if (ohp_branches_begin_sample(&solver->branches, batch, phase) || disturbed)
@@ -93,7 +93,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {
-    return ohp_mirror_open(&((run *)batch->own)->mirror, batch, member, list_memory);
+    return ohp_state_vector_gather(&((run *)batch->own)->vector, batch, member, list_memory);
 }
 
 static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *error) {
@@ -101,7 +101,7 @@ static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *er
     ohp_branches *b = &r->solver.branches;
     const ohp_circuit *circuit = b->circuit;
     size_t edges = circuit->network.edge_count;
-    ohp_mirror_close(&r->mirror, batch, list_memory); /* or the next step would undo a load */
+    ohp_state_vector_scatter(&r->vector, batch, list_memory); /* or the next step would undo a load */
     double control[] = {r->stepper.first_step.lane[0], r->stepper.volts.lane[0]};
     OHP_TRY(ohp_archive_values(to, "step_control", control, NULL, OHP_COUNT(control), error));
     ohp_lanes_set(&r->stepper.first_step, 1, 0, fmax(control[0], 1e-12 * r->stepper.dt));

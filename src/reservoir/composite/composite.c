@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "reservoir/composite/graph.h"
-#include "reservoir/mirror.h"
+#include "reservoir/state_vector.h"
 
 typedef ohp_composite_config config;
 typedef ohp_part_link link;
@@ -13,15 +13,15 @@ typedef struct {
     ohp_batch *batches;
     double *now, *before; /* all the parts' features */
     ohp_lanes gain;
-    ohp_mirror mirror;
+    ohp_state_vector vector;
 } run;
 
-static void list_memory(ohp_batch *batch, size_t member, ohp_reflection *reflection) {
+static void list_memory(ohp_batch *batch, size_t member, ohp_state_copy *copy) {
     const graph *g = batch->structure->own;
     const run *r = batch->own;
     for (size_t i = 0; i < g->count; i++)
-        ohp_reflect(reflection, g->parts[i].structure.kind->variables(&r->batches[i], member));
-    ohp_reflect(reflection, (ohp_variables){r->now + member, NULL, g->delays ? g->features : 0, 2});
+        ohp_copy_variables(copy, g->parts[i].structure.kind->variables(&r->batches[i], member));
+    ohp_copy_variables(copy, (ohp_variables){r->now + member, NULL, g->delays ? g->features : 0, 2});
 }
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
@@ -47,7 +47,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
         structures[i].site.pool = batch->structure->site.pool;
         OHP_TRY(ohp_batch_start(arena, &structures[i], members, batch->count, &r->batches[i], error));
     }
-    return ohp_mirror_start(arena, batch, list_memory, &r->mirror, error);
+    return ohp_state_vector_start(arena, batch, list_memory, &r->vector, error);
 }
 
 static void mix_sources(const ohp_batch *batch, const part *p, double *mixed) {
@@ -71,7 +71,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
     const graph *g = batch->structure->own;
     run *r = batch->own;
     size_t width = batch->width;
-    ohp_mirror_close(&r->mirror, batch, list_memory);
+    ohp_state_vector_scatter(&r->vector, batch, list_memory);
     if (g->delays) memcpy(r->before, r->now, g->features * width * sizeof *r->now);
     for (size_t i = 0; i < g->count; i++) {
         const part *p = &g->parts[i];
@@ -88,7 +88,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {
-    return ohp_mirror_open(&((run *)batch->own)->mirror, batch, member, list_memory);
+    return ohp_state_vector_gather(&((run *)batch->own)->vector, batch, member, list_memory);
 }
 
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
@@ -131,7 +131,7 @@ static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) 
 static ohp_status archive(ohp_batch *batch, const ohp_archive *whole, ohp_error *error) {
     const graph *g = batch->structure->own;
     run *r = batch->own;
-    ohp_mirror_close(&r->mirror, batch, list_memory); /* or the next step would undo a load */
+    ohp_state_vector_scatter(&r->vector, batch, list_memory); /* or the next step would undo a load */
     for (size_t i = 0; i < g->count && whole->arena; i++) {
         ohp_archive own = ohp_archive_within(whole, ohp_format(whole->arena, "part%zu", i));
         OHP_TRY(ohp_batch_archive(&r->batches[i], &own, error));
