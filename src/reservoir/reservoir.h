@@ -87,7 +87,9 @@ typedef struct {
     double *values;
     const uint32_t *index; /* NULL if they are in order */
     size_t count;
-    double range; /* the size of a large change */
+    double range;      /* the size of a large change */
+    double step_error; /* the share of the range by which a step may be wrong, where the error sets the steps */
+    bool is_discrete;  /* some of them flip at random, and cannot change by a little */
 } ohp_variables;
 
 typedef struct ohp_reservoir_kind {

@@ -27,8 +27,8 @@ static void list_memory(ohp_batch *batch, size_t m, ohp_state_copy *copy) {
     const ohp_solver *s = batch->own;
     const ohp_circuit *circuit = s->circuit;
     const ohp_branches *b = &s->branches;
-    ohp_copy_variables(
-        copy, (ohp_variables){s->bank.x + m, NULL, s->bank.law->states ? s->bank.devices : 0, s->range[m]});
+    const config *c = batch->members[m].config;
+    ohp_copy_devices(copy, &s->bank, m, s->range[m], c->substeps == OHP_UNSET ? c->tolerance : 0);
     ohp_copy_variables(
         copy, (ohp_variables){b->charges + m, NULL, circuit->edge_capacitors ? s->bank.devices : 0, 1});
     ohp_copy_variables(copy, (ohp_variables){b->charges + b->edge_charges + m, NULL,

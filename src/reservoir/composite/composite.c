@@ -21,7 +21,8 @@ static void list_memory(ohp_batch *batch, size_t member, ohp_state_copy *copy) {
     const run *r = batch->own;
     for (size_t i = 0; i < g->count; i++)
         ohp_copy_variables(copy, g->parts[i].structure.kind->variables(&r->batches[i], member));
-    ohp_copy_variables(copy, (ohp_variables){r->now + member, NULL, g->delays ? g->features : 0, 2});
+    ohp_copy_variables(
+        copy, (ohp_variables){.values = r->now + member, .count = g->delays ? g->features : 0, .range = 2});
 }
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {

@@ -3,6 +3,7 @@
 
 #include "reservoir/device/bank.h"
 #include "reservoir/esn/esn.h"
+#include "reservoir/state_vector.h"
 
 /* A link, between nodes as the kernels number them. */
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     bool changes_current;
     ohp_bank wobble;
     double *drops, *first_g;
-    double *stuck_at; /* per stuck node and member */
+    ohp_state_vector vector; /* of the nodes and the wobbling devices; unused without them */
+    double *stuck_at;        /* per stuck node and member */
     /* Intrinsic plasticity: see plasticity.c. */
     double *slopes, *offsets, *driven, *fired;
     ohp_layer firing;

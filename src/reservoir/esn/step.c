@@ -29,6 +29,17 @@ static void start_member(ohp_esn_run *r, size_t m) {
         r->stuck_at[i * batch->width + m] = ohp_random_between(&random, -1, 1);
 }
 
+static ohp_variables node_states(const ohp_esn_run *r, size_t member) {
+    return (ohp_variables){
+        .values = r->x + member, .index = r->net->position, .count = r->net->matrix.nodes, .range = 2};
+}
+
+static void list_memory(ohp_batch *batch, size_t member, ohp_state_copy *copy) {
+    const ohp_esn_run *r = batch->own;
+    ohp_copy_variables(copy, node_states(r, member));
+    ohp_copy_devices(copy, &r->wobble, member, ohp_bank_extent(&r->wobble, member).range, 0);
+}
+
 ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     const ohp_structure *structure = batch->structure;
     const ohp_net *net = structure->own;
@@ -49,7 +60,8 @@ ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     for (size_t m = 0; m < batch->width; m++) start_member(r, m);
     r->layer.input = batch->input;
     if (!isnan(c->plasticity.rate)) OHP_TRY(ohp_plasticity_start(arena, r, error));
-    return ohp_links_start(arena, r, error);
+    OHP_TRY(ohp_links_start(arena, r, error));
+    return r->wobble.law ? ohp_state_vector_start(arena, batch, list_memory, &r->vector, error) : OHP_OK;
 }
 
 /* Sets the faulty nodes of `x`; or with `remember`, notes the values that they stick at. */
@@ -120,6 +132,7 @@ ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values
     ohp_esn_run *r = batch->own;
     size_t width = batch->width;
     r->batch = batch;
+    if (r->wobble.law && ohp_state_vector_scatter(&r->vector, batch, list_memory)) ohp_bank_settle(&r->wobble);
     if (batch->step == r->net->faults.at) hold_nodes(r, r->x, batch->step > 0);
     r->layer.kick = ohp_links_prepare(r, phase) ? r->kick : NULL;
     (r->config->propagation == OHP_ONE_HOP ? propagate_through : propagate_once)(r);
@@ -133,8 +146,9 @@ ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values
 }
 
 ohp_variables ohp_esn_variables(ohp_batch *batch, size_t member) {
-    const ohp_esn_run *r = batch->own;
-    return (ohp_variables){r->x + member, r->net->position, r->net->matrix.nodes, 2};
+    ohp_esn_run *r = batch->own;
+    return r->wobble.law ? ohp_state_vector_gather(&r->vector, batch, member, list_memory)
+                         : node_states(r, member);
 }
 
 const ohp_metric ohp_longest_chain = {.name = "longest_chain",
@@ -154,6 +168,7 @@ ohp_status ohp_esn_archive(ohp_batch *batch, const ohp_archive *archive, ohp_err
     const ohp_net *net = r->net;
     size_t nodes = net->matrix.nodes, links = ohp_sparse_links(&net->matrix);
     r->changes_current = false;
+    ohp_state_vector_scatter(&r->vector, batch, list_memory); /* or the next step would undo a load */
     OHP_TRY(ohp_archive_values(archive, "state", r->x, net->position, nodes, error));
     OHP_TRY(ohp_archive_values(archive, "stuck_at", r->stuck_at, NULL, net->faults.stuck_nodes.count, error));
     OHP_TRY(ohp_archive_values(archive, "slopes", r->slopes, net->position, r->slopes ? nodes : 0, error));

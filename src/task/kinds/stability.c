@@ -5,8 +5,11 @@
 
 #include "task/input.h"
 
-/* Distances are root mean squares, as shares of the variables' range. */
+/* Distances are shares of the variables' range. */
 static const double NEAR = 1e-8, LOST_IN_ROUNDING = 1e-16, FAR = 0.25, ARRIVED = 1e-6;
+/* Where the error sets the time steps, each twin takes its own and makes its own errors. A twin that was nearer
+ * than this many times the error would be pushed away by them, and look chaotic. */
+static const double CLEAR_OF_ERROR = 100;
 
 enum { ORIGINAL, NEAR_TWIN, FAR_TWIN, COPIES };
 
@@ -24,54 +27,68 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 typedef struct {
     ohp_variables original, twin;
     size_t width;
-} pair;
+} twin_pair;
 
-static pair pair_of(ohp_batch *copies, size_t twin, size_t member) {
+static twin_pair pair_of(ohp_batch *copies, size_t twin, size_t member) {
     const ohp_reservoir_kind *kind = copies->structure->kind;
-    return (pair){kind->variables(&copies[ORIGINAL], member), kind->variables(&copies[twin], member),
-                  copies->width};
+    return (twin_pair){.original = kind->variables(&copies[ORIGINAL], member),
+                       .twin = kind->variables(&copies[twin], member),
+                       .width = copies->width};
 }
 
-static size_t place(const pair *p, size_t i) {
+static size_t place(const twin_pair *p, size_t i) {
     return (p->original.index ? p->original.index[i] : i) * p->width;
 }
 
-static double distance(const pair *p) {
-    double sum = 0;
-    for (size_t i = 0; i < p->original.count; i++)
-        sum += pow(p->twin.values[place(p, i)] - p->original.values[place(p, i)], 2);
-    return sqrt(sum / (double)p->original.count) / p->original.range;
+typedef struct {
+    double rms, largest;
+} twin_distance;
+
+static twin_distance distance(const twin_pair *p) {
+    double sum = 0, largest = 0;
+    for (size_t i = 0; i < p->original.count; i++) {
+        double apart = fabs(p->twin.values[place(p, i)] - p->original.values[place(p, i)]);
+        sum += apart * apart;
+        largest = apart > largest ? apart : largest;
+    }
+    return (twin_distance){.rms = sqrt(sum / (double)p->original.count) / p->original.range,
+                           .largest = largest / p->original.range};
 }
 
-static void rescale(const pair *p, double factor) {
+static void rescale(const twin_pair *p, double factor) {
     for (size_t i = 0; i < p->original.count; i++) {
         double origin = p->original.values[place(p, i)], *twin = &p->twin.values[place(p, i)];
         *twin = origin + (*twin - origin) * factor;
     }
 }
 
-static void displace(const pair *p, ohp_random *random, double by) {
+/* Puts the twin at this RMS distance, in a random direction. */
+static void displace(const twin_pair *p, ohp_random *random, double rms) {
     for (size_t i = 0; i < p->original.count; i++)
         p->twin.values[place(p, i)] =
             p->original.values[place(p, i)] + p->original.range * ohp_random_normal(random);
-    rescale(p, by / distance(p));
+    rescale(p, rms / distance(p).rms);
 }
 
-/* Returns the log of the near twin's growth in the last step, and puts it back at its distance. */
-static double renormalise(const pair *p, ohp_random *random) {
-    double reached = distance(p);
-    if (reached < LOST_IN_ROUNDING)
+/* Brings the twin back near, and returns its RMS distance there. Step error is bounded in the worst variable,
+ * so that is where the twin must clear it. */
+static double bring_near(const twin_pair *p, ohp_random *random) {
+    twin_distance now = distance(p);
+    if (now.rms < LOST_IN_ROUNDING) {
         displace(p, random, NEAR);
-    else
-        rescale(p, NEAR / reached);
-    return log((reached < LOST_IN_ROUNDING ? LOST_IN_ROUNDING : reached) / NEAR);
+        now = distance(p);
+    }
+    double factor = fmax(NEAR / now.rms, fmin(CLEAR_OF_ERROR * p->original.step_error, FAR) / now.largest);
+    rescale(p, factor);
+    return factor * now.rms;
 }
 
 static const ohp_metric LYAPUNOV_EXPONENT = {
     .name = "lyapunov_exponent",
     .label = "Largest Lyapunov exponent, per sample",
     .better = OHP_LOWER,
-    .help = "The mean log growth per sample of the distance to a close copy. Above 0 is chaos."};
+    .help = "The mean log growth per sample of the distance to a close copy. Above 0 is chaos. Devices that "
+            "flip at random have none."};
 static const ohp_metric ECHO_STATE = {.name = "echo_state",
                                       .label = "Has the echo state property",
                                       .better = OHP_HIGHER,
@@ -84,15 +101,16 @@ static const ohp_metric ECHO_DISTANCE = {.name = "echo_distance",
                                          .help = "That copy's last distance over its first."};
 
 static void score(ohp_batch *copies, size_t member, double exponent, ohp_outcome *outcome) {
-    pair far = pair_of(copies, FAR_TWIN, member);
-    double remaining = distance(&far) / FAR;
+    twin_pair far = pair_of(copies, FAR_TWIN, member);
+    bool discrete = far.original.is_discrete; /* then each state began at the other end of its range */
+    double left = distance(&far).rms, remaining = left / (discrete ? 1 : FAR);
     if (!isfinite(exponent + remaining)) {
         outcome->status = OHP_FAILED;
         outcome->cause = "the states diverged";
         return;
     }
-    ohp_outcome_score(outcome, LYAPUNOV_EXPONENT, exponent);
-    ohp_outcome_score(outcome, ECHO_STATE, remaining < ARRIVED);
+    ohp_outcome_score(outcome, LYAPUNOV_EXPONENT, discrete ? NAN : exponent);
+    ohp_outcome_score(outcome, ECHO_STATE, remaining < ARRIVED || left < far.original.step_error);
     ohp_outcome_score(outcome, ECHO_DISTANCE, remaining);
     ohp_batch_report(&copies[ORIGINAL], member, outcome);
 }
@@ -102,25 +120,27 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     const ohp_problem *problem = trials->problem;
     ohp_batch copies[COPIES];
     ohp_random random[OHP_MOST_LANES];
-    double growth[OHP_MOST_LANES] = {0};
+    double growth[OHP_MOST_LANES] = {0}, began[OHP_MOST_LANES] = {0};
     for (size_t c = 0; c < COPIES; c++)
         OHP_TRY(
             ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &copies[c], error));
     for (size_t m = 0; m < trials->count; m++) {
-        pair near = pair_of(copies, NEAR_TWIN, m), far = pair_of(copies, FAR_TWIN, m);
-        if (!near.original.count || near.original.range == 0)
+        twin_pair near = pair_of(copies, NEAR_TWIN, m), far = pair_of(copies, FAR_TWIN, m);
+        if (!near.original.count)
             return ohp_blame(error, trials->task, "this reservoir has no state that could be unstable");
         random[m] = ohp_random_stream(trials->structure->site.seed, "twins");
-        displace(&near, &random[m], NEAR);
+        began[m] = bring_near(&near, &random[m]);
         displace(&far, &random[m], FAR);
     }
     for (size_t t = 0; t < ohp_problem_rows(problem); t++) {
         for (size_t c = 0; c < COPIES; c++)
             OHP_TRY(ohp_step_together(&copies[c], problem, t, problem->inputs + t, NULL, error));
         for (size_t m = 0; m < trials->count; m++) {
-            pair near = pair_of(copies, NEAR_TWIN, m);
-            double grown = renormalise(&near, &random[m]);
-            if (t >= problem->washout) growth[m] += grown;
+            twin_pair near = pair_of(copies, NEAR_TWIN, m);
+            double reached = distance(&near).rms;
+            if (t >= problem->washout)
+                growth[m] += log(reached < LOST_IN_ROUNDING ? LOST_IN_ROUNDING / NEAR : reached / began[m]);
+            began[m] = bring_near(&near, &random[m]);
         }
     }
     for (size_t m = 0; m < trials->count; m++)
