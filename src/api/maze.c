@@ -1,9 +1,9 @@
 #include "api/call.h"
 #include "api/reservoir.h"
 #include "io/input.h"
-#include "io/output.h"
 #include "io/table.h"
 #include "report/figures/simulation.h"
+#include "report/report.h"
 
 enum { MOST_MEBIBYTES = 4 };
 static const char SPEC[] =
@@ -25,32 +25,6 @@ static void discard(maze *m) {
 }
 
 static const ohp_circuit *circuit_of(const maze *m) { return m->reservoir->structure.own; }
-
-static ohp_status print_json(FILE *stream, const void *subject, ohp_error *error) {
-    (void)error;
-    const maze *m = subject;
-    fprintf(stream, "{\"length\": %zu, \"samples\": %zu, \"path\": [", m->route.length,
-            m->reservoir->batch.step);
-    for (size_t i = 0; i <= m->route.length; i++) {
-        ohp_point cell = circuit_of(m)->network.points[m->route.nodes[i]];
-        fprintf(stream, "%s[%.0f, %.0f]", i ? ", " : "", 1 - cell.y, 1 + cell.x);
-    }
-    fputs("]}\n", stream);
-    return OHP_OK;
-}
-
-/* The nodes are the open cells, in the order of the text. */
-static ohp_status print_text(FILE *stream, const void *subject, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const maze *m = subject;
-    bool *passed = OHP_NEW(&scratch, bool, circuit_of(m)->network.nodes);
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    for (size_t i = 1; i < m->route.length; i++) passed[m->route.nodes[i]] = true;
-    for (const char *cell = m->text; *cell; cell++)
-        fputc(ohp_maze_is_open(*cell) && *passed++ ? '*' : *cell, stream);
-    fprintf(stream, "\nThe shortest path has %zu steps.\n", m->route.length);
-    return OHP_OK;
-}
 
 static ohp_status build(const char *path, const ohp_options *options, maze *m, ohp_error *error) {
     char *bytes = NULL;
@@ -79,5 +53,5 @@ ohp_status ohp_solve_maze(const char *path, const char *figure, const ohp_option
     OHP_TRY(build(path, options, &m, error));
     OHP_TRY(ohp_find_route(&m.arena, &m.reservoir->batch, &m.route, error));
     if (figure) OHP_TRY(ohp_draw_route(&m.reservoir->batch, &m.route, figure, error));
-    return ohp_print_to_string(style == OHP_AS_JSON ? print_json : print_text, &m, text, error);
+    return ohp_describe_maze(&m.reservoir->batch, m.text, &m.route, style, text, error);
 }

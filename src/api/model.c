@@ -12,6 +12,7 @@
 #include "model/fit/fit.h"
 #include "model/forecast/backtest.h"
 #include "model/summary.h"
+#include "report/report.h"
 
 ohp_status ohp_model_fit(const ohp_spec *spec, const ohp_samples *samples, const ohp_options *options,
                          ohp_model **model, ohp_error *error) {
@@ -26,8 +27,7 @@ size_t ohp_model_horizon(const ohp_model *model) { return model->horizon; }
 
 ohp_status ohp_model_describe(const ohp_model *model, ohp_style style, char **text, ohp_error *error) {
     OHP_PUBLIC_CALL;
-    return ohp_print_to_string(style == OHP_AS_JSON ? ohp_print_summary_json : ohp_print_summary_text, model,
-                               text, error);
+    return ohp_describe_model(model, style, text, error);
 }
 
 /* What every call that takes steps does first. */

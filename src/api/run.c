@@ -40,17 +40,7 @@ void ohp_serve(const ohp_spec *spec, const ohp_options *options) {
     ohp_mpi_worker_run(spec, options);
 }
 
-typedef struct {
-    const ohp_results *results;
-    ohp_style style;
-} description;
-
-static ohp_status print_description(FILE *stream, const void *subject, ohp_error *error) {
-    const description *d = subject;
-    return ohp_summary_print(stream, d->results, d->style, error);
-}
-
 ohp_status ohp_results_describe(const ohp_results *results, ohp_style style, char **text, ohp_error *error) {
     OHP_PUBLIC_CALL;
-    return ohp_print_to_string(print_description, &(description){results, style}, text, error);
+    return ohp_describe_study(results, style, text, error);
 }

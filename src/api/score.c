@@ -1,5 +1,5 @@
 #include "api/call.h"
-#include "report/scorecard.h"
+#include "report/report.h"
 
 ohp_status ohp_score_recording(const ohp_spec *spec, const ohp_recording *recording, const char *folder,
                                const ohp_options *options, ohp_style style, char **summary, ohp_error *error) {
@@ -11,8 +11,5 @@ ohp_status ohp_score_recording(const ohp_spec *spec, const ohp_recording *record
         return ohp_fail(error, OHP_BAD_INPUT,
                         "a recording needs its file, its input column and its state columns");
     OHP_TRY(ohp_scorecard_fill(&arena, spec, recording, options, &card, error));
-    card.folder = folder;
-    if (folder) OHP_TRY(ohp_scorecard_report(&card, error));
-    return ohp_print_to_string(style == OHP_AS_JSON ? ohp_scorecard_json : ohp_scorecard_text, &card, summary,
-                               error);
+    return ohp_report_scorecard(&card, folder, style, summary, error);
 }

@@ -4,6 +4,7 @@
 #include "io/time/detect.h"
 #include "io/writer.h"
 #include "report/figures/simulation.h"
+#include "report/report.h"
 #include "reservoir/circuit/solver.h"
 #include "reservoir/circuit/spice.h"
 #include "task/source.h"
@@ -16,7 +17,6 @@ typedef struct {
     size_t steps;
     ohp_writer states, devices;
     ohp_run_plots *plots;
-    ohp_style style;
 } simulation;
 
 static void discard(simulation *s) {
@@ -109,25 +109,6 @@ static ohp_status print_links(FILE *stream, const void *subject, ohp_error *erro
     return OHP_OK;
 }
 
-static ohp_status print_summary(FILE *stream, const void *subject, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const simulation *s = subject;
-    ohp_outcome outcome = {.arena = &scratch};
-    ohp_outcome_score(&outcome, (ohp_metric){"steps", "Steps"}, (double)s->steps);
-    ohp_outcome_score(&outcome, (ohp_metric){"inputs", "Inputs"}, (double)s->reservoir->structure.site.inputs);
-    ohp_outcome_score(&outcome, (ohp_metric){"features", "Sensed states"},
-                      (double)s->reservoir->structure.features);
-    ohp_batch_report(&s->reservoir->batch, 0, &outcome);
-    for (const ohp_score *score = outcome.scores; score; score = score->next) {
-        if (s->style == OHP_AS_JSON)
-            fprintf(stream, "%s\"%s\": %.17g%s", score == outcome.scores ? "{" : ", ", score->metric.name,
-                    score->value, score->next ? "" : "}\n");
-        else
-            fprintf(stream, "%-42s %.*g\n", score->metric.label, score->value > 1 ? 15 : 4, score->value);
-    }
-    return ohp_arena_check(&scratch, error);
-}
-
 static ohp_status simulate(const ohp_spec *spec, const ohp_simulation *files, const ohp_options *options,
                            simulation *s, ohp_error *error) {
     OHP_TRY(prepare(spec, files->data, options, s, error));
@@ -142,10 +123,10 @@ static ohp_status simulate(const ohp_spec *spec, const ohp_simulation *files, co
 ohp_status ohp_simulate(const ohp_spec *spec, const ohp_simulation *files, const ohp_options *options,
                         ohp_style style, char **summary, ohp_error *error) {
     OHP_PUBLIC_CALL;
-    __attribute__((cleanup(discard))) simulation s = {.style = style};
+    __attribute__((cleanup(discard))) simulation s = {0};
     *summary = NULL;
     OHP_TRY(locate(&s, simulate(spec, files, options, &s, error), error));
-    return ohp_print_to_string(print_summary, &s, summary, error);
+    return ohp_describe_simulation(&s.reservoir->batch, style, summary, error);
 }
 
 static ohp_status print_netlist(FILE *stream, const void *subject, ohp_error *error) {

@@ -10,31 +10,6 @@
 
 enum { BASELINE_LAGS = 12, MOST_BASELINE_VALUES = 240 };
 
-/* In the order shown. */
-static const ohp_metric LINES[] = {
-    {"inputs", "Inputs"},
-    {"targets", "Targets"},
-    {"ignored", "Columns ignored"},
-    {"time", "Time column"},
-    {"time_parts", "  refined by"},
-    {"gaps", "Gaps in time, passed over"},
-    {"first_gap", "  the first is after"},
-    {"filled", "Missing inputs filled"},
-    {"horizon", "Horizon"},
-    {"rows", "Rows"},
-    {"sequences", "Sequences"},
-    {"examples", "Examples learnt from"},
-    {"accuracy", "Accuracy on the last fifth, held out"},
-    {"accuracy_majority", "  naming the commonest class"},
-    {"nmse", "NMSE on the last fifth, held out"},
-    {"nmse_last_value", "  repeating the last value"},
-    {"nmse_linear", "  linear regression on past inputs"},
-    {"linear_lags", "  its lags"},
-    {"backtest_steps", "Steps that the back-test reached"},
-    {"settings", "Settings"},
-    {"note", "Note"},
-};
-
 static void put_real(json_t *object, const char *name, double value) {
     if (isfinite(value)) json_object_set_new(object, name, json_real(value));
 }
@@ -172,38 +147,4 @@ const char *ohp_model_name(const ohp_model *model, size_t signal) {
         json_object_get(json_object_get(model->about, "summary"), signal < inputs ? "inputs" : "targets");
     const char *name = json_string_value(json_array_get(names, signal < inputs ? signal : signal - inputs));
     return name ? name : "";
-}
-
-static void print_item(FILE *stream, json_t *value, int digits) {
-    const char *key = NULL;
-    json_t *item = NULL;
-    if (json_is_string(value)) fputs(json_string_value(value), stream);
-    if (json_is_number(value))
-        fprintf(stream, "%.*g", json_is_integer(value) ? 15 : digits, json_number_value(value));
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        fputs(i ? ", " : "", stream);
-        print_item(stream, json_array_get(value, i), digits);
-    }
-    size_t count = 0;
-    json_object_foreach(value, key, item) {
-        fprintf(stream, "%s%s=", count++ ? " " : "", key);
-        print_item(stream, item, 15);
-    }
-}
-
-ohp_status ohp_print_summary_text(FILE *stream, const void *model, ohp_error *error) {
-    (void)error;
-    const json_t *summary = json_object_get(((const ohp_model *)model)->about, "summary");
-    for (const ohp_metric *line = LINES; line < LINES + OHP_COUNT(LINES); line++) {
-        json_t *value = json_object_get(summary, line->name);
-        if (!value) continue;
-        fprintf(stream, "%-38s ", line->label);
-        print_item(stream, value, 4);
-        fputc('\n', stream);
-    }
-    return OHP_OK;
-}
-
-ohp_status ohp_print_summary_json(FILE *stream, const void *model, ohp_error *error) {
-    return ohp_print_json(stream, json_object_get(((const ohp_model *)model)->about, "summary"), error);
 }

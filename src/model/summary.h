@@ -10,10 +10,6 @@ ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp
 /* The name of an input or, counting on, of a target. */
 const char *ohp_model_name(const ohp_model *model, size_t signal);
 
-/* Printers of a model. */
-ohp_status ohp_print_summary_text(FILE *stream, const void *model, ohp_error *error);
-ohp_status ohp_print_summary_json(FILE *stream, const void *model, ohp_error *error);
-
 static inline size_t ohp_largest(const double *values, size_t count) {
     size_t best = 0;
     for (size_t i = 1; i < count; i++) best = values[i] > values[best] ? i : best;

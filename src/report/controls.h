@@ -1,25 +1,17 @@
-/* A circuit beside its controls. */
+/* A circuit beside its controls, trial by trial. */
 #pragma once
 
-#include "report/figures/gallery.h"
-
-#define OHP_CONTROLS_NOTE                                                                                      \
-    "The fits see the circuit's own delayed inputs. Credit its devices only with what it gains over all "      \
-    "three."
+#include "study/analysis/results.h"
 
 typedef struct {
     const char *name;
     const ohp_measure *measure;
-    size_t trials, beaten; /* all that finished, and those in which the circuit did better */
     size_t failed;
-} ohp_entrant;
+    size_t trials, beaten; /* of a control: all that finished, and those in which the circuit did better */
+} ohp_competitor;
 
-typedef struct {
-    size_t count;            /* 0 if the cell has no controls */
-    ohp_entrant entrants[4]; /* the circuit first */
-} ohp_lineup;
+enum { OHP_MOST_COMPETITORS = 4 };
 
-/* In the analysed metric if the controls have it, and otherwise in the cell's headline. */
-ohp_lineup ohp_lineup_of(const ohp_results *results, size_t cell);
-/* Box plots, for each featured cell that has controls. */
-void ohp_controls_draw(ohp_figures *figures);
+/* Lists the circuit and then its controls, and returns their number, or 0 if the cell has no controls. They are
+ * compared in the analysed metric if the controls have it, and otherwise in the cell's headline. */
+size_t ohp_compare_controls(const ohp_results *results, size_t cell, ohp_competitor list[OHP_MOST_COMPETITORS]);

@@ -33,7 +33,6 @@ typedef struct {
     ohp_grade grades[OHP_MOST_GRADES];
     ohp_lag *lags;       /* per channel */
     const char *warning; /* that a lag may be the instrument's, or NULL */
-    const char *folder;  /* of its report, or NULL */
 } ohp_scorecard;
 
 /* Takes every measure, or only the spec's task if that names a kind. Everything lives in the arena. */

@@ -1,7 +1,5 @@
 #include "report/figures/gallery.h"
 
-#include <stdlib.h>
-
 void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note) {
     ohp_gallery *gallery = ohp_copy(figures->arena, &(ohp_gallery){heading, note}, 1, sizeof *gallery);
     if (!gallery) return;
@@ -15,16 +13,11 @@ FILE *ohp_figure_begin(ohp_figures *figures) {
 }
 
 void ohp_figure_end(ohp_figures *figures, const char *name) {
-    char *svg = ohp_memory_stream_close(&figures->drawing);
-    if (svg) {
-        ohp_figure **end = &figures->last->figures;
-        while (*end) end = &(*end)->next;
-        ohp_figure figure = {name, ohp_copy(figures->arena, svg, figures->drawing.size + 1, 1)};
-        *end = ohp_copy(figures->arena, &figure, 1, sizeof figure);
-    } else if (figures->arena->refused == 0) {
-        figures->arena->refused = (double)(figures->arena->bytes + figures->drawing.size + 1);
-    }
-    free(svg);
+    ohp_figure figure = {.name = name, .svg = ohp_keep_written(figures->arena, &figures->drawing)};
+    if (!figure.svg) return;
+    ohp_figure **end = &figures->last->figures;
+    while (*end) end = &(*end)->next;
+    *end = ohp_copy(figures->arena, &figure, 1, sizeof figure);
 }
 
 ohp_chart_axis ohp_bounds_axis(ohp_bounds extent, const char *label, bool log) {

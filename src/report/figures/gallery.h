@@ -3,9 +3,8 @@
 
 #include <math.h>
 
-#include "base/memory_stream.h"
 #include "report/chart/chart.h"
-#include "study/analysis/results.h"
+#include "report/wording.h"
 
 typedef struct ohp_figure {
     const char *name; /* what it shows, in any characters */
@@ -40,11 +39,6 @@ void ohp_figure_end(ohp_figures *figures, const char *name);
         if (canvas) draw(canvas, chart);                                                                       \
         ohp_figure_end(figures, name);                                                                         \
     } while (0)
-
-/* For under a box. */
-static inline const char *ohp_failure_note(const ohp_figures *figures, size_t failed) {
-    return failed ? ohp_format(figures->arena, "%zu failed", failed) : NULL;
-}
 
 /* The range of the finite values seen. Start from OHP_NO_BOUNDS. */
 typedef struct {

@@ -1,60 +1,6 @@
-#include "report/search.h"
-
+/* Figures of the progress of a study's searches. */
 #include "base/sort.h"
-#include "io/text.h"
-#include "report/sheet.h"
-
-/* ---- Files ---- */
-
-/* Every key that any cell searches. A cell's first candidate has all of its own. */
-static ohp_choice_made *searched_keys(ohp_arena *arena, const ohp_history *history) {
-    ohp_candidate all = {0};
-    ohp_choice_made **end = &all.choices;
-    for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count; c++)
-        for (const ohp_choice_made *choice = c->choices; c->number == 0 && choice; choice = choice->next) {
-            if (ohp_candidate_choice(&all, choice->key)) continue;
-            *end = ohp_copy(arena, &(ohp_choice_made){choice->key, ""}, 1, sizeof **end);
-            if (*end) end = &(*end)->next;
-        }
-    return all.choices;
-}
-
-static void write_field(FILE *stream, const char *text) {
-    ohp_write_field(stream, text ? text : "");
-    fputc(',', stream);
-}
-
-ohp_status ohp_candidates_print(FILE *stream, const void *subject, ohp_error *error) {
-    const ohp_results *results = subject;
-    const ohp_history *history = &results->history;
-    OHP_SCRATCH(scratch);
-    const ohp_choice_made *keys = searched_keys(&scratch, history);
-    ohp_write_factors(stream, &results->layout, OHP_NO_CELL);
-    fputs("candidate,generation,", stream);
-    for (const ohp_choice_made *key = keys; key; key = key->next) write_field(stream, key->key);
-    fputs("status,metric,score,best_score\n", stream);
-    for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count; c++) {
-        ohp_write_factors(stream, &results->layout, c->cell);
-        fprintf(stream, "%zu,%zu,", c->number, c->generation);
-        for (const ohp_choice_made *key = keys; key; key = key->next)
-            write_field(stream, ohp_candidate_choice(c, key->key));
-        write_field(stream, c->status);
-        write_field(stream, c->metric);
-        ohp_write_number(stream, c->score);
-        fputc(',', stream);
-        ohp_write_number(stream, ohp_candidate_leader(c)->score);
-        fputc('\n', stream);
-    }
-    return ohp_arena_check(&scratch, error);
-}
-
-ohp_status ohp_best_print(FILE *stream, const void *subject, ohp_error *error __attribute__((unused))) {
-    fprintf(stream, "# Chosen by a search on validation data. search.csv has every candidate.\n%s\n",
-            ((const ohp_results *)subject)->history.best);
-    return OHP_OK;
-}
-
-/* ---- Figures ---- */
+#include "report/figures/study.h"
 
 /* Per generation: the trials spent, the best score so far, and the median of its candidates that have one. */
 static size_t trace(const ohp_candidate *first, const ohp_candidate *end, double *points, double *scores) {
@@ -83,16 +29,15 @@ static void draw_search(ohp_figures *figures, const ohp_candidate *first, const 
     for (size_t i = 0; i < 3 * count; i++)
         if (i % 3) ohp_bounds_add(&extent, points[i]);
     const ohp_measure *measure = ohp_results_measure(figures->results, winner->metric);
-    ohp_line_chart chart = {
-        ohp_grid_label(figures->arena, &figures->results->layout, OHP_ALL_AXES, first->cell, false),
-        {"Trials"},
-        {measure ? measure->metric.label : winner->metric, ohp_bounds_is_wide(extent)},
-        .series = series,
-        .count = OHP_COUNT(series)};
+    ohp_line_chart chart = {ohp_cell_name(figures->arena, figures->results, first->cell),
+                            {"Trials"},
+                            {measure ? measure->metric.label : winner->metric, ohp_bounds_is_wide(extent)},
+                            .series = series,
+                            .count = OHP_COUNT(series)};
     OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "search %s", chart.title), ohp_draw_lines, &chart);
 }
 
-void ohp_searches_draw(ohp_figures *figures) {
+void ohp_draw_searches(ohp_figures *figures) {
     enum { MOST_PANELS = 12 };
     const ohp_history *history = &figures->results->history;
     ohp_start_gallery(

@@ -1,8 +1,6 @@
 #include "report/figures/study.h"
 
 #include "report/controls.h"
-#include "report/search.h"
-#include "report/wording.h"
 #include "study/analysis/estimates.h"
 #include "study/analysis/findings.h"
 
@@ -43,6 +41,10 @@ static void draw_ratios(ohp_figures *figures) {
 
 /* ---- Distributions ---- */
 
+static const char *failure_note(const ohp_figures *figures, size_t failed) {
+    return failed ? ohp_format(figures->arena, "%zu failed", failed) : NULL;
+}
+
 /* All the trials of the cells that `pooled` spans from `corner`. */
 static ohp_box pool_trials(ohp_figures *figures, const ohp_measure *measure, ohp_axes pooled, size_t corner) {
     const ohp_layout *layout = &figures->results->layout;
@@ -54,7 +56,7 @@ static ohp_box pool_trials(ohp_figures *figures, const ohp_measure *measure, ohp
         ohp_cell_sample(figures->results, measure, cell, values + i * repeats);
         failed += figures->results->cells[cell].failed;
     }
-    return (ohp_box){"", ohp_failure_note(figures, failed), cells * repeats, values};
+    return (ohp_box){"", failure_note(figures, failed), cells * repeats, values};
 }
 
 /* The axis that is compared, the cases, or the only axis. NULL if there is none. */
@@ -102,6 +104,27 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
     }
 }
 
+static void draw_controls(ohp_figures *figures, size_t cell) {
+    const ohp_results *results = figures->results;
+    ohp_competitor list[OHP_MOST_COMPETITORS];
+    ohp_box boxes[OHP_MOST_COMPETITORS];
+    ohp_bounds extent = OHP_NO_BOUNDS;
+    size_t count = ohp_compare_controls(results, cell, list);
+    for (size_t i = 0; i < count; i++) {
+        boxes[i] = pool_trials(figures, list[i].measure, 0, cell);
+        boxes[i].name = list[i].name;
+        boxes[i].note = failure_note(figures, list[i].failed);
+        for (size_t r = 0; r < boxes[i].count; r++) ohp_bounds_add(&extent, boxes[i].values[r]);
+    }
+    if (!count) return;
+    const char *label = ohp_measure_label(figures->arena, list->measure);
+    ohp_box_chart chart = {.title = ohp_cell_name(figures->arena, results, cell),
+                           .y = ohp_bounds_axis(extent, label, ohp_bounds_is_wide(extent)),
+                           .boxes = boxes,
+                           .count = count};
+    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
+}
+
 /* ---- Curves of the featured cells ---- */
 
 static const char *featured_note(const ohp_figures *figures) {
@@ -112,10 +135,6 @@ static const char *featured_note(const ohp_figures *figures) {
     if (layout->axes[0].levels <= OHP_MOST_FEATURED)
         return ohp_format(figures->arena, "%s, in each case.", which);
     return ohp_format(figures->arena, "%s, in each of the first %d cases.", which, OHP_MOST_FEATURED);
-}
-
-static const char *cell_name(const ohp_figures *figures, size_t cell) {
-    return ohp_grid_label(figures->arena, &figures->results->layout, OHP_ALL_AXES, cell, false);
 }
 
 static const ohp_curve *find_profile(const ohp_results *results, size_t featured, const char *name) {
@@ -133,8 +152,9 @@ static void draw_profile(ohp_figures *figures, const ohp_curve *example) {
         const ohp_curve *curve = find_profile(results, i, example->name);
         if (curve && chart.count == 0 && curve != example) return;
         if (curve)
-            series[chart.count++] = (ohp_series){cell_name(figures, results->featured[i]), curve->points,
-                                                 .y = curve->values, .first_x = curve->first_x};
+            series[chart.count++] =
+                (ohp_series){ohp_cell_name(figures->arena, figures->results, results->featured[i]),
+                             curve->points, .y = curve->values, .first_x = curve->first_x};
     }
     if (chart.count == 1) chart.title = series[0].name, series[0].name = NULL;
     ohp_start_gallery(
@@ -157,7 +177,7 @@ static void draw_prediction(ohp_figures *figures, size_t cell, const ohp_curve *
     double reach = truth.high > truth.low ? (truth.high - truth.low) / 2 : INFINITY;
     for (size_t i = 0; i < points; i++)
         ohp_bounds_add(&shown, ohp_clamp(series[1].y[i], truth.low - reach, truth.high + reach));
-    ohp_line_chart chart = {cell_name(figures, cell),
+    ohp_line_chart chart = {ohp_cell_name(figures->arena, figures->results, cell),
                             {curve->x_label},
                             ohp_bounds_axis(shown, curve->y_label, false),
                             .series = series,
@@ -183,8 +203,7 @@ static void draw_curves(ohp_figures *figures) {
     }
 }
 
-ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_gallery **galleries,
-                            ohp_error *error) {
+ohp_gallery *ohp_draw_study(ohp_arena *arena, const ohp_results *results) {
     ohp_figures figures = {arena, results};
     const ohp_measure *analysed = results->findings.measure;
     if (analysed) draw_means(&figures, analysed);
@@ -198,9 +217,9 @@ ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_ga
         draw_distributions(&figures, measure);
         drawn++;
     }
-    ohp_controls_draw(&figures);
-    ohp_searches_draw(&figures);
+    ohp_start_gallery(&figures, "The circuit beside its controls", "Each point is one trial.");
+    for (size_t i = 0; i < results->featured_count; i++) draw_controls(&figures, results->featured[i]);
+    ohp_draw_searches(&figures);
     draw_curves(&figures);
-    *galleries = figures.galleries;
-    return ohp_arena_check(arena, error);
+    return figures.galleries;
 }

@@ -4,8 +4,9 @@
 #include "report/figures/gallery.h"
 
 /* Their number and size are bounded, whatever the study's. A gallery's note says what it leaves out. */
-ohp_status ohp_figures_draw(ohp_arena *arena, const ohp_results *results, ohp_gallery **galleries,
-                            ohp_error *error);
+ohp_gallery *ohp_draw_study(ohp_arena *arena, const ohp_results *results);
+/* Each search's scores against the trials spent. */
+void ohp_draw_searches(ohp_figures *figures);
 
 /* ---- A quantity that has a value in every cell of a sweep, however many keys that has ---- */
 

@@ -33,7 +33,7 @@ static const char HEAD[] =
     "pre{background:#f5f7f9;padding:12px 16px;font-size:13px;white-space:pre-wrap}\n"
     "</style>\n";
 
-/* `markup` has a % wherever the text goes. */
+/* Writes `markup` with the escaped text in place of each %. Without any text it writes nothing. */
 static void write_in(FILE *stream, const char *markup, const char *text) {
     for (; text && *text && *markup; markup++) {
         if (*markup == '%')
@@ -45,54 +45,51 @@ static void write_in(FILE *stream, const char *markup, const char *text) {
 
 /* ---- Tables ---- */
 
-static void write_entry(FILE *stream, const char *tag, const ohp_digest_column *column, const char *text) {
-    fprintf(stream, "<%s%s>", tag,
-            column->numeric ? " class=\"number\""
-            : *column->name ? ""
-                            : " class=\"stars\"");
-    ohp_write_escaped(stream, text);
-    fprintf(stream, "</%s>", tag);
-}
-
-static void write_head(FILE *stream, const ohp_section *section) {
-    bool grouped = section->columns[section->count - 1].group;
-    for (size_t c = 0; grouped && c < section->count; c += ohp_section_span(section, c))
-        fprintf(stream, "<colgroup span=\"%zu\"></colgroup>", ohp_section_span(section, c));
-    fputs("<thead>", stream);
-    if (grouped) {
-        fputs("<tr>", stream);
-        for (size_t c = 0; c < section->count; c += ohp_section_span(section, c)) {
-            fprintf(stream, "<th class=\"group\" colspan=\"%zu\">", ohp_section_span(section, c));
-            write_in(stream, "%", section->columns[c].group);
-            fputs("</th>", stream);
-        }
-        fputs("</tr>\n", stream);
-    }
+static void write_groups(FILE *stream, const ohp_result_table *t) {
     fputs("<tr>", stream);
-    for (size_t c = 0; c < section->count; c++)
-        write_entry(stream, "th", &section->columns[c], section->columns[c].name);
-    fputs("</tr></thead>\n", stream);
-}
-
-static void write_section(FILE *stream, const ohp_section *section) {
-    write_in(stream, "<h2>%</h2>\n", section->heading);
-    write_in(stream, "<p>%</p>\n", section->note);
-    fputs("<div class=\"scroll\"><table>\n", stream);
-    write_head(stream, section);
-    for (size_t row = 0; row < section->rows; row++) {
-        fputs(row == section->marked ? "<tr class=\"best\">" : "<tr>", stream);
-        for (size_t c = 0; c < section->count; c++)
-            write_entry(stream, "td", &section->columns[c], section->columns[c].texts[row]);
-        fputs("</tr>\n", stream);
+    for (size_t c = 0; c < t->column_count; c += ohp_group_span(t, c)) {
+        fprintf(stream, "<th class=\"group\" colspan=\"%zu\">", ohp_group_span(t, c));
+        write_in(stream, "%", t->columns[c].group);
+        fputs("</th>", stream);
     }
-    fputs("</table></div>\n", stream);
-    if (section->rows_left_out)
-        fprintf(stream, "<p>%zu more rows are in %s.</p>\n", section->rows_left_out, section->file);
+    fputs("</tr>\n", stream);
 }
 
-static void write_sections(FILE *stream, const ohp_digest *digest, bool detail) {
-    for (const ohp_section *section = digest->sections; section; section = section->next)
-        if (section->count && section->detail == detail) write_section(stream, section);
+/* A column whose label is empty holds the stars of the one before it. */
+static void write_row(FILE *stream, const ohp_result_table *t, size_t row, bool best) {
+    const char *tag = row ? "td" : "th";
+    fputs(best ? "<tr class=\"best\">" : "<tr>", stream);
+    for (size_t c = 0; c < t->column_count; c++) {
+        bool number = t->columns[c].format != OHP_WORDS_COLUMN, stars = !*t->columns[c].label;
+        fprintf(stream, "<%s%s>", tag, number ? " class=\"number\"" : stars ? " class=\"stars\"" : "");
+        ohp_write_escaped(stream, t->values[row * t->column_count + c].text);
+        fprintf(stream, "</%s>", tag);
+    }
+    fputs(row ? "</tr>\n" : "</tr></thead>\n", stream);
+}
+
+static void write_table(FILE *stream, const ohp_result_table *table) {
+    ohp_result_table t = ohp_table_for_people(table);
+    if (!t.column_count) return;
+    bool grouped = t.columns[t.column_count - 1].group;
+    write_in(stream, "<h2>%</h2>\n", table->heading);
+    write_in(stream, "<p>%</p>\n", table->note);
+    fputs("<div class=\"scroll\"><table>\n", stream);
+    for (size_t c = 0; grouped && c < t.column_count; c += ohp_group_span(&t, c))
+        fprintf(stream, "<colgroup span=\"%zu\"></colgroup>", ohp_group_span(&t, c));
+    fputs("<thead>", stream);
+    if (grouped) write_groups(stream, &t);
+    for (size_t row = 0; row < t.rows; row++) write_row(stream, &t, row, row && row == table->best_row);
+    fputs("</table></div>\n", stream);
+    if (table->rows_left_out)
+        fprintf(stream, "<p>%zu more rows are in %s.</p>\n", table->rows_left_out, table->file);
+}
+
+static void write_tables(FILE *stream, const ohp_result_table *root, bool after_figures) {
+    for (size_t i = 0; i < root->value_count; i++) {
+        const ohp_result_table *t = root->values[i].table;
+        if (t && t->heading && t->after_figures == after_figures) write_table(stream, t);
+    }
 }
 
 /* ---- The page ---- */
@@ -112,6 +109,7 @@ static void write_gallery(FILE *stream, const ohp_gallery *gallery) {
 static void write_spec(FILE *stream, ohp_arena *arena, const char *spec) {
     enum { MOST_BYTES = 20000 };
     char *rest = ohp_copy(arena, spec, strlen(spec) + 1, 1);
+    fputs("<h2>The study</h2>\n", stream);
     if (!rest || strlen(spec) > MOST_BYTES) {
         fputs("<p>The spec is too long to show; it is in results.sqlite.</p>\n", stream);
         return;
@@ -124,35 +122,23 @@ static void write_spec(FILE *stream, ohp_arena *arena, const char *spec) {
     fputs("</pre>\n", stream);
 }
 
-void ohp_page_begin(FILE *stream, const char *title, const ohp_digest *digest, const ohp_gallery *galleries) {
+ohp_status ohp_print_page(FILE *stream, const void *subject, ohp_error *error) {
+    const ohp_page *page = subject;
+    const ohp_document *d = page->document;
+    OHP_TRY(ohp_arena_check(d->root.arena, error));
     fputs(HEAD, stream);
-    write_in(stream, "<title>%</title>\n<h1>%</h1>\n", title);
-    write_in(stream, "<p>%</p>\n", digest->extent);
-    for (size_t i = 0; i < OHP_COUNT(digest->warnings); i++)
-        write_in(stream, "<p class=\"warning\">%</p>\n", digest->warnings[i]);
-    write_sections(stream, digest, false);
-    for (const ohp_gallery *gallery = galleries; gallery; gallery = gallery->next)
+    write_in(stream, "<title>%</title>\n<h1>%</h1>\n", d->title);
+    write_in(stream, "<p>%</p>\n", d->subtitle);
+    for (size_t i = 0; i < OHP_COUNT(d->warnings); i++)
+        write_in(stream, "<p class=\"warning\">%</p>\n", d->warnings[i]);
+    write_tables(stream, &d->root, false);
+    for (const ohp_gallery *gallery = page->galleries; gallery; gallery = gallery->next)
         if (gallery->figures) write_gallery(stream, gallery);
-    write_sections(stream, digest, true);
-}
-
-void ohp_page_end(FILE *stream, const char *version, const char *const *files) {
-    write_in(stream, "<p>Run by Ohmpond %. Every digit is in", version);
-    for (const char *const *file = files; *file; file++)
+    write_tables(stream, &d->root, true);
+    if (page->spec) write_spec(stream, d->root.arena, page->spec);
+    write_in(stream, "<p>Run by Ohmpond %. Every digit is in", page->version);
+    for (const char *const *file = page->files; *file; file++)
         write_in(stream, file[1] ? " <a href=\"%\">%</a>," : " <a href=\"%\">%</a>.", *file);
     fputs("</p>\n</html>\n", stream);
-}
-
-ohp_status ohp_page_print(FILE *stream, const void *subject, ohp_error *error) {
-    const ohp_page *page = subject;
-    const ohp_results *results = page->results;
-    OHP_SCRATCH(scratch);
-    ohp_digest digest;
-    OHP_TRY(ohp_digest_build(&scratch, results, false, &digest, error));
-    ohp_page_begin(stream, results->title && *results->title ? results->title : "Ohmpond study", &digest,
-                   page->galleries);
-    fputs("<h2>The study</h2>\n", stream);
-    write_spec(stream, &scratch, results->spec);
-    ohp_page_end(stream, results->version, page->files);
-    return ohp_arena_check(&scratch, error);
+    return ohp_arena_check(d->root.arena, error);
 }
