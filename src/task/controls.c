@@ -44,13 +44,6 @@ const ohp_metric ohp_quadratic_taps = {.name = "quadratic_fit_taps",
                                        .secondary = true,
                                        .help = "The same for the quadratic control."};
 
-/* NaN if the control failed. */
-static double value_of(const ohp_outcome *outcome, const char *name) {
-    for (const ohp_score *score = outcome->scores; score; score = score->next)
-        if (strcmp(score->metric.name, name) == 0) return score->value;
-    return NAN;
-}
-
 /* The headline, and for a free run also the correlation distance, by which those are usually judged. */
 static void copy_scores(const ohp_metric *c, const ohp_outcome *from, bool free_run, ohp_outcome *to) {
     bool headline = true;
@@ -59,25 +52,17 @@ static void copy_scores(const ohp_metric *c, const ohp_outcome *from, bool free_
         if (headline ? metric.better == OHP_NEITHER
                      : !free_run || strcmp(metric.name, ohp_correlation_distance.name) != 0)
             continue;
-        ohp_outcome_score(to, ohp_control_of(to->arena, *c, metric, headline), value_of(from, metric.name));
+        ohp_outcome_score(to, ohp_control_of(to->arena, *c, metric, headline),
+                          ohp_score_named(from, metric.name));
         headline = false;
     }
-}
-
-static ohp_trials lone_member(const ohp_trials *trials, size_t m) {
-    ohp_trials alone = *trials;
-    alone.count = 1;
-    alone.reservoirs[0] = trials->reservoirs[m];
-    alone.readouts[0] = trials->readouts[m];
-    alone.outcomes += m;
-    return alone;
 }
 
 /* A control that fails has no scores. If one member fails its batch, the others must not share its fate. */
 static ohp_status attempt(const ohp_trials *trials, ohp_error *error) {
     ohp_status status = ohp_train_and_test(trials, error);
     for (size_t m = 0; status == OHP_FAILED && m < trials->count; m++) {
-        ohp_trials alone = lone_member(trials, m);
+        ohp_trials alone = ohp_lone_member(trials, m);
         *alone.outcomes = (ohp_outcome){.arena = alone.outcomes->arena};
         if (trials->count > 1) OHP_TRY(attempt(&alone, error));
     }
@@ -190,7 +175,7 @@ static ohp_status add_fit(const ohp_trials *trials, const ohp_trials *copy, long
     ohp_nvar_config lines[OHP_MOST_LANES] = {0};
     for (size_t m = 0; m < trials->count; m++) {
         size_t first = first_alike(trials, m);
-        ohp_trials member = lone_member(copy, m);
+        ohp_trials member = ohp_lone_member(copy, m);
         ohp_outcome *outcome = &trials->outcomes[m];
         if (!skipped && first == m) {
             OHP_TRY(choose_line(&member, degree, &lines[m], error));

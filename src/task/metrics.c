@@ -6,6 +6,21 @@
 enum { EXAMPLE_POINTS = 200 };
 static const double FAILED_AREA = 1e10;
 
+ohp_trials ohp_lone_member(const ohp_trials *trials, size_t m) {
+    ohp_trials alone = *trials;
+    alone.count = 1;
+    alone.reservoirs[0] = trials->reservoirs[m];
+    alone.readouts[0] = trials->readouts[m];
+    alone.outcomes += m;
+    return alone;
+}
+
+double ohp_score_named(const ohp_outcome *outcome, const char *name) {
+    for (const ohp_score *score = outcome->scores; score; score = score->next)
+        if (strcmp(score->metric.name, name) == 0) return score->value;
+    return NAN;
+}
+
 static double moment(const ohp_tally *tally, size_t which, size_t target) {
     return tally->moments[which * tally->padded + target];
 }
@@ -30,11 +45,20 @@ void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const dou
     tally->rows += rows;
 }
 
+/* How large a target is, in its own unit; 1 if it is always 0. */
+static double target_size(const ohp_tally *tally, size_t target) {
+    double size = fabs(moment(tally, OHP_SHIFT_T, target)) +
+                  sqrt(moment(tally, OHP_SUM_TT, target) / (double)tally->rows);
+    return size > 0 ? size : 1;
+}
+
+/* A free run's series is always standardised or generated, so it has no unit. */
 ohp_status ohp_tally_check(const ohp_tally *tally, const ohp_problem *problem, ohp_error *error) {
     for (size_t k = 0; k < problem->target_count; k++) {
         if (problem->free_run && !(moment(tally, OHP_SUM_ABS, k) <= FAILED_AREA))
             return ohp_fail(error, OHP_FAILED, "the free run diverged");
-        if (!(moment(tally, OHP_SUM_ABS, k) <= FAILED_AREA * (double)tally->rows))
+        if (!(moment(tally, OHP_SUM_ABS, k) <=
+              FAILED_AREA * (double)tally->rows * (problem->free_run ? 1 : target_size(tally, k))))
             return ohp_fail(error, OHP_FAILED, "the states diverged in testing");
     }
     return OHP_OK;

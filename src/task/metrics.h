@@ -3,6 +3,11 @@
 
 #include "task/task.h"
 
+/* The member's trial by itself, with the same outcome. */
+ohp_trials ohp_lone_member(const ohp_trials *trials, size_t m);
+/* NaN if the outcome has no such score. */
+double ohp_score_named(const ohp_outcome *outcome, const char *name);
+
 extern const ohp_metric ohp_nmse, ohp_nrmse, ohp_correlation_distance, ohp_target_nmse;
 
 ohp_tally ohp_tally_start(ohp_arena *arena, size_t padded);

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from oracles import delayed
 from pytest import approx
 
 
@@ -38,6 +39,64 @@ def test_memory_by_delay_and_its_chance_level(study, delay_line):
     assert got["profiles"]["memory"]["mean"][:8] == approx([1] * 6 + [0] * 2, abs=0.02)
     assert got["memory_capacity"] == approx(6 + 195 / 199, abs=0.1)
     assert got["memory_capacity_net"] == approx(6, abs=0.1)
+
+
+def test_memory_is_followed_until_it_runs_out(study, delay_line):
+    task = {"kind": "memory_capacity", "train": 1000, "test": 1000}
+    got = study(reservoir=delay_line(251), task=task)
+    assert [got["memory_capacity_net"], got["late_memory"]] == approx([250, 0], abs=0.1)
+    cut = study(reservoir=delay_line(251), task=task | {"max_delay": 200})
+    assert [cut["memory_capacity_net"], cut["late_memory"]] == approx([200, 50], abs=1e-3)
+
+
+def test_memory_is_followed_across_the_gaps_of_a_delay_line(study):
+    taps = {"kind": "nvar", "delays": 1, "degree": 1, "input_delay": {"taps": 3, "stride": 300}}
+    assert study(reservoir=taps, task="memory_capacity")["memory_capacity_net"] == approx(2, abs=0.1)
+
+
+def test_each_member_of_a_batch_is_followed_as_far_as_it_needs(study):
+    ring = {"units": 30, "topology": "cycle", "activation": "linear", "bias_scaling": 0}
+    spec = {"task": {"kind": "memory_capacity", "initial_max_delay": 10}, "readout": {"ridge": 1e-6}}
+    radii = [0.1, 0.5, 0.8, 0.9, 0.95]
+    cells = study(reservoir=ring, sweep={"reservoir.spectral_radius": radii}, **spec)["cells"]
+    for cell, radius in zip(cells, radii, strict=True):
+        alone = study(reservoir=ring | {"spectral_radius": radius}, **spec)
+        assert cell["memory_capacity_mean"] == alone["memory_capacity"]
+    assert cells[3]["memory_capacity_net_mean"] == approx(29, abs=0.3)
+
+
+def test_a_recording_is_followed_as_far_as_its_rows_allow(ohmpond, study, rng):
+    u = rng.uniform(-1, 1, 900)
+    file = ohmpond.save("r.npy", delayed(u, [0, *range(1, 41)]))
+    task = {"kind": "memory_capacity", "initial_max_delay": 10}
+    got = study(
+        reservoir={"kind": "recorded", "file": file, "input": 1, "states": list(range(2, 42))}, task=task
+    )
+    assert got["memory_capacity_net"] == approx(40, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    "task", ["memory_capacity", {"kind": "ipc", "max_delays": [4, 4]}, "narma", "waveform"], ids=str
+)
+def test_no_score_of_a_recording_depends_on_the_unit_of_its_input(ohmpond, study, rng, task):
+    u = np.sin(np.arange(1000) / 7) if task == "waveform" else rng.uniform(-1, 1, 1000)
+    states = np.tanh(delayed(u, range(4)) + 0.5)
+
+    def scores(unit):
+        file = ohmpond.save("r.npy", np.column_stack([unit * u, states]))
+        got = study(reservoir={"kind": "recorded", "file": file, "input": 1, "states": [2, 3, 4, 5]}, task=task)
+        assert got["succeeded"] == 1
+        return {name: value for name, value in got.items() if isinstance(value, float)}
+
+    assert scores(1e-12) == approx(scores(1), abs=1e-6)
+    assert scores(1e12) == approx(scores(1), abs=1e-6)
+
+
+def test_processing_capacity_is_followed_in_each_degree(study):
+    """Products of up to two of 12 samples hold 12 terms of degree 1 and 78 of degree 2."""
+    task = {"kind": "ipc", "initial_max_delays": [3, 5], "train": 1000, "test": 1000}
+    got = study(reservoir={"kind": "nvar", "delays": 12}, task=task)
+    assert [got["ipc_degree_1"], got["ipc_degree_2"], got["ipc_late_2"]] == approx([12, 78, 0], abs=1e-3)
 
 
 @pytest.mark.parametrize("radius", [0.5, 0.95])
