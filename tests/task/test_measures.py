@@ -70,7 +70,9 @@ def test_a_recording_is_followed_as_far_as_its_rows_allow(ohmpond, study, rng):
     file = ohmpond.save("r.npy", delayed(u, [0, *range(1, 41)]))
     task = {"kind": "memory_capacity", "initial_max_delay": 10}
     got = study(
-        reservoir={"kind": "recorded", "file": file, "input": 1, "states": list(range(2, 42))}, task=task
+        reservoir={"kind": "recorded", "file": file, "input": 1, "states": list(range(2, 42))},
+        readout="pinv",
+        task=task,
     )
     assert got["memory_capacity_net"] == approx(40, abs=0.2)
 
