@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/resources.h"
 
 typedef struct {
     struct ohp_allocation *last;

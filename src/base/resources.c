@@ -1,4 +1,4 @@
-#include "base/memory.h"
+#include "base/resources.h"
 
 #include <limits.h>
 #include <stdlib.h>
