@@ -28,7 +28,9 @@ const char *ohp_node_file_path(ohp_arena *arena, const ohp_node *node) {
 }
 
 const char *ohp_path_join(ohp_arena *arena, const char *path, const char *key) {
-    return ohp_format(arena, "%s%s%s", path, *path ? "." : "", key);
+    char *joined = OHP_NEW(arena, char, strlen(path) + strlen(key) + 2);
+    if (joined) stpcpy(stpcpy(stpcpy(joined, path), *path ? "." : ""), key);
+    return joined ? joined : "";
 }
 
 ohp_node *ohp_node_copy(ohp_arena *arena, const ohp_node *node, size_t room) {

@@ -25,6 +25,7 @@ typedef struct ohp_node {
     const void *family;               /* and the ohp_family that it joins */
     const struct ohp_node *shorthand; /* of a `kind` that was written in place of its block */
     const struct ohp_node *owner;     /* for the parser: the one mapping that holds it, if it is not shared */
+    const struct ohp_node *written;   /* for the parser: a mapping's entries before dotted keys were nested */
 } ohp_node;
 
 /* NULL if `mapping` is NULL, is no mapping, or lacks the key. */
@@ -61,7 +62,8 @@ const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, cons
 enum { OHP_SPEC_MEBIBYTES = 16, OHP_MOST_DEPTH = 32 };
 
 /* Parses one document, whose places are "NAME:LINE", or just NAME if `numbered` is false. Dotted keys become
- * nested mappings, except directly under `sweep` and `cases`. Empty text gives a null scalar. */
+ * nested mappings, except directly under `sweep` and `cases`. `<<` merges other mappings in. Empty text gives a
+ * null scalar. */
 ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
                           bool numbered, const ohp_node **root, ohp_error *error);
 /* Whether this text, without quotes, stands for null. */

@@ -124,7 +124,51 @@ static ohp_status read_text(reader *r, const char **text) {
 
 static ohp_status read_node(reader *r, size_t depth, bool split_keys, ohp_node *node);
 
-static ohp_status read_entry(reader *r, size_t depth, bool split_keys, ohp_node *mapping) {
+static ohp_status place_entry(reader *r, bool split_keys, ohp_node *mapping, const ohp_node *entry) {
+    if (!split_keys) return insert(r, mapping, entry);
+    const ohp_node *nested = ohp_node_at_path(r->arena, entry->key, entry);
+    OHP_TRY(ohp_arena_check(r->arena, r->error));
+    return insert(r, mapping, nested->children[0]);
+}
+
+/* Adds to `entries` those of `source` whose keys it lacks. An entry of `own` takes the place of its namesake.
+ */
+static ohp_status gather(reader *r, const ohp_node *source, const ohp_node *own, ohp_node *entries) {
+    if (source->shape != OHP_MAPPING)
+        return refuse(r, "%s", "`<<` takes a block of keys, such as *base, or a list of them");
+    for (size_t i = 0; i < source->written->count; i++) {
+        const ohp_node *entry = source->written->children[i], *mine = ohp_node_get(own, entry->key);
+        if (ohp_node_get(entries, entry->key)) continue;
+        if (entries->count == MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
+        OHP_TRY(append(r, entries, mine ? mine : entry));
+    }
+    return OHP_OK;
+}
+
+/* YAML's merge key, `<<: *a` or `<<: [*a, *b]`: the mapping gains the keys that it lacks, from the first source
+ * that has each. Keys are compared as written, so `reservoir.units` does not hide `reservoir.leak_rate`. */
+static ohp_status merge(reader *r, bool split_keys, const ohp_node *sources, ohp_node *mapping) {
+    ohp_node *entries = OHP_NEW(r->arena, ohp_node, 1), *merged = OHP_NEW(r->arena, ohp_node, 1);
+    OHP_TRY(ohp_arena_check(r->arena, r->error));
+    *entries = (ohp_node){.shape = OHP_MAPPING};
+    *merged = (ohp_node){.shape = OHP_MAPPING, .origin = mapping->origin, .written = entries};
+    r->origin = sources->origin; /* for refusals */
+    r->line = 0;
+    if (mapping->written->count > MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
+    bool several = sources->shape == OHP_SEQUENCE;
+    for (size_t i = 0; i < (several ? sources->count : 1); i++)
+        OHP_TRY(gather(r, several ? sources->children[i] : sources, mapping->written, entries));
+    for (size_t i = 0; i < entries->count; i++)
+        OHP_TRY(place_entry(r, split_keys, merged, entries->children[i]));
+    OHP_TRY(gather(r, mapping, NULL, entries));
+    const ohp_node *whole = ohp_node_overlay(r->arena, merged, mapping);
+    OHP_TRY(ohp_arena_check(r->arena, r->error));
+    *mapping = *whole;
+    return OHP_OK;
+}
+
+/* Reads a key and its value. */
+static ohp_status read_entry(reader *r, size_t depth, ohp_node *value) {
     if (r->event.type != YAML_SCALAR_EVENT) return refuse(r, "%s", "a key must be a plain name");
     if (r->event.data.scalar.length > MOST_KEY_LENGTH)
         return refuse(r, "a key has at most %d bytes", MOST_KEY_LENGTH);
@@ -136,27 +180,44 @@ static ohp_status read_entry(reader *r, size_t depth, bool split_keys, ohp_node 
     depth += dots;
     OHP_TRY(count(r, (extent){dots, 0, depth}));
     bool holds_names = depth == 0 && (strcmp(key, "sweep") == 0 || strcmp(key, "cases") == 0);
-    ohp_node *value = OHP_NEW(r->arena, ohp_node, 1);
     OHP_TRY(next_event(r));
     OHP_TRY(read_node(r, depth + 1, !holds_names, value));
     value->key = key;
     value->origin = origin;
-    if (!split_keys) return insert(r, mapping, value);
-    const ohp_node *nested = ohp_node_at_path(r->arena, key, value);
-    OHP_TRY(ohp_arena_check(r->arena, r->error));
-    return insert(r, mapping, nested->children[0]);
+    return OHP_OK;
 }
 
-static ohp_status read_children(reader *r, size_t depth, bool split_keys, ohp_node *node) {
+static ohp_status read_mapping(reader *r, size_t depth, bool split_keys, ohp_node *mapping) {
+    const ohp_node *sources = NULL;
+    ohp_node *written = OHP_NEW(r->arena, ohp_node, 1);
+    OHP_TRY(next_event(r));
+    written->shape = mapping->shape = OHP_MAPPING;
+    mapping->written = written;
+    while (r->event.type != YAML_MAPPING_END_EVENT) {
+        bool plain =
+            r->event.type == YAML_SCALAR_EVENT && r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+        ohp_node *entry = OHP_NEW(r->arena, ohp_node, 1);
+        OHP_TRY(read_entry(r, depth, entry));
+        if (plain && strcmp(entry->key, "<<") == 0) {
+            if (sources) return refuse(r, "%s", "`<<` is given twice; write <<: [*first, *second]");
+            sources = entry;
+        } else {
+            OHP_TRY(append(r, written, entry));
+            OHP_TRY(place_entry(r, split_keys, mapping, entry));
+        }
+        OHP_TRY(next_event(r));
+    }
+    return sources ? merge(r, split_keys, sources, mapping) : OHP_OK;
+}
+
+static ohp_status read_sequence(reader *r, size_t depth, ohp_node *sequence) {
+    sequence->shape = OHP_SEQUENCE;
     for (;;) {
         OHP_TRY(next_event(r));
-        if (r->event.type == YAML_SEQUENCE_END_EVENT || r->event.type == YAML_MAPPING_END_EVENT) return OHP_OK;
-        if (node->shape == OHP_MAPPING) {
-            OHP_TRY(read_entry(r, depth, split_keys, node));
-            continue;
-        }
+        if (r->event.type == YAML_SEQUENCE_END_EVENT) return OHP_OK;
         ohp_node *item = OHP_NEW(r->arena, ohp_node, 1);
-        OHP_TRY(append(r, node, item));
+        OHP_TRY(ohp_arena_check(r->arena, r->error));
+        OHP_TRY(append(r, sequence, item));
         OHP_TRY(read_node(r, depth + 1, true, item));
     }
 }
@@ -173,10 +234,8 @@ static ohp_status read_alias(reader *r, size_t depth, ohp_node *node) {
 static ohp_status read_content(reader *r, size_t depth, bool split_keys, ohp_node *node) {
     OHP_TRY(count(r, (extent){1, 0, depth}));
     node->origin = r->origin;
-    if (r->event.type != YAML_SCALAR_EVENT) {
-        node->shape = r->event.type == YAML_SEQUENCE_START_EVENT ? OHP_SEQUENCE : OHP_MAPPING;
-        return read_children(r, depth, split_keys, node);
-    }
+    if (r->event.type == YAML_SEQUENCE_START_EVENT) return read_sequence(r, depth, node);
+    if (r->event.type == YAML_MAPPING_START_EVENT) return read_mapping(r, depth, split_keys, node);
     bool is_null = r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                    ohp_yaml_is_null((const char *)r->event.data.scalar.value);
     return is_null ? OHP_OK : read_text(r, &node->text);

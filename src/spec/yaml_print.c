@@ -4,11 +4,11 @@
 #include "spec/node.h"
 
 static bool emit_scalar(yaml_emitter_t *emitter, const char *text) {
-    bool reads_as_null = text && ohp_yaml_is_null(text);
+    bool needs_quotes = text && (ohp_yaml_is_null(text) || strcmp(text, "<<") == 0);
     yaml_event_t event;
     return yaml_scalar_event_initialize(
                &event, NULL, NULL, (const yaml_char_t *)(text ? text : "null"), -1, 1, 1,
-               reads_as_null ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE) &&
+               needs_quotes ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE) &&
            yaml_emitter_emit(emitter, &event);
 }
 
