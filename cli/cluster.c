@@ -87,6 +87,7 @@ void cluster_join(void) {
     const char *cause = NULL;
     job.module = load_module(&cause);
     if (!job.module) refuse(copies, cause);
+    job.threads = (int)ohp_cores();
     bool threaded = job.module->join(&job.cluster, &job.threads);
     atexit(leave);
     if (!threaded) refuse(copies, "this MPI does not support threads");

@@ -55,6 +55,8 @@ typedef enum { OHP_AS_TEXT, OHP_AS_JSON } ohp_style;
 #define OHP_JSON_OUTPUT "-.json"
 
 const char *ohp_version(void);
+/* The cores this process may use: those of its affinity mask, within its control group's quota. */
+size_t ohp_cores(void);
 /* Seconds on a steady clock, to time progress by. */
 double ohp_now(void);
 

@@ -62,3 +62,10 @@ def started(folder, *command, env=None):
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def preloading(folder, source, *libraries):
+    """Builds a C file into the folder, and gives the environment that preloads it."""
+    library = folder / f"{source.stem}.so"
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library, *libraries], check=True)
+    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}

@@ -63,7 +63,7 @@ static void *receive_bytes(void *turn, int channel, size_t *size) {
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 /* The cores that this rank may use, divided among the ranks of its machine that may use any of them. */
-static int share_of_cores(void) {
+static int share_of_cores(int cores) {
     MPI_Comm machine;
     int count = 0, sharers = 0;
     cpu_set_t own, common;
@@ -78,7 +78,7 @@ static int share_of_cores(void) {
         sharers += CPU_COUNT(&common) > 0;
     }
     free(all);
-    return sharers && CPU_COUNT(&own) > sharers ? CPU_COUNT(&own) / sharers : 1;
+    return sharers && cores > sharers ? cores / sharers : 1;
 }
 
 static bool join(ohp_cluster *cluster, int *threads) {
@@ -88,7 +88,7 @@ static bool join(ohp_cluster *cluster, int *threads) {
     pthread_mutex_init(cluster->context, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &cluster->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &cluster->size);
-    *threads = share_of_cores();
+    *threads = share_of_cores(*threads);
     return level >= MPI_THREAD_SERIALIZED;
 }
 

@@ -8,8 +8,8 @@
 #define MPI_MODULE_SYMBOL "ohp_mpi_module"
 
 typedef struct {
-    /* Starts MPI, and gives this rank's part of the cores that it may use. False if MPI cannot serve threads.
-     */
+    /* Starts MPI, and reduces *threads from the cores that this rank may use to its part of them. False if MPI
+     * cannot serve threads. */
     bool (*join)(ohp_cluster *cluster, int *threads);
     /* Waits for every rank, and gives the lowest that is not ready, or the number of ranks. */
     int (*first_unready)(const ohp_cluster *cluster, bool ready);

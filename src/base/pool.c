@@ -29,10 +29,18 @@ struct ohp_pool {
 };
 
 size_t ohp_thread_count(const ohp_options *options) {
-    if (options && options->threads > 0) return (size_t)options->threads;
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0) return (size_t)CPU_COUNT(&cores);
-    return (size_t)sysconf(_SC_NPROCESSORS_ONLN); /* there are more than a cpu_set_t holds */
+    return options && options->threads > 0 ? (size_t)options->threads : ohp_cores();
+}
+
+/* They are null unless the process has an OpenMP runtime. */
+__attribute__((weak)) int omp_get_max_threads(void);
+__attribute__((weak)) void omp_set_num_threads(int count);
+
+int ohp_openmp_limit(int count) {
+    if (!omp_get_max_threads) return count;
+    int before = omp_get_max_threads();
+    omp_set_num_threads(count);
+    return before;
 }
 
 static void spin(size_t spins) {
@@ -54,6 +62,7 @@ static void await_job(helper *h) {
 static void *serve(void *argument) {
     helper *h = argument;
     OHP_FLUSH_DENORMALS;
+    ohp_openmp_limit(1);
     for (await_job(h); h->job; await_job(h)) {
         h->job(h->context, h->part, h->parts);
         h->busy = false;

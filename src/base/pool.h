@@ -9,6 +9,9 @@ typedef void ohp_pool_work(void *context, size_t part, size_t parts);
 
 /* The threads that the options ask for: by default, the cores this process may use. */
 size_t ohp_thread_count(const ohp_options *options);
+/* Sets how many OpenMP threads the calling thread may start, and returns the old number. An OpenMP build of
+ * OpenBLAS follows this and not its own setting, so each thread that computes must set it to 1. */
+int ohp_openmp_limit(int count);
 
 /* The caller counts as one thread. NULL, a valid pool that runs jobs on the caller, if there are no others. */
 ohp_pool *ohp_pool_create(size_t threads);

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from running import SHORT, query, started, wait_for, wait_for_trials
+from running import SHORT, preloading, query, started, wait_for, wait_for_trials
 
 HERE = Path(__file__).parent
 SMALL = {"repeats": 20, "reservoir": {"units": 4}, "task": SHORT}
@@ -119,13 +119,7 @@ os._exit(0)"""
 
 @pytest.fixture(params=[errno.ENOLCK, errno.ENOSYS], ids=["NFS", "Lustre"])
 def no_locks(request, tmp_path):
-    library = tmp_path / "no_locks.so"
-    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", HERE / "no_locks.c", "-o", library], check=True)
-    return {
-        "LD_PRELOAD": str(library),
-        "LOCK_ERRNO": str(request.param),
-        "ASAN_OPTIONS": "verify_asan_link_order=0",
-    }
+    return preloading(tmp_path, HERE / "no_locks.c") | {"LOCK_ERRNO": str(request.param)}
 
 
 def test_without_file_locks_runs_work_and_are_kept_apart(ohmpond, no_locks):

@@ -14,6 +14,7 @@ static void *work(void *argument) {
     ohp_threads *threads = thread->threads;
     ohp_error error;
     uselocale(threads->locale);
+    ohp_openmp_limit(1);
     thread->worker.site.pool = ohp_pool_create(threads->pool_size);
     while (!threads->cancelled && threads->take(thread))
         if (ohp_worker_run(&thread->worker, &thread->job, &error)) ohp_threads_stop(threads, &error);
