@@ -74,7 +74,7 @@ def test_a_recording_is_followed_as_far_as_its_rows_allow(ohmpond, study, rng):
         readout="pinv",
         task=task,
     )
-    assert got["memory_capacity_net"] == approx(40, abs=0.2)
+    assert got["memory_capacity_net"] == approx(40, abs=0.3)  # chance gives 0.25 on so few rows
 
 
 @pytest.mark.parametrize(
