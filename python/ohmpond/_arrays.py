@@ -61,10 +61,22 @@ def as_table(values: Any, what: str, columns: int | None = None) -> Array:
     return table
 
 
-def as_sequences(values: Any) -> list[Any]:
+def as_sequences(values: Any, channels_first: bool | None = None) -> list[Any]:
     """A 3-D array, or a list of arrays, is several sequences. A list of plain lists is the rows of one."""
     listed = isinstance(values, list | tuple) and values and getattr(values[0], "ndim", 0) > 0
-    return list(values) if listed or getattr(values, "ndim", 0) == 3 else [values]
+    if not listed and getattr(values, "ndim", 0) != 3:
+        return [values]
+    return [getattr(sequence, "T", sequence) for sequence in values] if channels_first else list(values)
+
+
+def check_layout(sequences: list[Any]) -> None:
+    """Some libraries put time last. Sequences that look so are refused, as either guess could be wrong."""
+    shapes: list[tuple[int, ...]] = [getattr(sequence, "shape", ()) for sequence in sequences]
+    if all(len(shape) == 2 and shape[0] < shape[1] for shape in shapes) and not column_names(sequences[0]):
+        raise InputError(
+            f"a sequence of shape {shapes[0]} would have more channels than steps; give channels_first=True "
+            "if x is (sequence, channel, time), or False if it is (sequence, time, channel)"
+        )
 
 
 def joined(sequences: list[Any], what: str, columns: int | None = None) -> tuple[Array, list[int]]:

@@ -35,6 +35,15 @@ def reservoir_keys(kind: str | None) -> list[str]:
     return own + keys("topology") if "topology" in own else own
 
 
+def path(keyword: str) -> str:
+    """Where a model's keyword stands in a spec. A whole path, as `summary` gives them, stays as it is."""
+    dotted = keyword.replace("__", ".")
+    first = dotted.partition(".")[0]
+    if first in MODEL_KEYS or dotted.startswith("reservoir."):
+        return dotted
+    return f"readout.{dotted}" if first in READOUT_KEYS else f"reservoir.{dotted}"
+
+
 def signature(names: list[str], *first: Parameter) -> Signature:
     """None leaves a key to the library, which may tune it."""
     return Signature(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _keys
-from ._arrays import Array, as_sequences, as_table, joined, pointer
+from ._arrays import Array, as_sequences, as_table, check_layout, joined, pointer
 from ._library import InputError, StrPath, c_string, call, ffi, lib
 from ._reservoir import Reservoir
 from ._spec import make_spec
@@ -22,22 +22,31 @@ _FIRST_ROWS = 4
 _FLAT = b"1-D target"  # the comment of a model file whose outputs are 1-D in Python
 
 
-def _first(keyword: str) -> str:
-    return keyword.replace("__", ".").partition(".")[0]
+def _by_path(keywords: dict[str, Any]) -> dict[str, Any]:
+    return {_keys.path(keyword): value for keyword, value in keywords.items()}
 
 
 class Model:
     """Keywords are the keys of the reservoir, the readout and the model, side by side.
 
     A block is a dict, or its keys are joined with two underscores: device__alpha=2. `fit` tunes what is not
-    given. Arrays are (time, channel) or (time,).
+    given. Arrays are (time, channel) or (time,). With `channels_first`, each of several sequences is
+    (channel, time).
     """
 
     kind: ClassVar[str | None] = None
+    channels_first: bool | None = None
 
-    def __init__(self, *, threads: int | None = None, progress: Progress = None, **keywords: Any) -> None:
+    def __init__(
+        self,
+        *,
+        channels_first: bool | None = None,
+        threads: int | None = None,
+        progress: Progress = None,
+        **keywords: Any,
+    ) -> None:
         self.keywords = {key: value for key, value in keywords.items() if value is not None}
-        self.threads, self.progress = threads, progress
+        self.channels_first, self.threads, self.progress = channels_first, threads, progress
         self._trained: Trained | None = None
         self._loaded = False
 
@@ -45,7 +54,7 @@ class Model:
         if kind:
             names = _keys.reservoir_keys(kind) + _keys.READOUT_KEYS + _keys.MODEL_KEYS
             cls.kind = kind
-            cls.__signature__ = _keys.signature([*names, "threads", "progress"])  # type: ignore[attr-defined]
+            cls.__signature__ = _keys.signature([*names, "channels_first", "threads", "progress"])  # type: ignore[attr-defined]
             topics = map(_keys.help, [kind, "model", "readout"])
             cls.__doc__ = "\n\n".join([cls.__doc__ or "", cleandoc(Model.__doc__ or ""), *topics])
 
@@ -56,14 +65,20 @@ class Model:
         """The reservoir's keys, as in a spec. A model may itself stand in a spec, or among `parts`."""
         if self._loaded:
             raise InputError("a loaded model cannot be built afresh; its `summary` lists the settings to give")
-        others = _keys.MODEL_KEYS + _keys.READOUT_KEYS
-        return {"kind": self.kind} | {k: v for k, v in self.keywords.items() if _first(k) not in others}
+        own = {path: value for path, value in _by_path(self.keywords).items() if path.startswith("reservoir.")}
+        return {"kind": self.kind} | {path.removeprefix("reservoir."): value for path, value in own.items()}
 
     def _train(self, x: Any, y: Any, find_sources: bool, **defaults: Any) -> Trained:
-        given = defaults | self.keywords
-        spec = {k: v for k, v in given.items() if _first(k) in _keys.MODEL_KEYS} | {"reservoir": self}
-        readout = {f"readout.{k}": v for k, v in given.items() if k in _keys.READOUT_KEYS}
-        return train(make_spec(spec, readout), x, y, "pooling" in given, find_sources, self._watch())
+        given = defaults | _by_path(self.keywords)
+        readout = {path: value for path, value in given.items() if path.startswith("readout.")}
+        spec = {path: value for path, value in given.items() if not path.startswith(("reservoir.", "readout."))}
+        inputs, pooled = as_sequences(x, self.channels_first), "pooling" in given
+        if self.channels_first is None and inputs and inputs[0] is not x:
+            check_layout(inputs)
+        targets = None if y is None else [y] if pooled else as_sequences(y, self.channels_first)
+        return train(
+            make_spec(spec | {"reservoir": self}, readout), inputs, targets, pooled, find_sources, self._watch()
+        )
 
     def _watch(self) -> Watch:
         return Watch(self.threads, self.progress)
@@ -99,11 +114,16 @@ class Model:
                 raise InputError(
                     "partial_fit takes targets that are already shifted; with a horizon, fit first"
                 )
-            if sum(np.shape(part)[0] for part in as_sequences(x) if np.ndim(part)) < _FIRST_ROWS:
+            if (
+                sum(np.shape(part)[0] for part in as_sequences(x, self.channels_first) if np.ndim(part))
+                < _FIRST_ROWS
+            ):
                 raise InputError(
                     f"the first call sets the scaling, so it needs {_FIRST_ROWS} rows or more, at best hundreds"
                 )
-            first = self._train(x, y, False, readout=None if "readout__kind" in self.keywords else "rls")
+            first = self._train(
+                x, y, False, readout=None if "readout.kind" in _by_path(self.keywords) else "rls"
+            )
             if self._trained is None:  # or another thread got there first, and this batch follows its own
                 self._trained = first
                 return self
@@ -173,7 +193,9 @@ class Model:
     def classify(self, sequences: Any) -> Array:
         """One row of outputs per sequence, from a model that was trained with `pooling`."""
         trained = self._fitted()
-        inputs, lengths = joined(list(map(trained.arranged, as_sequences(sequences))), "x", trained.inputs)
+        inputs, lengths = joined(
+            list(map(trained.arranged, as_sequences(sequences, self.channels_first))), "x", trained.inputs
+        )
         scores = np.empty((len(lengths), trained.outputs))
         self._call(trained, lib.ohp_model_classify, pointer(inputs), lengths, len(lengths), pointer(scores))
         return trained.shaped(scores)

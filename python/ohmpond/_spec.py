@@ -49,7 +49,14 @@ def _split(block: Mapping[str, Any], prefix: str, tables: _Tables) -> dict[str, 
             value = {"kind": value}  # a kind's name cannot stand beside its keys
         if value is None:
             continue
-        if isinstance(value, Mapping) and name not in FILE_KEYS:
+        if (
+            isinstance(value, str)
+            and value.startswith("[")
+            and name not in FILE_KEYS
+            and path.startswith(("reservoir.", "readout."))
+        ):
+            tables[path] = value  # a list as YAML text, which is how a model's summary gives one
+        elif isinstance(value, Mapping) and name not in FILE_KEYS:
             plain[key] = _split(value, path + ".", tables)
         elif name not in FILE_KEYS or isinstance(value, str | os.PathLike) or path.startswith("sweep."):
             plain[key] = value
@@ -67,6 +74,8 @@ def _split(block: Mapping[str, Any], prefix: str, tables: _Tables) -> dict[str, 
 
 
 def _set_table(spec: Any, path: str, value: Any) -> None:
+    if isinstance(value, str):
+        return call(lib.ohp_spec_set, spec, f"{path}={value}".encode())
     names = column_names(value)
     if isinstance(value, Mapping):
         names, value = list(value), np.column_stack([as_doubles(c, f"{path}: {n}") for n, c in value.items()])

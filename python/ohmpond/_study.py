@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import as_table, column_names
-from ._library import StrPath, c_string, c_strings, call, call_for_text, ffi, lib, take_text
+from ._library import InputError, StrPath, c_string, c_strings, call, call_for_text, ffi, lib, take_text
 from ._results import Results
 from ._spec import Spec, make_spec
 from ._watch import Progress, Watch
@@ -126,5 +126,12 @@ def export_spice(spec: Spec, path: StrPath, data: Any = None, **overrides: Any) 
     """Writes a spec's circuit and its drive as a netlist for ngspice."""
     watch = Watch(None, False)
     with _scratch() as scratch:
-        paths = c_strings([_as_file(data, scratch), path])
-        watch.call(lib.ohp_export_spice, make_spec(spec, overrides), *paths, watch.options)
+        made, (inputs, output) = make_spec(spec, overrides), c_strings([_as_file(data, scratch), path])
+        read = [inputs, c_string(None if isinstance(spec, Mapping) else spec)]
+        if lib.ohp_spec_names_file(made, output) or any(
+            file and lib.ohp_input_includes(file, output) for file in read
+        ):
+            raise InputError(
+                f"{path} is also an input, which writing would destroy; give the output another name"
+            )
+        watch.call(lib.ohp_export_spice, made, inputs, output, watch.options)

@@ -9,7 +9,6 @@ import numpy as np
 from ._arrays import (
     Array,
     as_doubles,
-    as_sequences,
     as_table,
     by_name,
     column_names,
@@ -109,23 +108,22 @@ def _source(inputs: Array, target: Array) -> int:
     return next((k for k in range(count) if matches(slice(8), k) and matches(slice(None), k)), count)
 
 
-def _targets(y: Any, lengths: list[int], pooled: bool) -> tuple[Array, Any]:
-    """With the part of y that shows its shape and names."""
-    sequences = [y] if pooled else as_sequences(y)
-    targets, given = joined(sequences, "y")
+def _targets(y: list[Any], lengths: list[int], pooled: bool) -> Array:
+    targets, given = joined(y, "y")
     if given != (wanted := [len(lengths)] if pooled else lengths):
         raise InputError(f"y needs a row per {'sequence' if pooled else 'row'} of x: {wanted}, but has {given}")
-    return targets, sequences[0]
+    return targets
 
 
-def train(spec: Any, x: Any, y: Any, pooled: bool, find_sources: bool, watch: Watch) -> Trained:
-    sequences = as_sequences(x)
-    inputs, lengths = joined(sequences, "x")
-    names = column_names(sequences[0]) or [""] * inputs.shape[1]
+def train(
+    spec: Any, x: list[Any], y: list[Any] | None, pooled: bool, find_sources: bool, watch: Watch
+) -> Trained:
+    inputs, lengths = joined(x, "x")
+    names = column_names(x[0]) or [""] * inputs.shape[1]
     fields = {"inputs": pointer(inputs), "input_count": inputs.shape[1], "sequences": len(lengths)}
-    example = sequences[0]
+    example = x[0]
     if y is not None:
-        targets, example = _targets(y, lengths, pooled)
+        targets, example = _targets(y, lengths, pooled), y[0]
         names += column_names(example) or [""] * targets.shape[1]
         fields |= {"targets": pointer(targets), "target_count": targets.shape[1]}
         if find_sources and not pooled:

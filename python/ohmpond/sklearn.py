@@ -1,5 +1,6 @@
 """Estimators for scikit-learn. They take the keywords of `ESN`, or with `kind` those of any reservoir."""
 
+from collections.abc import Iterator, Mapping
 from inspect import Parameter
 from typing import Any, TypeVar
 
@@ -29,21 +30,66 @@ ROW_ORDER_CHECKS = {
 """The estimator checks that the regressor and the transformer fail, as `expected_failed_checks` takes them."""
 
 _Self = TypeVar("_Self", bound="_Estimator")
-_KEYWORDS = ["kind", *_keys.reservoir_keys(None), *_keys.READOUT_KEYS, *_keys.MODEL_KEYS, "threads"]
+_KEYWORDS = [
+    "kind",
+    *_keys.reservoir_keys(None),
+    *_keys.READOUT_KEYS,
+    *_keys.MODEL_KEYS,
+    "channels_first",
+    "threads",
+]
 _FEWEST_SAMPLES = 2
+
+
+def _as_block(value: Any, name: str) -> dict[str, Any]:
+    """A copy to which keys can be added."""
+    if isinstance(value, str):
+        return {"kind": value}
+    if isinstance(value, Model):
+        return value.reservoir_block()
+    if value is None or isinstance(value, Mapping):
+        return dict(value or {})
+    raise ValueError(f"{name} is a {type(value).__name__}, which has no keys to set")
+
+
+def _with_key(block: Any, name: str, path: str, value: Any) -> dict[str, Any]:
+    keys = _as_block(block, name)
+    first, _, rest = path.partition("__")
+    return keys | {first: _with_key(keys.get(first), first, rest, value) if rest else value}
+
+
+def _nested(block: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in block.items():
+        yield f"{prefix}{key}", value
+        if isinstance(value, Mapping):
+            yield from _nested(value, f"{prefix}{key}__")
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
     def __init__(self, **keywords: Any) -> None:
-        if unknown := keywords.keys() - _KEYWORDS:
+        if unknown := {name.partition("__")[0] for name in keywords}.difference(_KEYWORDS):
             raise TypeError(f"{type(self).__name__} has no keyword {min(unknown)!r}")
         for name in _KEYWORDS:
             setattr(self, name, keywords.get(name))
+        self.set_params(**{name: value for name, value in keywords.items() if "__" in name})
 
     # scikit-learn reads an estimator's parameters from this.
     __init__.__signature__ = _keys.signature(  # type: ignore[attr-defined]
         _KEYWORDS, Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)
     )
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        params: dict[str, Any] = super().get_params(deep=False)
+        return dict(_nested(params)) if deep else params
+
+    def set_params(self: _Self, **params: Any) -> _Self:
+        """A name such as device__beta sets one key of a block, and keeps its others."""
+        super().set_params(**{name: value for name, value in params.items() if "__" not in name})
+        for name, value in params.items():
+            block, _, path = name.partition("__")
+            if path:
+                super().set_params(**{block: _with_key(getattr(self, block, None), block, path, value)})
+        return self
 
     def _model(self, **defaults: Any) -> Model:
         given = {key: value for key, value in self.get_params(deep=False).items() if value is not None}
@@ -78,7 +124,10 @@ class ReservoirTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _E
 
 
 class ReservoirClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
-    """Each sample is a sequence: X is (sequence, time), (sequence, time, channel), or a list of arrays."""
+    """Each sample is a sequence: X is (sequence, time), (sequence, time, channel), or a list of arrays.
+
+    For (sequence, channel, time), as in aeon and sktime, pass `channels_first=True`.
+    """
 
     def _sequences(self, X: Any, **checks: Any) -> list[Any]:
         sequences = as_sequences(X)

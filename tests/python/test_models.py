@@ -200,3 +200,35 @@ def test_a_target_with_gaps_is_still_found_among_the_inputs(xy):
     summary = esn().fit(x, np.where(np.arange(len(x)) % 50 == 3, np.nan, x[:, 1])).summary
     assert summary["horizon"] == 1
     assert summary["nmse"] > 0.9  # the next sample is random
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ohp.ESN(units=20),
+        ohp.ESN(units=10, readout="rls", weight_noise={"sigma": 0.01}, seed=3),
+        ohp.Circuit(units=10, device={"kind": "threshold", "beta": 3}, grounds=[1, 2], tune=False),
+        ohp.Composite(parts={"a": ohp.ESN(units=5), "b": ohp.NVAR()}, tune=False),
+    ],
+    ids=["tuned", "rls", "circuit", "composite"],
+)
+def test_the_settings_in_a_summary_rebuild_the_model(model):
+    series = np.sin(0.3 * np.arange(200)) ** 3
+    settings = model.fit(series).summary["settings"]
+    rebuilt = type(model)(**settings).fit(series)
+    np.testing.assert_allclose(rebuilt.forecast(10), model.forecast(10), rtol=1e-9)
+    assert type(model)(**settings, units=7).reservoir_block()["units"] == 7
+
+
+def test_a_netlist_is_not_written_over_an_input(tmp_path):
+    files = {
+        "chip.yaml": "reservoir: {kind: circuit, network: {kind: edges, file: edges.csv}}",
+        "edges.csv": "from,to\n0,1\n1,2\n",
+        "drive.csv": "u\n0\n1\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    for name, text in files.items():
+        with pytest.raises(ohp.InputError, match="is also an input"):
+            ohp.export_spice(tmp_path / "chip.yaml", tmp_path / name, tmp_path / "drive.csv")
+        assert (tmp_path / name).read_text() == text

@@ -3,7 +3,9 @@ import sys
 
 import numpy as np
 import pytest
+from ohmpond import ESN
 from ohmpond.sklearn import ROW_ORDER_CHECKS, ReservoirClassifier, ReservoirRegressor, ReservoirTransformer
+from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
@@ -58,3 +60,45 @@ def test_sequences_of_any_length_are_classified():
 def test_the_package_alone_imports_no_optional_dependency(python_env):
     code = "import sys, ohmpond; assert not {'sklearn', 'pandas', 'scipy', 'networkx'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], env=python_env, check=True)
+
+
+def test_a_nested_key_is_set_beside_the_others_of_its_block(xy):
+    device = {"kind": "threshold", "alpha": 2}
+    chip = ReservoirRegressor(kind="circuit", units=10, ridge=1e-6, device=device)
+    x, y = xy[0][:80, :1], np.roll(xy[0][:80, 0], 1)
+
+    def scores(grid):
+        search = GridSearchCV(chip, grid, cv=TimeSeriesSplit(2), error_score="raise")
+        return list(search.fit(x, y).cv_results_["mean_test_score"])
+
+    whole = scores({"device": [device | {"beta": 3}, device | {"beta": 30}]})
+    assert scores({"device__beta": [3, 30]}) == whole and whole[0] != whole[1]
+    assert device == {"kind": "threshold", "alpha": 2}
+
+
+def test_nested_keys_reach_into_kinds_parts_and_absent_blocks():
+    estimator = ReservoirTransformer(parts={"a": ESN(units=5), "b": "nvar"}, sensing__noise=0.1)
+    params = clone(estimator.set_params(parts__a__leak_rate=0.5, parts__b__taps=3)).get_params()
+    assert params["parts"] == {
+        "a": {"kind": "esn", "units": 5, "leak_rate": 0.5},
+        "b": {"kind": "nvar", "taps": 3},
+    }
+    assert params["sensing__noise"] == 0.1
+    with pytest.raises(ValueError, match="devise"):
+        estimator.set_params(devise__beta=1)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_time_may_come_last_but_is_not_guessed(channels):
+    labels = np.arange(30) % 2
+    x = np.random.default_rng(0).normal(size=(30, 20, channels)) + labels[:, None, None]
+    classifier = ReservoirClassifier(units=10, ridge=1e-3)
+    wanted = classifier.fit(x, labels).decision_function(x)
+    for flipped in x.swapaxes(1, 2), [sequence.T for sequence in x]:
+        with pytest.raises(ValueError, match="channels_first"):
+            classifier.set_params(channels_first=None).fit(flipped, labels)
+        classifier.set_params(channels_first=True).fit(flipped, labels)
+        np.testing.assert_array_equal(classifier.decision_function(flipped), wanted)
+        assert (
+            len(classifier.set_params(channels_first=False).fit(flipped, labels).model_.summary["inputs"]) == 20
+        )
