@@ -159,10 +159,14 @@ static ohp_status bind_cells(ohp_arena *arena, ohp_binder *binder, const ohp_nod
 
 ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *encoding, ohp_study *study,
                           ohp_error *error) {
+    return ohp_study_plan_with(arena, ohp_binder_create(arena, encoding), spec, encoding, study, error);
+}
+
+ohp_status ohp_study_plan_with(ohp_arena *arena, ohp_binder *binder, const ohp_spec *spec, const char *encoding,
+                               ohp_study *study, ohp_error *error) {
     const char *const *not_in_a_trial = OHP_WORDS("cases", "sweep", "source");
     const ohp_node *tree = ohp_spec_tree(arena, spec), *base = without(arena, tree, not_in_a_trial);
     const ohp_node *overrides = without(arena, spec->overrides, OHP_WORDS("cases", "sweep", "search"));
-    ohp_binder *binder = ohp_binder_create(arena, encoding);
     ohp_sweep sweep;
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_sweep_read(arena, tree, &sweep, error));

@@ -30,6 +30,7 @@ typedef struct {
     size_t cell, repeats;
     const double *point; /* NULL for the cell as it was planned */
     bool validating;
+    const struct ohp_problem *problem; /* if the caller has posed it for every repeat; or NULL */
 } ohp_entry;
 
 /* Fills in the binding from the entry's other fields. */
@@ -38,6 +39,9 @@ ohp_status ohp_entry_bind(ohp_arena *arena, const ohp_study *study, ohp_entry *e
 /* Checks every cell, so that no mistake waits for its turn to run. */
 ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *encoding, ohp_study *study,
                           ohp_error *error);
+/* The same with a binder that may have read some of the files already. */
+ohp_status ohp_study_plan_with(ohp_arena *arena, ohp_binder *binder, const ohp_spec *spec, const char *encoding,
+                               ohp_study *study, ohp_error *error);
 /* Binds only what a simulation uses: the seed, the reservoir and the source. */
 ohp_status ohp_study_bind_reservoir(ohp_arena *arena, const ohp_spec *spec, const char *encoding,
                                     ohp_binding *binding, ohp_error *error);

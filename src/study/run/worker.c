@@ -14,10 +14,14 @@ static double bytes_per_pair(const ohp_study_config *c) {
     return (double)(sizeof(double) * ((const ohp_readout *)c->readout.kind)->squares(c->readout.config));
 }
 
-static ohp_status build(ohp_worker *worker, const ohp_study_config *c, ohp_error *error) {
+static ohp_status build(ohp_worker *worker, const ohp_entry *entry, ohp_error *error) {
+    const ohp_study_config *c = config_of(entry);
     ohp_site site = worker->site;
     site.seed = (ohp_seed){(uint64_t)c->seed, worker->repeat};
-    OHP_TRY(ohp_task_pose(&worker->arena, &c->task, &c->reservoir, site.seed, &worker->problem, error));
+    if (entry->problem)
+        worker->problem = *entry->problem;
+    else
+        OHP_TRY(ohp_task_pose(&worker->arena, &c->task, &c->reservoir, site.seed, &worker->problem, error));
     site.inputs = worker->problem.input_count;
     site.bytes_per_pair = bytes_per_pair(c);
     OHP_TRY(ohp_structure_build(&worker->arena, &c->reservoir, &site, &worker->structure, error));
@@ -34,7 +38,7 @@ static void prepare(ohp_worker *worker, const ohp_job *job) {
     worker->built = true;
     worker->repeat = job->repeat;
     worker->group = job->group;
-    worker->failure.status = build(worker, config_of(job->structure_entry), &worker->failure);
+    worker->failure.status = build(worker, job->structure_entry, &worker->failure);
     if (worker->failure.status != OHP_OK) ohp_binding_locate(&job->structure_entry->binding, &worker->failure);
 }
 
