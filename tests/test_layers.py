@@ -4,7 +4,20 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["base", "io", "spec", "numeric", "reservoir", "train", "task", "study", "model", "report", "api"]
+LAYERS = [
+    "base",
+    "io",
+    "spec",
+    "numeric",
+    "reservoir",
+    "train",
+    "task",
+    "study",
+    "model",
+    "recording",
+    "report",
+    "api",
+]
 
 
 def included_folders(path):

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "model/model.h"
+#include "recording/scorecard.h"
 #include "reservoir/circuit/route.h"
 #include "study/analysis/results.h"
-#include "study/scorecard.h"
 
 /* Writes the tables, report.html and figures/ into the folder, and removes those of ours that are stale. */
 ohp_status ohp_report_write(const ohp_results *results, const char *folder, ohp_error *error);

@@ -1,4 +1,4 @@
-#include "study/scorecard.h"
+#include "recording/scorecard.h"
 
 #include <math.h>
 #include <string.h>
