@@ -10,6 +10,8 @@ ohp_status ohp_score_recording(const ohp_spec *spec, const ohp_recording *record
     if (!recording->path || !recording->input || !recording->states)
         return ohp_fail(error, OHP_BAD_INPUT,
                         "a recording needs its file, its input column and its state columns");
-    OHP_TRY(ohp_scorecard_fill(&arena, spec, recording, options, &card, error));
-    return ohp_report_scorecard(&card, folder, style, summary, error);
+    ohp_status status = ohp_scorecard_fill(&arena, spec, recording, options, &card, error);
+    if (status == OHP_OK) status = ohp_report_scorecard(&card, folder, style, summary, error);
+    ohp_results_free(card.results);
+    return status;
 }

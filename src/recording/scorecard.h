@@ -1,40 +1,34 @@
-/* What a recorded device can compute: each measure that its drive supports, beside its baselines. */
+/* What a recorded device can compute. This is a built-in study: each task is a case, and the sweep replays the
+ * readings as they are, shuffled in time (which scores chance), and with the input in their place (a wire). */
 #pragma once
 
-#include "reservoir/recorded.h"
+#include "recording/lags.h"
 #include "spec/spec.h"
+#include "study/analysis/results.h"
 
-enum { OHP_MOST_GRADES = 5, OHP_FIRST_LAG = -3, OHP_LAGS = 14 };
+enum { OHP_MOST_SCORED_TASKS = 5 };
+/* A task's cells, in the order of the sweep. */
+enum { OHP_MEASURED, OHP_CHANCE, OHP_WIRE, OHP_REPLAYS };
 
-/* One measure. The three outcomes list the same scores and curves. */
 typedef struct {
-    const char *label;
-    const char *headline; /* the name of its main score, if it is withheld */
-    const char *withheld; /* the reason, or NULL */
-    ohp_outcome measured;
-    ohp_outcome chance; /* the mean over shuffles of each channel */
-    ohp_outcome wire;   /* with the input in place of the readings */
-} ohp_grade;
-
-/* How one channel follows the input. */
-typedef struct {
-    double correlations[OHP_LAGS]; /* with the input this many rows earlier, from OHP_FIRST_LAG on */
-    long lag;                      /* of the strongest */
-} ohp_lag;
-
-static inline double ohp_lag_correlation(const ohp_lag *channel, long lag) {
-    return channel->correlations[lag - OHP_FIRST_LAG];
-}
+    const char *kind, *label;
+    const char *headline; /* the name of its main metric among the other tasks' */
+    const char *withheld; /* why this input cannot support it, or NULL */
+} ohp_scored_task;
 
 typedef struct {
     const char *title;
-    ohp_tape tape;
+    ohp_tape recording;
     size_t count;
-    ohp_grade grades[OHP_MOST_GRADES];
-    ohp_lag *lags;       /* per channel */
-    const char *warning; /* that a lag may be the instrument's, or NULL */
+    ohp_scored_task tasks[OHP_MOST_SCORED_TASKS];
+    ohp_results *results; /* task t has the cells from t x OHP_REPLAYS on */
+    ohp_lags lags;
 } ohp_scorecard;
 
-/* Takes every measure, or only the spec's task if that names a kind. Everything lives in the arena. */
+/* Runs every task, or only the spec's if that names a kind. Even after a failure, the caller frees the results,
+ * and the rest lives in the arena. */
 ohp_status ohp_scorecard_fill(ohp_arena *arena, const ohp_spec *spec, const ohp_recording *recording,
                               const ohp_options *options, ohp_scorecard *card, ohp_error *error);
+/* Whether the scorecard shows this measure for a task, and as which metric. */
+bool ohp_scorecard_shows(ohp_arena *arena, const ohp_scorecard *card, size_t task, const ohp_measure *measure,
+                         ohp_metric *metric);

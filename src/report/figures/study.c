@@ -153,8 +153,7 @@ static void draw_profile(ohp_figures *figures, const ohp_curve *example) {
         if (curve && chart.count == 0 && curve != example) return;
         if (curve)
             series[chart.count++] =
-                (ohp_series){ohp_cell_name(figures->arena, figures->results, results->featured[i]),
-                             curve->points, .y = curve->values, .first_x = curve->first_x};
+                ohp_curve_line(ohp_cell_name(figures->arena, results, results->featured[i]), curve);
     }
     if (chart.count == 1) chart.title = series[0].name, series[0].name = NULL;
     ohp_start_gallery(
@@ -165,11 +164,12 @@ static void draw_profile(ohp_figures *figures, const ohp_curve *example) {
     OHP_ADD_FIGURE(figures, example->name, ohp_draw_lines, &chart);
 }
 
-static void draw_prediction(ohp_figures *figures, size_t cell, const ohp_curve *curve) {
+void ohp_draw_prediction(ohp_figures *figures, const char *name, const char *title, const ohp_curve *curve) {
     size_t points = ohp_min(curve->points, MOST_STEPS);
-    ohp_series series[] = {
-        {"true", points, .y = curve->values + curve->points, .first_x = curve->first_x, .reference = true},
-        {"predicted", points, .y = curve->values, .first_x = curve->first_x}};
+    ohp_series series[] = {ohp_curve_line("true", curve), ohp_curve_line("predicted", curve)};
+    series[0].y += curve->points;
+    series[0].reference = true;
+    series[0].points = series[1].points = points;
     /* A prediction that runs away must not flatten the true curve. */
     ohp_bounds truth = OHP_NO_BOUNDS;
     for (size_t i = 0; i < points; i++) ohp_bounds_add(&truth, series[0].y[i]);
@@ -177,13 +177,12 @@ static void draw_prediction(ohp_figures *figures, size_t cell, const ohp_curve *
     double reach = truth.high > truth.low ? (truth.high - truth.low) / 2 : INFINITY;
     for (size_t i = 0; i < points; i++)
         ohp_bounds_add(&shown, ohp_clamp(series[1].y[i], truth.low - reach, truth.high + reach));
-    ohp_line_chart chart = {ohp_cell_name(figures->arena, figures->results, cell),
-                            {curve->x_label},
-                            ohp_bounds_axis(shown, curve->y_label, false),
+    ohp_line_chart chart = {.title = title,
+                            .x.label = curve->x_label,
+                            .y = ohp_bounds_axis(shown, curve->y_label, false),
                             .series = series,
-                            .count = OHP_COUNT(series)};
-    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "%s %s %s", curve->name, curve->y_label, chart.title),
-                   ohp_draw_lines, &chart);
+                            .count = 2};
+    OHP_ADD_FIGURE(figures, name, ohp_draw_lines, &chart);
 }
 
 static void draw_curves(ohp_figures *figures) {
@@ -198,8 +197,11 @@ static void draw_curves(ohp_figures *figures) {
                                  MOST_STEPS, MOST_CURVE_NAMES, featured_note(figures)));
     for (size_t i = 0; i < results->featured_count; i++) {
         const ohp_curve *curve = results->cells[results->featured[i]].predictions;
+        const char *title = ohp_cell_name(figures->arena, results, results->featured[i]);
         for (size_t n = 0; curve && n < MOST_CURVE_NAMES; n++, curve = curve->next)
-            draw_prediction(figures, results->featured[i], curve);
+            ohp_draw_prediction(figures,
+                                ohp_format(figures->arena, "%s %s %s", curve->name, curve->y_label, title),
+                                title, curve);
     }
 }
 

@@ -8,6 +8,13 @@ ohp_gallery *ohp_draw_study(ohp_arena *arena, const ohp_results *results);
 /* Each search's scores against the trials spent. */
 void ohp_draw_searches(ohp_figures *figures);
 
+/* Predicted against true. `name` is for its file. */
+void ohp_draw_prediction(ohp_figures *figures, const char *name, const char *title, const ohp_curve *curve);
+
+static inline ohp_series ohp_curve_line(const char *name, const ohp_curve *curve) {
+    return (ohp_series){.name = name, .points = curve->points, .y = curve->values, .first_x = curve->first_x};
+}
+
 /* ---- A quantity that has a value in every cell of a sweep, however many keys that has ---- */
 
 typedef struct {
