@@ -90,7 +90,7 @@ static void draw_task(ohp_figures *figures, const char *label, const ohp_cell *c
         series[0].markers = series[1].dashed = series[1].reference = true;
         ohp_line_chart chart = {
             .title = label, .x.label = own->x_label, .y.label = own->y_label, .series = series, .count = 2};
-        OHP_ADD_FIGURE(figures, label, ohp_draw_lines, &chart);
+        ohp_add_figure(figures, label, (ohp_chart){.lines = &chart});
     }
     for (own = cells[OHP_MEASURED].predictions; own; own = own->next)
         ohp_draw_prediction(figures, label, label, own);
@@ -107,7 +107,7 @@ static void draw_lags(ohp_figures *figures, const ohp_scorecard *card) {
         .rows = {.count = ohp_min(card->recording.channels, MOST_CHANNELS), .names = card->recording.names},
         .values = *card->lags.correlations,
         .colours = {.axis = {.label = "Correlation", .low = -1, .high = 1}, .diverging = true}};
-    OHP_ADD_FIGURE(figures, "lags", ohp_draw_heat_map, &map);
+    ohp_add_figure(figures, "lags", (ohp_chart){.map = &map});
 }
 
 /* ---- The folder ---- */

@@ -1,5 +1,7 @@
 #include "report/figures/gallery.h"
 
+#include "io/output.h"
+
 void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note) {
     ohp_gallery *gallery = ohp_copy(figures->arena, &(ohp_gallery){heading, note}, 1, sizeof *gallery);
     if (!gallery) return;
@@ -7,14 +9,28 @@ void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *no
     figures->last = gallery;
 }
 
-FILE *ohp_figure_begin(ohp_figures *figures) {
-    figures->drawing = (ohp_memory_stream){0};
-    return figures->arena->refused > 0 ? NULL : ohp_memory_stream_open(&figures->drawing);
+static ohp_status print_chart(FILE *stream, const void *subject, ohp_error *error) {
+    (void)error;
+    const ohp_chart *chart = subject;
+    if (chart->lines) ohp_draw_lines(stream, chart->lines);
+    if (chart->boxes) ohp_draw_boxes(stream, chart->boxes);
+    if (chart->map) ohp_draw_heat_map(stream, chart->map);
+    if (chart->network) ohp_draw_network(stream, chart->network);
+    return OHP_OK;
 }
 
-void ohp_figure_end(ohp_figures *figures, const char *name) {
-    ohp_figure figure = {.name = name, .svg = ohp_keep_written(figures->arena, &figures->drawing)};
-    if (!figure.svg) return;
+ohp_status ohp_save_chart(const char *folder, const char *name, ohp_chart chart, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const char *path = folder ? ohp_format(&scratch, "%s/%s", folder, name) : name;
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    return ohp_print_to_file(print_chart, &chart, path, error);
+}
+
+void ohp_add_figure(ohp_figures *figures, const char *name, ohp_chart chart) {
+    ohp_memory_stream memory;
+    if (figures->arena->refused > 0) return;
+    if (ohp_memory_stream_open(&memory)) print_chart(memory.stream, &chart, NULL);
+    ohp_figure figure = {.name = name, .svg = ohp_keep_written(figures->arena, &memory)};
     ohp_figure **end = &figures->last->figures;
     while (*end) end = &(*end)->next;
     *end = ohp_copy(figures->arena, &figure, 1, sizeof figure);

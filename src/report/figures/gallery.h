@@ -24,21 +24,22 @@ typedef struct {
     ohp_arena *arena; /* also records a drawing that did not fit in memory */
     const ohp_results *results;
     ohp_gallery *galleries, *last;
-    ohp_memory_stream drawing;
 } ohp_figures;
 
 /* Later figures go into this gallery. */
 void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note);
 
-FILE *ohp_figure_begin(ohp_figures *figures);
-void ohp_figure_end(ohp_figures *figures, const char *name);
-/* Adds what one of the ohp_draw functions makes of a chart. */
-#define OHP_ADD_FIGURE(figures, name, draw, chart)                                                             \
-    do {                                                                                                       \
-        FILE *canvas = ohp_figure_begin(figures);                                                              \
-        if (canvas) draw(canvas, chart);                                                                       \
-        ohp_figure_end(figures, name);                                                                         \
-    } while (0)
+/* A chart of any kind: one of these is set. */
+typedef struct {
+    const ohp_line_chart *lines;
+    const ohp_box_chart *boxes;
+    const ohp_heat_map *map;
+    const ohp_network_chart *network;
+} ohp_chart;
+
+void ohp_add_figure(ohp_figures *figures, const char *name, ohp_chart chart);
+/* Writes a chart straight to FOLDER/NAME, or to NAME if the folder is NULL. */
+ohp_status ohp_save_chart(const char *folder, const char *name, ohp_chart chart, ohp_error *error);
 
 /* The range of the finite values seen. Start from OHP_NO_BOUNDS. */
 typedef struct {

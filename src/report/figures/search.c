@@ -34,7 +34,7 @@ static void draw_search(ohp_figures *figures, const ohp_candidate *first, const 
                             {measure ? measure->metric.label : winner->metric, ohp_bounds_is_wide(extent)},
                             .series = series,
                             .count = OHP_COUNT(series)};
-    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "search %s", chart.title), ohp_draw_lines, &chart);
+    ohp_add_figure(figures, ohp_format(figures->arena, "search %s", chart.title), (ohp_chart){.lines = &chart});
 }
 
 void ohp_draw_searches(ohp_figures *figures) {

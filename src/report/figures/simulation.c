@@ -1,9 +1,6 @@
 #include "report/figures/simulation.h"
 
-#include <math.h>
-
-#include "io/output.h"
-#include "report/chart/chart.h"
+#include "report/figures/gallery.h"
 #include "reservoir/circuit/solver.h"
 
 enum { MOST_SHOWN = 5 };
@@ -69,65 +66,15 @@ void ohp_run_plots_record(ohp_run_plots *p, size_t step, const double *states) {
     if (p->solver) record_circuit(p, step);
 }
 
-static ohp_status draw_states(FILE *stream, const void *subject, ohp_error *error) {
-    (void)error;
-    const ohp_run_plots *p = subject;
-    ohp_series series[MOST_SHOWN + 1] = {
-        {"input", p->steps, .y = p->input, .first_x = 1, .dashed = true, .reference = true}};
-    for (size_t i = 0; i < p->shown; i++)
-        series[i + 1] =
-            (ohp_series){p->names[shown_feature(p, i)], p->steps, .y = p->states + i * p->steps, .first_x = 1};
-    ohp_draw_lines(
-        stream, &(ohp_line_chart){
-                    "The input and some sensed states", {"Step"}, {"Value"}, .series = series, p->shown + 1});
-    return OHP_OK;
-}
-
-static ohp_status draw_response(FILE *stream, const void *subject, ohp_error *error) {
-    (void)error;
-    const ohp_run_plots *p = subject;
-    ohp_series loop = {NULL, p->steps, p->input, p->states};
-    ohp_draw_lines(
-        stream, &(ohp_line_chart){"Output against input", {"Input"}, {p->names[0]}, .series = &loop, 1, true});
-    return OHP_OK;
-}
-
-static ohp_status draw_iv(FILE *stream, const void *subject, ohp_error *error) {
-    (void)error;
-    const ohp_run_plots *p = subject;
-    ohp_series loop = {NULL, p->steps, p->volts, p->amps};
-    ohp_draw_lines(stream, &(ohp_line_chart){"Current against voltage at the input",
-                                             {"Voltage (V)"},
-                                             {"Current (A)"},
-                                             .series = &loop,
-                                             1,
-                                             true});
-    return OHP_OK;
-}
-
-static ohp_status draw_conductance(FILE *stream, const void *subject, ohp_error *error) {
-    (void)error;
-    const ohp_run_plots *p = subject;
-    double least = INFINITY, greatest = 0;
-    for (size_t t = 0; t < p->steps; t++) {
-        least = fmin(least, p->siemens[t]);
-        greatest = fmax(greatest, p->siemens[t]);
-    }
-    ohp_series trace = {NULL, p->steps, .y = p->siemens, .first_x = p->dt, .x_step = p->dt};
-    ohp_chart_axis y = {"Current / voltage (S)", least > 0 && greatest > 100 * least};
-    ohp_draw_lines(stream, &(ohp_line_chart){"Conductance at the input", {"Time (s)"}, y, .series = &trace, 1});
-    return OHP_OK;
-}
-
 static ohp_node_set node_set(ohp_arena *arena, const uint32_t *nodes, size_t count) {
     size_t *copy = OHP_NEW(arena, size_t, count);
     for (size_t i = 0; copy && i < count; i++) copy[i] = nodes[i];
     return (ohp_node_set){count, copy};
 }
 
-/* Adds a circuit's nodes, edges and terminals to a chart, and draws it. */
-static ohp_status draw_circuit(FILE *stream, ohp_arena *scratch, const ohp_circuit *circuit,
-                               ohp_network_chart chart, ohp_error *error) {
+/* Adds a circuit's nodes, edges and terminals to a chart, and saves it. */
+static ohp_status save_circuit(const char *folder, const char *name, ohp_arena *scratch,
+                               const ohp_circuit *circuit, ohp_network_chart chart, ohp_error *error) {
     const ohp_network *network = &circuit->network;
     size_t nodes = chart.nodes = network->nodes, edges = chart.edges = network->edge_count,
            *ends = OHP_NEW(scratch, size_t, 2 * edges);
@@ -148,63 +95,83 @@ static ohp_status draw_circuit(FILE *stream, ohp_arena *scratch, const ohp_circu
     chart.to = ends + edges;
     chart.x = network->points ? places : NULL;
     chart.y = places + nodes;
-    ohp_draw_network(stream, &chart);
-    return OHP_OK;
+    return ohp_save_chart(folder, name, (ohp_chart){.network = &chart}, error);
 }
 
-static ohp_status draw_network(FILE *stream, const void *subject, ohp_error *error) {
+static ohp_status save_states(const ohp_run_plots *p, const char *folder, ohp_error *error) {
+    ohp_series series[MOST_SHOWN + 1] = {
+        {.name = "input", .points = p->steps, .y = p->input, .first_x = 1, .dashed = true, .reference = true}};
+    for (size_t i = 0; i < p->shown; i++)
+        series[i + 1] = (ohp_series){.name = p->names[shown_feature(p, i)],
+                                     .points = p->steps,
+                                     .y = p->states + i * p->steps,
+                                     .first_x = 1};
+    ohp_line_chart chart = {.title = "The input and some sensed states",
+                            .x.label = "Step",
+                            .y.label = "Value",
+                            .series = series,
+                            .count = p->shown + 1};
+    return ohp_save_chart(folder, "states.svg", (ohp_chart){.lines = &chart}, error);
+}
+
+/* Adds one series to a chart, and saves it. */
+static ohp_status save_line(const char *folder, const char *name, ohp_line_chart chart, ohp_series series,
+                            ohp_error *error) {
+    chart.series = &series;
+    chart.count = 1;
+    return ohp_save_chart(folder, name, (ohp_chart){.lines = &chart}, error);
+}
+
+static ohp_status save_network(const ohp_run_plots *p, const char *folder, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const ohp_run_plots *p = subject;
     const ohp_circuit *circuit = p->solver->circuit;
     bool some_sensed = circuit->probed && p->features + circuit->terminal_count < circuit->network.nodes;
     ohp_network_chart chart = {
-        ohp_format(&scratch, "The network at step %zu, when it draws most current", p->peak + 1),
+        .title = ohp_format(&scratch, "The network at step %zu, when it draws most current", p->peak + 1),
         .node_values = p->node_volts,
-        .colours = {{"Voltage (V)"}},
+        .colours.axis.label = "Voltage (V)",
         .edge_values = p->edge_amps,
         .edge_label = "Current (A)",
         .sensed = node_set(&scratch, circuit->probed, some_sensed ? p->features : 0)};
-    return draw_circuit(stream, &scratch, circuit, chart, error);
+    return save_circuit(folder, "network.svg", &scratch, circuit, chart, error);
 }
 
-typedef struct {
-    const ohp_solver *solver;
-    const ohp_route *route;
-} routed;
+ohp_status ohp_run_plots_draw(const ohp_run_plots *p, const char *folder, ohp_error *error) {
+    OHP_TRY(save_states(p, folder, error));
+    ohp_line_chart chart = {
+        .title = "Output against input", .x.label = "Input", .y.label = p->names[0], .zero_axes = true};
+    OHP_TRY(save_line(folder, "response.svg", chart,
+                      (ohp_series){.points = p->steps, .x = p->input, .y = p->states}, error));
+    if (!p->solver) return OHP_OK;
 
-static ohp_status draw_route(FILE *stream, const void *subject, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const routed *r = subject;
-    size_t nodes = r->solver->circuit->network.nodes;
-    double *steps = OHP_NEW(&scratch, double, nodes);
-    for (size_t node = 0; steps && node < nodes; node++) steps[node] = NAN;
-    for (size_t i = 0; steps && i <= r->route->length; i++) steps[r->route->nodes[i]] = (double)i;
-    ohp_network_chart chart = {ohp_format(&scratch, "A shortest path, of %zu steps", r->route->length),
-                               .node_values = steps, .colours = {{"Step of the path"}},
-                               .edge_values = r->solver->bank.g, .edge_label = "Conductance (S)"};
-    return draw_circuit(stream, &scratch, r->solver->circuit, chart, error);
+    chart = (ohp_line_chart){.title = "Current against voltage at the input",
+                             .x.label = "Voltage (V)",
+                             .y.label = "Current (A)",
+                             .zero_axes = true};
+    OHP_TRY(save_line(folder, "iv.svg", chart, (ohp_series){.points = p->steps, .x = p->volts, .y = p->amps},
+                      error));
+
+    ohp_bounds range = OHP_NO_BOUNDS;
+    for (size_t t = 0; t < p->steps; t++) ohp_bounds_add(&range, p->siemens[t]);
+    chart = (ohp_line_chart){.title = "Conductance at the input",
+                             .x.label = "Time (s)",
+                             .y = {.label = "Current / voltage (S)", .log = ohp_bounds_is_wide(range)}};
+    ohp_series siemens = {.points = p->steps, .y = p->siemens, .first_x = p->dt, .x_step = p->dt};
+    OHP_TRY(save_line(folder, "conductance.svg", chart, siemens, error));
+    return save_network(p, folder, error);
 }
 
 ohp_status ohp_draw_route(const ohp_batch *batch, const ohp_route *route, const char *path, ohp_error *error) {
-    return ohp_print_to_file(draw_route, &(routed){ohp_circuit_solver(batch), route}, path, error);
-}
-
-ohp_status ohp_run_plots_draw(const ohp_run_plots *plots, const char *folder, ohp_error *error) {
-    static const struct {
-        const char *name;
-        ohp_printer *draw;
-        bool of_a_circuit;
-    } FIGURES[] = {{"states", draw_states},
-                   {"response", draw_response},
-                   {"iv", draw_iv, true},
-                   {"conductance", draw_conductance, true},
-                   {"network", draw_network, true}};
     OHP_SCRATCH(scratch);
-    for (size_t i = 0; i < OHP_COUNT(FIGURES); i++) {
-        const char *path = ohp_format(&scratch, "%s/%s.svg", folder, FIGURES[i].name);
-        OHP_TRY(ohp_arena_check(&scratch, error));
-        if (plots->solver || !FIGURES[i].of_a_circuit)
-            OHP_TRY(ohp_print_to_file(FIGURES[i].draw, plots, path, error));
-    }
-    return OHP_OK;
+    const ohp_solver *solver = ohp_circuit_solver(batch);
+    size_t nodes = solver->circuit->network.nodes;
+    double *steps = OHP_NEW(&scratch, double, nodes);
+    for (size_t node = 0; steps && node < nodes; node++) steps[node] = NAN;
+    for (size_t i = 0; steps && i <= route->length; i++) steps[route->nodes[i]] = (double)i;
+    ohp_network_chart chart = {.title = ohp_format(&scratch, "A shortest path, of %zu steps", route->length),
+                               .node_values = steps,
+                               .colours.axis.label = "Step of the path",
+                               .edge_values = solver->bank.g,
+                               .edge_label = "Conductance (S)"};
+    return save_circuit(NULL, path, &scratch, solver->circuit, chart, error);
 }

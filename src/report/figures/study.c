@@ -99,8 +99,8 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
         ohp_box_chart chart = {ohp_grid_label(figures->arena, layout, apart, corner, false),
                                factor ? ohp_grid_short_name(layout, factor->name) : NULL,
                                ohp_bounds_axis(extent, label, ohp_bounds_is_wide(extent)), boxes, count};
-        OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "%s trials %s", measure->metric.name, chart.title),
-                       ohp_draw_boxes, &chart);
+        ohp_add_figure(figures, ohp_format(figures->arena, "%s trials %s", measure->metric.name, chart.title),
+                       (ohp_chart){.boxes = &chart});
     }
 }
 
@@ -122,7 +122,8 @@ static void draw_controls(ohp_figures *figures, size_t cell) {
                            .y = ohp_bounds_axis(extent, label, ohp_bounds_is_wide(extent)),
                            .boxes = boxes,
                            .count = count};
-    OHP_ADD_FIGURE(figures, ohp_format(figures->arena, "controls %s", chart.title), ohp_draw_boxes, &chart);
+    ohp_add_figure(figures, ohp_format(figures->arena, "controls %s", chart.title),
+                   (ohp_chart){.boxes = &chart});
 }
 
 /* ---- Curves of the featured cells ---- */
@@ -161,7 +162,7 @@ static void draw_profile(ohp_figures *figures, const ohp_curve *example) {
         ohp_format(figures->arena, "%s by %s", example->y_label,
                    ohp_mid_sentence(figures->arena, example->x_label)),
         ohp_format(figures->arena, "Means over the repeats, as in profiles.csv.%s", featured_note(figures)));
-    OHP_ADD_FIGURE(figures, example->name, ohp_draw_lines, &chart);
+    ohp_add_figure(figures, example->name, (ohp_chart){.lines = &chart});
 }
 
 void ohp_draw_prediction(ohp_figures *figures, const char *name, const char *title, const ohp_curve *curve) {
@@ -182,7 +183,7 @@ void ohp_draw_prediction(ohp_figures *figures, const char *name, const char *tit
                             .y = ohp_bounds_axis(shown, curve->y_label, false),
                             .series = series,
                             .count = 2};
-    OHP_ADD_FIGURE(figures, name, ohp_draw_lines, &chart);
+    ohp_add_figure(figures, name, (ohp_chart){.lines = &chart});
 }
 
 static void draw_curves(ohp_figures *figures) {

@@ -134,8 +134,8 @@ static void draw_map(const sweep_plot *p, const axis_levels *x, const axis_level
         values[i] = quantity->points[cell].value;
         if (cell == quantity->best) map.best = &values[i];
     }
-    OHP_ADD_FIGURE(p->figures, ohp_format(p->arena, "%s map %s", quantity->name, map.title), ohp_draw_heat_map,
-                   &map);
+    ohp_add_figure(p->figures, ohp_format(p->arena, "%s map %s", quantity->name, map.title),
+                   (ohp_chart){.map = &map});
 }
 
 static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_levels *lines, size_t corner,
@@ -167,8 +167,8 @@ static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_lev
                             is_cases(p, lines->axis) ? NULL : lines->label,
                             series,
                             lines->count};
-    OHP_ADD_FIGURE(p->figures, ohp_format(p->arena, "%s by %s %s", quantity->name, x->label, chart.title),
-                   ohp_draw_lines, &chart);
+    ohp_add_figure(p->figures, ohp_format(p->arena, "%s by %s %s", quantity->name, x->label, chart.title),
+                   (ohp_chart){.lines = &chart});
 }
 
 /* ---- Galleries ---- */
