@@ -21,3 +21,6 @@ ohp_status ohp_describe_simulation(const ohp_batch *batch, ohp_style style, char
 /* A route through the circuit of a maze that was given as the text `layout`. */
 ohp_status ohp_describe_maze(const ohp_batch *batch, const char *layout, const ohp_route *route,
                              ohp_style style, char **text, ohp_error *error);
+
+/* Help on a block, a kind, a key or a metric, or on all of them if the topic is NULL. */
+ohp_status ohp_describe_keys(const char *topic, ohp_style style, char **text, ohp_error *error);
