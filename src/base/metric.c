@@ -24,7 +24,7 @@ ohp_metric ohp_control_of(ohp_arena *arena, ohp_metric control, ohp_metric metri
 void ohp_outcome_score(ohp_outcome *outcome, ohp_metric metric, double value) {
     ohp_score **end = &outcome->scores;
     while (*end) end = &(*end)->next;
-    *end = ohp_copy(outcome->arena, &(ohp_score){metric, value}, 1, sizeof(ohp_score));
+    *end = ohp_copy(outcome->arena, &(ohp_score){.metric = metric, .value = value}, 1, sizeof(ohp_score));
 }
 
 void ohp_outcome_curve(ohp_outcome *outcome, ohp_curve curve) {

@@ -156,7 +156,7 @@ static ohp_status run(ohp_arena *arena, ohp_runner *runner, ohp_scorecard *card,
 ohp_status ohp_scorecard_fill(ohp_arena *arena, const ohp_spec *spec, const ohp_recording *recording,
                               const ohp_options *options, ohp_scorecard *card, ohp_error *error) {
     ohp_study study;
-    ohp_runner runner = {.study = &study, .watch = {.options = options}, .coordinator = &(ohp_coordinator){0}};
+    ohp_runner runner = {.study = &study, .watch.options = options, .coordinator = &(ohp_coordinator){0}};
     *card = (ohp_scorecard){0};
     OHP_TRY(plan(arena, spec, recording_tree(arena, spec, recording), options ? options->encoding : NULL, card,
                  &study, error));

@@ -159,7 +159,7 @@ ohp_status ohp_describe_keys(const char *topic, ohp_style style, char **text, oh
     add_section(all, ohp_model_kind.name, NULL, ohp_model_kind.help, &ohp_model_kind);
     add_families(all, &ohp_study_kind);
     whole = json_deep_copy(all); /* keeps the names that a suggestion points to */
-    ohp_suggestion suggestion = {topic};
+    ohp_suggestion suggestion = {.typed = topic};
     for (size_t i = json_array_size(whole); topic && i-- > 0;) {
         const json_t *section = json_array_get(whole, i), *keys = json_object_get(section, "keys");
         ohp_suggest(&suggestion, field(section, field(section, "kind") ? "kind" : "block"));

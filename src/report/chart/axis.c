@@ -9,7 +9,7 @@ void ohp_paint_frame(ohp_canvas *canvas, bool empty) {
                         OHP_FRAME_STROKE);
     if (empty)
         ohp_paint_label(canvas, (ohp_xy){canvas->width / 2, canvas->height / 2},
-                        (ohp_label){"no data", .size = 14, .colour = OHP_INK});
+                        (ohp_label){.text = "no data", .size = 14, .colour = OHP_INK});
 }
 
 /* The point `away` pixels outside the plot, at a place from 0 to 1 along a side. */
@@ -27,7 +27,7 @@ static void paint_tick(ohp_canvas *canvas, ohp_side side, double place, double a
 }
 
 static void paint_name(ohp_canvas *canvas, ohp_side side, const char *name) {
-    ohp_label label = {name, .size = 13, .wraps = 2, .angle = side == OHP_BELOW ? 0 : 90};
+    ohp_label label = {.text = name, .size = 13, .wraps = 2, .angle = side == OHP_BELOW ? 0 : 90};
     label.room = fmax(side == OHP_BELOW ? canvas->width : canvas->height, OHP_PLOT_HEIGHT);
     ohp_xy at = {canvas->width / 2, canvas->bottom + 12};
     if (side == OHP_LEFT) at = (ohp_xy){canvas->left - ohp_label_size(label).y + 3, canvas->height / 2};
@@ -36,7 +36,7 @@ static void paint_name(ohp_canvas *canvas, ohp_side side, const char *name) {
 }
 
 static ohp_label label_of(const ohp_tick *tick) {
-    return (ohp_label){tick->numeral.text, tick->numeral.exponent};
+    return (ohp_label){.text = tick->numeral.text, .exponent = tick->numeral.exponent};
 }
 
 static bool crowded(const ohp_ticks *ticks, double length) {
@@ -64,7 +64,8 @@ void ohp_paint_grid(ohp_canvas *canvas, ohp_side side, const ohp_scale *scale) {
     for (const ohp_tick *tick = ticks.at; tick < ticks.at + ticks.count; tick++)
         if (*tick->numeral.text)
             ohp_paint_line(canvas, beside(canvas, side, tick->place, 0),
-                           beside(canvas, side, tick->place, -across), (ohp_stroke){0xEBEBEB, 1});
+                           beside(canvas, side, tick->place, -across),
+                           (ohp_stroke){.colour = 0xEBEBEB, .width = 1});
 }
 
 void ohp_paint_axis(ohp_canvas *canvas, ohp_side side, const ohp_scale *scale, const char *name) {
@@ -76,11 +77,11 @@ void ohp_paint_axis(ohp_canvas *canvas, ohp_side side, const ohp_scale *scale, c
 }
 
 static ohp_category named(const void *names, size_t index) {
-    return (ohp_category){((const char *const *)names)[index]};
+    return (ohp_category){.name = ((const char *const *)names)[index]};
 }
 
 ohp_category_list ohp_list_categories(const ohp_categories *categories) {
-    return (ohp_category_list){categories->count, categories->names, named};
+    return (ohp_category_list){.count = categories->count, .list = categories->names, .get = named};
 }
 
 /* The greatest width and height among names and notes set in this style. */

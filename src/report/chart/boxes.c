@@ -58,7 +58,11 @@ static five_numbers summarise(const box_plot *plot, const ohp_box *box, size_t c
     double quartiles[3];
     for (int i = 0; i < 3; i++)
         quartiles[i] = ohp_scale_place(&plot->y, quantile(&plot->chart->y, box, count, (i + 1) / 4.0));
-    five_numbers five = {quartiles[0], quartiles[0], quartiles[1], quartiles[2], quartiles[2]};
+    five_numbers five = {.low_whisker = quartiles[0],
+                         .low_quartile = quartiles[0],
+                         .median = quartiles[1],
+                         .high_quartile = quartiles[2],
+                         .high_whisker = quartiles[2]};
     double reach = 1.5 * (five.high_quartile - five.low_quartile);
     for (size_t i = 0; i < box->count; i++) {
         double place = ohp_scale_place(&plot->y, value_of(&plot->chart->y, box, i));
@@ -73,7 +77,8 @@ static double height_of(double place) { return OHP_PLOT_HEIGHT * (1 - ohp_clamp(
 static void paint_level(ohp_canvas *canvas, double x, double half_width, double place, double thickness) {
     if (place < 0 || place > 1) return;
     ohp_paint_line(canvas, (ohp_xy){x - half_width, height_of(place)},
-                   (ohp_xy){x + half_width, height_of(place)}, (ohp_stroke){OHP_BLACK, thickness});
+                   (ohp_xy){x + half_width, height_of(place)},
+                   (ohp_stroke){.colour = OHP_BLACK, .width = thickness});
 }
 
 static void paint_box(ohp_canvas *canvas, five_numbers five, double x, double width, unsigned colour) {
@@ -98,7 +103,8 @@ static void paint_points(ohp_canvas *canvas, const box_plot *plot, const ohp_box
         double jitter = fmod(0.5 + 0.6180339887 * drawn++, 1) - 0.5; /* the golden ratio spreads them evenly */
         ohp_marker_shape shape = place > 1 ? OHP_ARROW_UP : place < 0 ? OHP_ARROW_DOWN : OHP_CIRCLE;
         double radius = shape != OHP_CIRCLE ? 3.5 : box->count > 100 ? 1.6 : 2.4;
-        ohp_paint_marker(canvas, (ohp_xy){x + 0.75 * width * jitter, y}, (ohp_marker){shape, radius, colour});
+        ohp_paint_marker(canvas, (ohp_xy){x + 0.75 * width * jitter, y},
+                         (ohp_marker){.shape = shape, .radius = radius, .fill = colour});
     }
     ohp_canvas_print(canvas, "</g>\n");
 }
@@ -117,7 +123,7 @@ static void paint_distribution(ohp_canvas *canvas, const box_plot *plot, size_t 
 
 static ohp_category category_of(const void *boxes, size_t index) {
     const ohp_box *box = (const ohp_box *)boxes + index;
-    return (ohp_category){box->name, box->note};
+    return (ohp_category){.name = box->name, .note = box->note};
 }
 
 static void paint_plot(ohp_canvas *canvas, const void *subject) {
@@ -125,7 +131,8 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
     const ohp_box_chart *chart = plot->chart;
     ohp_paint_grid(canvas, OHP_LEFT, &plot->y);
     ohp_paint_frame(canvas, plot->empty);
-    ohp_paint_categories(canvas, OHP_BELOW, (ohp_category_list){chart->count, chart->boxes, category_of},
+    ohp_paint_categories(canvas, OHP_BELOW,
+                         (ohp_category_list){.count = chart->count, .list = chart->boxes, .get = category_of},
                          chart->x_label);
     ohp_paint_axis(canvas, OHP_LEFT, &plot->y, chart->y.label);
     for (size_t i = 0; canvas->stream && i < chart->count; i++) paint_distribution(canvas, plot, i);
@@ -139,7 +146,7 @@ void ohp_draw_boxes(FILE *stream, const ohp_box_chart *chart) {
         for (size_t i = 0; i < box->count; i++) ohp_data_range_add(&y, box->values[i]);
         if (box->note && *box->note) slot = 42;
     }
-    box_plot plot = {chart, ohp_scale_fit(&y, OHP_AXIS_PADDING), !y.count};
+    box_plot plot = {.chart = chart, .y = ohp_scale_fit(&y, OHP_AXIS_PADDING), .empty = !y.count};
     double width = fmax(slot * chart->count, ohp_clamp(120.0 * chart->count, 240, OHP_PLOT_WIDTH));
     ohp_render(stream, chart->title, "Box plot", (ohp_xy){width, OHP_PLOT_HEIGHT}, paint_plot, &plot);
 }

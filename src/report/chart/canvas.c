@@ -21,7 +21,7 @@ void ohp_canvas_reach(ohp_canvas *canvas, ohp_xy point) {
 }
 
 static void paint_title(ohp_canvas *canvas, const char *title) {
-    ohp_label label = {title, .size = 14, .room = fmax(canvas->width, OHP_PLOT_WIDTH) + 60, .wraps = 2};
+    ohp_label label = {.text = title, .size = 14, .room = fmax(canvas->width, OHP_PLOT_WIDTH) + 60, .wraps = 2};
     ohp_paint_label(canvas, (ohp_xy){canvas->width / 2, canvas->top - ohp_label_size(label).y}, label);
 }
 

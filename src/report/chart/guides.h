@@ -6,7 +6,7 @@
 
 typedef enum { OHP_BELOW, OHP_LEFT, OHP_RIGHT } ohp_side;
 
-#define OHP_FRAME_STROKE ((ohp_stroke){OHP_INK, 1})
+#define OHP_FRAME_STROKE ((ohp_stroke){.colour = OHP_INK, .width = 1})
 #define OHP_AXIS_PADDING 0.04
 
 /* An `empty` plot says that it has no data. */

@@ -11,8 +11,14 @@ typedef struct {
     ohp_xy cell; /* its size */
 } heat_plot;
 
-static ohp_marker cross(double radius) { return (ohp_marker){OHP_CROSS, radius, OHP_NO_FILL, {0x777777, 1}}; }
-static ohp_marker star(double radius) { return (ohp_marker){OHP_STAR, radius, OHP_WHITE, {OHP_BLACK, 1}}; }
+static ohp_marker cross(double radius) {
+    return (ohp_marker){
+        .shape = OHP_CROSS, .radius = radius, .fill = OHP_NO_FILL, .outline = {.colour = 0x777777, .width = 1}};
+}
+static ohp_marker star(double radius) {
+    return (ohp_marker){
+        .shape = OHP_STAR, .radius = radius, .fill = OHP_WHITE, .outline = {.colour = OHP_BLACK, .width = 1}};
+}
 
 static double place_of(const heat_plot *plot, size_t index) {
     return ohp_scale_place(&plot->colours.scale, plot->map->values[index]);
@@ -59,7 +65,9 @@ static bool paint_values(ohp_canvas *canvas, const heat_plot *plot) {
     for (size_t i = 0; i < plot->rows * plot->columns; i++) {
         if (isnan(place_of(plot, i))) continue;
         ohp_numeral numeral = ohp_numeral_of(plot->map->values[i], 3);
-        ohp_label label = {numeral.text, numeral.exponent, .size = VALUE_SIZE,
+        ohp_label label = {.text = numeral.text,
+                           .exponent = numeral.exponent,
+                           .size = VALUE_SIZE,
                            .colour = ohp_contrasting(ohp_colour_at(&plot->colours, place_of(plot, i)))};
         if (ohp_label_size(label).x > plot->cell.x - 6) return false;
         ohp_paint_label(canvas, centre_of(plot, i), label);
@@ -71,8 +79,9 @@ static bool paint_values(ohp_canvas *canvas, const heat_plot *plot) {
 static void paint_best(ohp_canvas *canvas, const heat_plot *plot, bool has_value) {
     ohp_xy centre = centre_of(plot, plot->map->best - plot->map->values);
     ohp_xy corner = {centre.x - plot->cell.x / 2, centre.y - plot->cell.y / 2};
-    ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL, (ohp_stroke){OHP_WHITE, 3});
-    ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL, (ohp_stroke){OHP_BLACK, 1.2});
+    ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL, (ohp_stroke){.colour = OHP_WHITE, .width = 3});
+    ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL,
+                        (ohp_stroke){.colour = OHP_BLACK, .width = 1.2});
     ohp_paint_marker(canvas, has_value ? (ohp_xy){corner.x + 4, corner.y + 4} : centre, star(5));
 }
 
@@ -90,19 +99,19 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
     ohp_legend legend = ohp_legend_below(canvas);
     if (cells && map->best) {
         paint_best(canvas, plot, values_fit);
-        ohp_legend_add(&legend, (ohp_label){"best"}, (ohp_stroke){0}, star(5));
+        ohp_legend_add(&legend, (ohp_label){.text = "best"}, (ohp_stroke){0}, star(5));
     }
     if (plot->colours.range.count < cells)
-        ohp_legend_add(&legend, (ohp_label){"no value"}, (ohp_stroke){0}, cross(4));
+        ohp_legend_add(&legend, (ohp_label){.text = "no value"}, (ohp_stroke){0}, cross(4));
 }
 
 void ohp_draw_heat_map(FILE *stream, const ohp_heat_map *map) {
     size_t rows = map->rows.count, columns = map->columns.count;
     ohp_xy size = {ohp_clamp(90.0 * columns, 180, OHP_PLOT_WIDTH), ohp_clamp(40.0 * rows, 180, 340)};
-    heat_plot plot = {map,
-                      ohp_colour_map_fit(&map->colours, map->values, rows * columns),
-                      rows,
-                      columns,
-                      {size.x / ohp_max(columns, 1), size.y / ohp_max(rows, 1)}};
+    heat_plot plot = {.map = map,
+                      .colours = ohp_colour_map_fit(&map->colours, map->values, rows * columns),
+                      .rows = rows,
+                      .columns = columns,
+                      .cell = {size.x / ohp_max(columns, 1), size.y / ohp_max(rows, 1)}};
     ohp_render(stream, map->title, "Heat map", size, paint_plot, &plot);
 }

@@ -19,7 +19,9 @@ static text_line take_line(const ohp_label *label, ohp_text_span *rest, bool las
     double room = label->room > 0 ? label->room / font_size(label) : INFINITY;
     text_line line = {0};
     if (last && ohp_span_width(*rest) > room) {
-        line = (text_line){ohp_span_head(*rest, (room - 1) / 2), ohp_span_tail(*rest, (room - 1) / 2), room};
+        line = (text_line){.head = ohp_span_head(*rest, (room - 1) / 2),
+                           .tail = ohp_span_tail(*rest, (room - 1) / 2),
+                           .width = room};
         rest->start = rest->end;
     } else {
         line.head = ohp_span_take_line(rest, last ? INFINITY : room);

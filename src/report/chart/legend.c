@@ -3,11 +3,11 @@
 enum { GAP = 16, LINE_SAMPLE = 30, MARKER_SAMPLE = 12, NAME_ROOM = 210, TALLEST_COLUMN = 440 };
 
 ohp_legend ohp_legend_beside(ohp_canvas *canvas) {
-    return (ohp_legend){canvas, {canvas->right + GAP, OHP_LEADING / 2.0}};
+    return (ohp_legend){.canvas = canvas, .next = {canvas->right + GAP, OHP_LEADING / 2.0}};
 }
 
 ohp_legend ohp_legend_below(ohp_canvas *canvas) {
-    return (ohp_legend){canvas, {0, canvas->bottom + GAP}, true};
+    return (ohp_legend){.canvas = canvas, .next = {0, canvas->bottom + GAP}, .in_a_row = true};
 }
 
 void ohp_legend_add(ohp_legend *legend, ohp_label label, ohp_stroke line, ohp_marker marker) {

@@ -48,7 +48,10 @@ static line_plot fit_plot(const ohp_line_chart *chart) {
         ohp_data_range_add(&x, 0);
         ohp_data_range_add(&y, 0);
     }
-    return (line_plot){chart, ohp_scale_fit(&x, OHP_AXIS_PADDING), ohp_scale_fit(&y, OHP_AXIS_PADDING), empty};
+    return (line_plot){.chart = chart,
+                       .x = ohp_scale_fit(&x, OHP_AXIS_PADDING),
+                       .y = ohp_scale_fit(&y, OHP_AXIS_PADDING),
+                       .empty = empty};
 }
 
 /* `coloured` counts the series so far that took a colour. */
@@ -60,12 +63,13 @@ static styled_series style_series(const line_plot *plot, size_t index, size_t *c
     unsigned colour = series->reference ? OHP_INK : ohp_series_colour(turn);
     double slot = chart->categories.count ? (double)OHP_PLOT_WIDTH / chart->categories.count : 0;
     return (styled_series){
-        plot,
-        series,
-        {colour, series->points > MANY_POINTS ? 1 : 1.6,
-         series->dashed ? "6 4" : dashes[turn / OHP_SERIES_COLOURS % OHP_COUNT(dashes)]},
-        {(ohp_marker_shape)(turn % OHP_STAR), 3, colour},
-        (index - (chart->count - 1) / 2.0) * fmin(7, slot / 2 / chart->count),
+        .plot = plot,
+        .series = series,
+        .stroke = {.colour = colour,
+                   .width = series->points > MANY_POINTS ? 1 : 1.6,
+                   .dashes = series->dashed ? "6 4" : dashes[turn / OHP_SERIES_COLOURS % OHP_COUNT(dashes)]},
+        .marker = {.shape = (ohp_marker_shape)(turn % OHP_STAR), .radius = 3, .fill = colour},
+        .shift = (index - (chart->count - 1) / 2.0) * fmin(7, slot / 2 / chart->count),
     };
 }
 
@@ -121,7 +125,7 @@ static void paint_error_bar(ohp_canvas *canvas, const styled_series *line, size_
         ohp_path_step(canvas, 'M', (ohp_xy){ends[end].x - 3, ends[end].y});
         ohp_path_step(canvas, 'L', (ohp_xy){ends[end].x + 3, ends[end].y});
     }
-    ohp_path_end(canvas, OHP_NO_FILL, (ohp_stroke){line->stroke.colour, 1});
+    ohp_path_end(canvas, OHP_NO_FILL, (ohp_stroke){.colour = line->stroke.colour, .width = 1});
 }
 
 static void paint_band(ohp_canvas *canvas, const styled_series *line) {
@@ -185,7 +189,7 @@ static void paint_layer(ohp_canvas *canvas, const line_plot *plot,
 static void paint_zero_axes(ohp_canvas *canvas, const line_plot *plot) {
     double x = ohp_scale_place(&plot->x, 0) * canvas->width,
            y = (1 - ohp_scale_place(&plot->y, 0)) * canvas->height;
-    ohp_stroke stroke = {OHP_GREY, 1};
+    ohp_stroke stroke = {.colour = OHP_GREY, .width = 1};
     if (x > 0 && x < canvas->width && !plot->chart->categories.count)
         ohp_paint_line(canvas, (ohp_xy){x, 0}, (ohp_xy){x, canvas->height}, stroke);
     if (y > 0 && y < canvas->height) ohp_paint_line(canvas, (ohp_xy){0, y}, (ohp_xy){canvas->width, y}, stroke);
@@ -193,12 +197,12 @@ static void paint_zero_axes(ohp_canvas *canvas, const line_plot *plot) {
 
 static void paint_legend(ohp_canvas *canvas, const line_plot *plot) {
     ohp_legend legend = ohp_legend_beside(canvas);
-    ohp_legend_add(&legend, (ohp_label){plot->chart->legend_title}, (ohp_stroke){0}, (ohp_marker){0});
+    ohp_legend_add(&legend, (ohp_label){.text = plot->chart->legend_title}, (ohp_stroke){0}, (ohp_marker){0});
     for (size_t i = 0, coloured = 0; i < plot->chart->count; i++) {
         styled_series line = style_series(plot, i, &coloured);
         if (!line.series->markers && line.series->points != 1) line.marker.radius = 0;
         line.stroke.width = 1.6;
-        ohp_legend_add(&legend, (ohp_label){line.series->name}, line.stroke, line.marker);
+        ohp_legend_add(&legend, (ohp_label){.text = line.series->name}, line.stroke, line.marker);
     }
 }
 

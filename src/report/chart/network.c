@@ -75,7 +75,8 @@ static ohp_stroke stroke_at(const network_plot *plot, int level) {
     /* Over many decades most edges are near the top, so that is where the contrast goes. */
     double strength = pow((double)level / LEVELS, plot->magnitudes.log ? 3 : 1);
     double widest = 1.5 + 0.4 * plot->radius, thinnest = 0.3 + 0.08 * plot->radius;
-    return (ohp_stroke){ohp_blend(0xCCCCCC, 0x111111, strength), thinnest + (widest - thinnest) * strength};
+    return (ohp_stroke){.colour = ohp_blend(0xCCCCCC, 0x111111, strength),
+                        .width = thinnest + (widest - thinnest) * strength};
 }
 
 /* One path a level keeps the file small, and puts strong edges over weak ones. */
@@ -100,7 +101,7 @@ static void paint_node(ohp_canvas *canvas, const network_plot *plot, size_t node
     double place = values ? ohp_scale_place(&plot->colours.scale, values[node]) : NAN;
     marker.fill = isnan(place) ? OHP_WHITE : ohp_colour_at(&plot->colours, place);
     if (marker.outline.width == 0 && (isnan(place) || plot->chart->colours.diverging || plot->radius > 3))
-        marker.outline = (ohp_stroke){OHP_INK, plot->radius / 8};
+        marker.outline = (ohp_stroke){.colour = OHP_INK, .width = plot->radius / 8};
     ohp_paint_marker(canvas, centre, marker);
 }
 
@@ -109,21 +110,25 @@ static void paint_electrodes(ohp_legend *legend, const network_plot *plot, ohp_n
                              ohp_marker_shape shape, unsigned colour) {
     if (!set.count) return;
     double radius = fmax(1.15 * plot->radius, fmin(7, 30 / sqrt((double)set.count)));
-    ohp_marker marker = {shape, radius, .outline = {colour, radius / (set.count > 50 ? 8 : 3.5)}};
+    ohp_marker marker = {.shape = shape,
+                         .radius = radius,
+                         .outline = {.colour = colour, .width = radius / (set.count > 50 ? 8 : 3.5)}};
     for (size_t i = 0; i < set.count; i++) paint_node(legend->canvas, plot, set.nodes[i], marker);
-    ohp_legend_add(legend, (ohp_label){name}, (ohp_stroke){0},
-                   (ohp_marker){shape, 5, OHP_WHITE, {colour, 1.8}});
+    ohp_legend_add(
+        legend, (ohp_label){.text = name}, (ohp_stroke){0},
+        (ohp_marker){
+            .shape = shape, .radius = 5, .fill = OHP_WHITE, .outline = {.colour = colour, .width = 1.8}});
 }
 
 static void paint_edge_legend(ohp_canvas *canvas, const network_plot *plot) {
     ohp_legend legend = ohp_legend_below(canvas);
-    ohp_legend_add(&legend, (ohp_label){plot->chart->edge_label}, (ohp_stroke){0}, (ohp_marker){0});
+    ohp_legend_add(&legend, (ohp_label){.text = plot->chart->edge_label}, (ohp_stroke){0}, (ohp_marker){0});
     for (int i = 0; i < 3; i++) {
         ohp_numeral numeral = ohp_numeral_of(plot->samples[i], 2);
         char text[sizeof numeral.text + 8];
         snprintf(text, sizeof text, "%s%s", i == 0 && plot->floored ? "≤ " : "", numeral.text);
-        ohp_legend_add(&legend, (ohp_label){text, numeral.exponent}, stroke_at(plot, i * LEVELS / 2),
-                       (ohp_marker){0});
+        ohp_legend_add(&legend, (ohp_label){.text = text, .exponent = numeral.exponent},
+                       stroke_at(plot, i * LEVELS / 2), (ohp_marker){0});
     }
 }
 
@@ -134,7 +139,7 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
     ohp_paint_colour_bar(canvas, &plot->colours);
     for (int level = 0; level <= LEVELS; level++) paint_edges(canvas, plot, level);
     for (size_t node = 0; node < chart->nodes; node++)
-        paint_node(canvas, plot, node, (ohp_marker){OHP_CIRCLE, plot->radius});
+        paint_node(canvas, plot, node, (ohp_marker){.shape = OHP_CIRCLE, .radius = plot->radius});
     if (plot->weighted) paint_edge_legend(canvas, plot);
     ohp_legend legend = ohp_legend_below(canvas);
     paint_electrodes(&legend, plot, chart->sensed, "sensed", OHP_DIAMOND, SENSED_COLOUR);
@@ -143,7 +148,8 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
 }
 
 void ohp_draw_network(FILE *stream, const ohp_network_chart *chart) {
-    network_plot plot = {chart, ohp_colour_map_fit(&chart->colours, chart->node_values, chart->nodes)};
+    network_plot plot = {.chart = chart,
+                         .colours = ohp_colour_map_fit(&chart->colours, chart->node_values, chart->nodes)};
     fit_positions(&plot);
     fit_magnitudes(&plot);
     ohp_render(stream, chart->title, "Network", plot.size, paint_plot, &plot);

@@ -24,7 +24,8 @@ void ohp_data_range_add(ohp_data_range *range, double value) {
 static double half_span(const ohp_scale *scale) { return scale->high / 2 - scale->low / 2; }
 
 static ohp_scale scale_between(bool log, double low, double high) {
-    return log ? (ohp_scale){true, log10(low), log10(high)} : (ohp_scale){false, low, high};
+    return log ? (ohp_scale){.log = true, .low = log10(low), .high = log10(high)}
+               : (ohp_scale){.low = low, .high = high};
 }
 
 static ohp_scale widened(ohp_scale scale, double margin) {
@@ -42,7 +43,7 @@ ohp_scale ohp_scale_fit(const ohp_data_range *range, double padding) {
     const ohp_chart_axis *axis = &range->axis;
     ohp_scale scale = scale_between(axis->log, axis->low, axis->high);
     if (ohp_axis_shows(axis, axis->low) && ohp_axis_shows(axis, axis->high) && has_length(&scale)) return scale;
-    if (!range->count) return (ohp_scale){axis->log, 0, 1};
+    if (!range->count) return (ohp_scale){.log = axis->log, .low = 0, .high = 1};
     scale = scale_between(axis->log, range->least, range->most);
     if (!has_length(&scale))
         return widened(scale, axis->log ? 0.5 : fabs(scale.high) > 100 * DBL_MIN ? fabs(scale.high) / 10 : 1);
@@ -91,7 +92,7 @@ ohp_numeral ohp_numeral_of(double value, int digits) {
 
 static void add_tick(ohp_ticks *ticks, double place, ohp_numeral numeral) {
     if (place >= -SLACK && place <= 1 + SLACK && ticks->count < OHP_COUNT(ticks->at))
-        ticks->at[ticks->count++] = (ohp_tick){place, numeral};
+        ticks->at[ticks->count++] = (ohp_tick){.place = place, .numeral = numeral};
 }
 
 double ohp_round_step(double least) {

@@ -38,13 +38,14 @@ static const char *substitute(uint32_t code) {
 
 ohp_text_span ohp_span_of(const char *text) {
     if (!text) text = "";
-    return (ohp_text_span){text, text + strlen(text)};
+    return (ohp_text_span){.start = text, .end = text + strlen(text)};
 }
 
 void ohp_span_write(FILE *stream, ohp_text_span span) {
     while (span.start < span.end) {
         const char *first = span.start, *instead = substitute(next_character(&span.start));
-        ohp_text_span bytes = instead ? ohp_span_of(instead) : (ohp_text_span){first, span.start};
+        ohp_text_span bytes =
+            instead ? ohp_span_of(instead) : (ohp_text_span){.start = first, .end = span.start};
         fwrite(bytes.start, 1, bytes.end - bytes.start, stream);
     }
 }
@@ -74,7 +75,7 @@ ohp_text_span ohp_span_head(ohp_text_span span, double room) {
         room -= width_of(next_character(&next));
         if (room < 0) break;
     }
-    return (ohp_text_span){span.start, end};
+    return (ohp_text_span){.start = span.start, .end = end};
 }
 
 ohp_text_span ohp_span_tail(ohp_text_span span, double room) {

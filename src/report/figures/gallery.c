@@ -3,7 +3,8 @@
 #include "io/output.h"
 
 void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note) {
-    ohp_gallery *gallery = ohp_copy(figures->arena, &(ohp_gallery){heading, note}, 1, sizeof *gallery);
+    ohp_gallery *gallery =
+        ohp_copy(figures->arena, &(ohp_gallery){.heading = heading, .note = note}, 1, sizeof *gallery);
     if (!gallery) return;
     *(figures->last ? &figures->last->next : &figures->galleries) = gallery;
     figures->last = gallery;
@@ -40,8 +41,9 @@ ohp_chart_axis ohp_bounds_axis(ohp_bounds extent, const char *label, bool log) {
     const double MARGIN = 0.05;
     if (log) {
         double factor = pow(extent.high / extent.low, MARGIN);
-        return (ohp_chart_axis){label, true, extent.low / factor, extent.high * factor};
+        return (ohp_chart_axis){
+            .label = label, .log = true, .low = extent.low / factor, .high = extent.high * factor};
     }
     double margin = (extent.high - extent.low) * MARGIN;
-    return (ohp_chart_axis){label, false, extent.low - margin, extent.high + margin};
+    return (ohp_chart_axis){.label = label, .low = extent.low - margin, .high = extent.high + margin};
 }

@@ -45,10 +45,11 @@ ohp_status ohp_save_chart(const char *folder, const char *name, ohp_chart chart,
 typedef struct {
     double low, high;
 } ohp_bounds;
-#define OHP_NO_BOUNDS ((ohp_bounds){INFINITY, -INFINITY})
+#define OHP_NO_BOUNDS ((ohp_bounds){.low = INFINITY, .high = -INFINITY})
 
 static inline void ohp_bounds_add(ohp_bounds *extent, double value) {
-    if (isfinite(value)) *extent = (ohp_bounds){fmin(extent->low, value), fmax(extent->high, value)};
+    if (isfinite(value))
+        *extent = (ohp_bounds){.low = fmin(extent->low, value), .high = fmax(extent->high, value)};
 }
 
 /* Logarithmic if the values are positive and span more than a factor of 50. */

@@ -23,17 +23,28 @@ static void draw_search(ohp_figures *figures, const ohp_candidate *first, const 
     double *scores = OHP_NEW(figures->arena, double, (size_t)(end - first));
     if (!scores || isnan(winner->score)) return;
     size_t count = trace(first, end, points, scores);
-    ohp_series series[] = {{"best so far", count, points, points + 1, .stride = 3, .markers = count < 20},
-                           {"median of a generation", count, points, points + 2, .stride = 3, .dashed = true}};
+    ohp_series series[] = {{.name = "best so far",
+                            .points = count,
+                            .x = points,
+                            .y = points + 1,
+                            .stride = 3,
+                            .markers = count < 20},
+                           {.name = "median of a generation",
+                            .points = count,
+                            .x = points,
+                            .y = points + 2,
+                            .stride = 3,
+                            .dashed = true}};
     ohp_bounds extent = OHP_NO_BOUNDS;
     for (size_t i = 0; i < 3 * count; i++)
         if (i % 3) ohp_bounds_add(&extent, points[i]);
     const ohp_measure *measure = ohp_results_measure(figures->results, winner->metric);
-    ohp_line_chart chart = {ohp_cell_name(figures->arena, figures->results, first->cell),
-                            {"Trials"},
-                            {measure ? measure->metric.label : winner->metric, ohp_bounds_is_wide(extent)},
-                            .series = series,
-                            .count = OHP_COUNT(series)};
+    ohp_line_chart chart = {
+        .title = ohp_cell_name(figures->arena, figures->results, first->cell),
+        .x.label = "Trials",
+        .y = {.label = measure ? measure->metric.label : winner->metric, .log = ohp_bounds_is_wide(extent)},
+        .series = series,
+        .count = OHP_COUNT(series)};
     ohp_add_figure(figures, ohp_format(figures->arena, "search %s", chart.title), (ohp_chart){.lines = &chart});
 }
 

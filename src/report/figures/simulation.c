@@ -23,14 +23,14 @@ ohp_status ohp_run_plots_start(ohp_arena *arena, const ohp_batch *batch, const d
                                const char *const *names, ohp_run_plots **plots, ohp_error *error) {
     const ohp_structure *structure = batch->structure;
     size_t shown = ohp_min(MOST_SHOWN, structure->features);
-    ohp_run_plots p = {inputs,
-                       steps,
-                       structure->site.inputs,
-                       structure->features,
-                       shown,
-                       names,
-                       OHP_NEW(arena, double, steps *shown),
-                       OHP_NEW(arena, double, steps)};
+    ohp_run_plots p = {.inputs = inputs,
+                       .steps = steps,
+                       .channels = structure->site.inputs,
+                       .features = structure->features,
+                       .shown = shown,
+                       .names = names,
+                       .states = OHP_NEW(arena, double, steps *shown),
+                       .input = OHP_NEW(arena, double, steps)};
     if (structure->kind == &ohp_circuit_kind) {
         p.solver = ohp_circuit_solver(batch);
         p.dt = ohp_circuit_dt(batch->members->config);
@@ -69,7 +69,7 @@ void ohp_run_plots_record(ohp_run_plots *p, size_t step, const double *states) {
 static ohp_node_set node_set(ohp_arena *arena, const uint32_t *nodes, size_t count) {
     size_t *copy = OHP_NEW(arena, size_t, count);
     for (size_t i = 0; copy && i < count; i++) copy[i] = nodes[i];
-    return (ohp_node_set){count, copy};
+    return (ohp_node_set){.count = count, .nodes = copy};
 }
 
 /* Adds a circuit's nodes, edges and terminals to a chart, and saves it. */

@@ -20,23 +20,27 @@ static void draw_means(ohp_figures *figures, const ohp_measure *measure) {
     if (!points) return;
     for (size_t cell = 0; cell < cells; cell++) {
         const ohp_estimate *estimate = &measure->estimates[cell];
-        points[cell] = (ohp_interval){estimate->mean, estimate->low, estimate->high};
+        points[cell] = (ohp_interval){.value = estimate->mean, .low = estimate->low, .high = estimate->high};
     }
     static const char *const DIRECTIONS[] = {
         [OHP_NEITHER] = "", [OHP_LOWER] = "Lower is better.", [OHP_HIGHER] = "Higher is better."};
-    ohp_draw_sweep(figures, &(ohp_swept_quantity){
-                                measure->metric.name, ohp_measure_label(figures->arena, measure),
-                                DIRECTIONS[measure->metric.better], points, ohp_best_cell(results, measure)});
+    ohp_draw_sweep(figures, &(ohp_swept_quantity){.name = measure->metric.name,
+                                                  .label = ohp_measure_label(figures->arena, measure),
+                                                  .note = DIRECTIONS[measure->metric.better],
+                                                  .points = points,
+                                                  .best = ohp_best_cell(results, measure)});
 }
 
 static void draw_ratios(ohp_figures *figures) {
     const ohp_results *results = figures->results;
     const ohp_metric *metric = &results->findings.measure->metric;
     ohp_draw_sweep(figures,
-                   &(ohp_swept_quantity){ohp_format(figures->arena, "%s ratio", metric->name),
-                                         ohp_format(figures->arena, "%s ratio", metric->label),
-                                         ohp_ratio_meaning(figures->arena, results), results->findings.ratios,
-                                         OHP_NO_CELL, &results->analysis.ratio});
+                   &(ohp_swept_quantity){.name = ohp_format(figures->arena, "%s ratio", metric->name),
+                                         .label = ohp_format(figures->arena, "%s ratio", metric->label),
+                                         .note = ohp_ratio_meaning(figures->arena, results),
+                                         .points = results->findings.ratios,
+                                         .best = OHP_NO_CELL,
+                                         .ratio = &results->analysis.ratio});
 }
 
 /* ---- Distributions ---- */
@@ -56,7 +60,8 @@ static ohp_box pool_trials(ohp_figures *figures, const ohp_measure *measure, ohp
         ohp_cell_sample(figures->results, measure, cell, values + i * repeats);
         failed += figures->results->cells[cell].failed;
     }
-    return (ohp_box){"", failure_note(figures, failed), cells * repeats, values};
+    return (ohp_box){
+        .name = "", .note = failure_note(figures, failed), .count = cells * repeats, .values = values};
 }
 
 /* The axis that is compared, the cases, or the only axis. NULL if there is none. */
@@ -96,9 +101,11 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
                                    factor ? ohp_grid_move(layout, corner, axis, i) : corner);
             boxes[i].name = factor ? factor->texts[i] : "all trials";
         }
-        ohp_box_chart chart = {ohp_grid_label(figures->arena, layout, apart, corner, false),
-                               factor ? ohp_grid_short_name(layout, factor->name) : NULL,
-                               ohp_bounds_axis(extent, label, ohp_bounds_is_wide(extent)), boxes, count};
+        ohp_box_chart chart = {.title = ohp_grid_label(figures->arena, layout, apart, corner, false),
+                               .x_label = factor ? ohp_grid_short_name(layout, factor->name) : NULL,
+                               .y = ohp_bounds_axis(extent, label, ohp_bounds_is_wide(extent)),
+                               .boxes = boxes,
+                               .count = count};
         ohp_add_figure(figures, ohp_format(figures->arena, "%s trials %s", measure->metric.name, chart.title),
                        (ohp_chart){.boxes = &chart});
     }
@@ -148,7 +155,7 @@ static const ohp_curve *find_profile(const ohp_results *results, size_t featured
 static void draw_profile(ohp_figures *figures, const ohp_curve *example) {
     const ohp_results *results = figures->results;
     ohp_series series[OHP_MOST_FEATURED];
-    ohp_line_chart chart = {NULL, {example->x_label}, {example->y_label}, .series = series};
+    ohp_line_chart chart = {.x.label = example->x_label, .y.label = example->y_label, .series = series};
     for (size_t i = 0; i < results->featured_count; i++) {
         const ohp_curve *curve = find_profile(results, i, example->name);
         if (curve && chart.count == 0 && curve != example) return;
@@ -207,7 +214,7 @@ static void draw_curves(ohp_figures *figures) {
 }
 
 ohp_gallery *ohp_draw_study(ohp_arena *arena, const ohp_results *results) {
-    ohp_figures figures = {arena, results};
+    ohp_figures figures = {.arena = arena, .results = results};
     const ohp_measure *analysed = results->findings.measure;
     if (analysed) draw_means(&figures, analysed);
     if (analysed && results->findings.ratios) draw_ratios(&figures);

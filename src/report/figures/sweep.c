@@ -69,7 +69,7 @@ static int by_number(const void *a, const void *b, void *numbers) {
 
 /* Too many levels are thinned evenly. With SIZE_MAX for an axis, it has one nameless level. */
 static void choose_levels(const sweep_plot *p, size_t axis, size_t most, axis_levels *r) {
-    *r = (axis_levels){axis, 1};
+    *r = (axis_levels){.axis = axis, .count = 1};
     size_t *order = axis == SIZE_MAX ? NULL : OHP_NEW(p->arena, size_t, p->layout->axes[axis].levels),
            count = 0;
     if (!order) return;
@@ -122,13 +122,16 @@ static void draw_map(const sweep_plot *p, const axis_levels *x, const axis_level
     double *values = OHP_NEW(p->arena, double, x->count * y->count);
     if (!values) return;
     ohp_heat_map map = {
-        place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(y->axis), corner),
-        x->label,
-        y->label,
-        {x->count, x->names},
-        {y->count, y->names},
-        values,
-        {{quantity->label, wants_log(p), p->means.low, p->means.high}, quantity->ratio != NULL, 1}};
+        .title = place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(y->axis), corner),
+        .x_label = x->label,
+        .y_label = y->label,
+        .columns = {.count = x->count, .names = x->names},
+        .rows = {.count = y->count, .names = y->names},
+        .values = values,
+        .colours = {
+            .axis = {.label = quantity->label, .log = wants_log(p), .low = p->means.low, .high = p->means.high},
+            .diverging = quantity->ratio != NULL,
+            .centre = 1}};
     for (size_t i = 0; i < x->count * y->count; i++) {
         size_t cell = move_along(p, y, move_along(p, x, corner, i % x->count), i / x->count);
         values[i] = quantity->points[cell].value;
@@ -150,8 +153,14 @@ static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_lev
     ohp_bounds drawn = OHP_NO_BOUNDS;
     for (size_t s = 0; s < lines->count; s++) {
         double *first = points[s * x->count];
-        series[s] = (ohp_series){lines->names[s], x->count,  first,  first + 1,
-                                 first + 2,       first + 3, FIELDS, .markers = x->count <= FEW_POINTS};
+        series[s] = (ohp_series){.name = lines->names[s],
+                                 .points = x->count,
+                                 .x = first,
+                                 .y = first + 1,
+                                 .low = first + 2,
+                                 .high = first + 3,
+                                 .stride = FIELDS,
+                                 .markers = x->count <= FEW_POINTS};
         for (size_t i = 0; i < x->count; i++) {
             ohp_interval y = quantity->points[move_along(p, x, move_along(p, lines, corner, s), i)];
             double point[FIELDS] = {named ? (double)i : x->numbers[i], y.value, y.low, y.high};
@@ -159,14 +168,15 @@ static void draw_lines(const sweep_plot *p, const axis_levels *x, const axis_lev
             ohp_bounds_add(&drawn, y.value);
         }
     }
-    ohp_line_chart chart = {place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis), corner),
-                            {x->label, !named && is_geometric(x) && x->numbers[0] > 0},
-                            shared_scale ? ohp_bounds_axis(p->bands, quantity->label, wants_log(p))
-                                         : (ohp_chart_axis){quantity->label, ohp_bounds_is_wide(drawn)},
-                            {named ? x->count : 0, x->names},
-                            is_cases(p, lines->axis) ? NULL : lines->label,
-                            series,
-                            lines->count};
+    ohp_line_chart chart = {
+        .title = place_of(p, ohp_axis_bit(x->axis) | ohp_axis_bit(lines->axis), corner),
+        .x = {.label = x->label, .log = !named && is_geometric(x) && x->numbers[0] > 0},
+        .y = shared_scale ? ohp_bounds_axis(p->bands, quantity->label, wants_log(p))
+                          : (ohp_chart_axis){.label = quantity->label, .log = ohp_bounds_is_wide(drawn)},
+        .categories = {.count = named ? x->count : 0, .names = x->names},
+        .legend_title = is_cases(p, lines->axis) ? NULL : lines->label,
+        .series = series,
+        .count = lines->count};
     ohp_add_figure(p->figures, ohp_format(p->arena, "%s by %s %s", quantity->name, x->label, chart.title),
                    (ohp_chart){.lines = &chart});
 }
@@ -257,7 +267,11 @@ static void find_extents(sweep_plot *p) {
 }
 
 void ohp_draw_sweep(ohp_figures *figures, const ohp_swept_quantity *quantity) {
-    sweep_plot p = {figures, figures->arena, &figures->results->layout, quantity, OHP_NO_BOUNDS};
+    sweep_plot p = {.figures = figures,
+                    .arena = figures->arena,
+                    .layout = &figures->results->layout,
+                    .quantity = quantity,
+                    .means = OHP_NO_BOUNDS};
     size_t first = pick_axis(&p, 0);
     axis_levels *x = OHP_NEW(p.arena, axis_levels, 1), *y = OHP_NEW(p.arena, axis_levels, 1);
     find_extents(&p);

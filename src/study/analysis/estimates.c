@@ -27,7 +27,7 @@ static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
     ohp_metric *metric = &measure->metric;
     double cap = measure->cap;
     size_t cells = results->layout.cells, repeats = results->layout.repeats;
-    ohp_confidence confidence = {results->config->confidence};
+    ohp_confidence confidence = {.level = results->config->confidence};
     measure->values = isnan(cap) ? measure->raw : OHP_NEW(&results->arena, double, cells *repeats);
     measure->estimates = OHP_NEW(&results->arena, ohp_estimate, cells);
     measure->medians = OHP_NEW(&results->arena, double, cells);
