@@ -1,3 +1,4 @@
+/* The frame round a plot, with its grid, its ticks and the names of its axes. */
 #include "report/chart/guides.h"
 
 #include <math.h>
@@ -96,7 +97,8 @@ static ohp_xy largest_size(ohp_category_list categories, ohp_label style) {
     return largest;
 }
 
-/* Also gives the length of axis that each label needs. */
+/* Sets categories' names level, wrapped or slanted, whichever fits a slot of this many pixels. `needed` gets
+ * the length of axis that each then takes. */
 static ohp_label choose_style(ohp_category_list categories, ohp_side side, double slot, double *needed) {
     ohp_label level = {.room = NAME_ROOM}, wrapped = {.room = slot - CLEARANCE, .wraps = 4};
     *needed = OHP_LEADING + 2;

@@ -1,3 +1,4 @@
+/* Box plots. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -12,7 +13,7 @@ typedef struct {
     bool empty;
 } box_plot;
 
-/* Places on the scale. */
+/* The levels of one box, from 0 at the bottom of the plot to 1 at the top. */
 typedef struct {
     double low_whisker, low_quartile, median, high_quartile, high_whisker;
 } five_numbers;
@@ -32,7 +33,7 @@ static size_t count_up_to(const ohp_chart_axis *axis, const ohp_box *box, double
     return count;
 }
 
-/* Numbers the doubles in rising order. */
+/* Maps the 64-bit integers to the doubles, so that a larger integer gives a larger double. */
 static double double_at(uint64_t ordinal) {
     uint64_t sign = UINT64_C(1) << 63, bits = ordinal & sign ? ordinal ^ sign : ~ordinal;
     double value;
@@ -91,7 +92,8 @@ static void paint_box(ohp_canvas *canvas, five_numbers five, double x, double wi
                         ohp_blend(colour, OHP_WHITE, 0.85), OHP_FRAME_STROKE);
 }
 
-/* A sample still has a point at every height that holds one, so no outlier is lost. */
+/* Of many values it draws a sample, and also any value at a height where nothing is drawn yet, so no outlier is
+ * lost. */
 static void paint_points(ohp_canvas *canvas, const box_plot *plot, const ohp_box *box, double x, double width,
                          unsigned colour) {
     bool shown[OHP_PLOT_HEIGHT + 1] = {0};

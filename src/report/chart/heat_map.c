@@ -1,3 +1,4 @@
+/* Heat maps, with a colour bar. */
 #include <math.h>
 
 #include "report/chart/guides.h"

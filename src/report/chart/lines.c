@@ -1,3 +1,4 @@
+/* Line charts, with error bands and markers. */
 #include <math.h>
 
 #include "report/chart/canvas.h"
@@ -157,8 +158,8 @@ static void paint_curve(ohp_canvas *canvas, const styled_series *line) {
     ohp_path_end(canvas, OHP_NO_FILL, line->stroke);
 }
 
-/* No line passes through such a point, so only a marker can show it. That includes the start of a series that
- * stays where it is. */
+/* Whether no line reaches point i, so that only a marker can show it: its neighbours are missing, or it starts
+ * a series and the next point is in the same place. */
 static bool stands_alone(const styled_series *line, size_t i, ohp_xy point) {
     for (size_t j = i ? i - 1 : 1; j <= i + 1 && j < line->series->points; j += 2) {
         ohp_xy neighbour = locate(line, line->series->y, j);

@@ -1,3 +1,4 @@
+/* Drawings of a network: nodes coloured by a value, and edges weighted by another. */
 #include <math.h>
 
 #include "report/chart/guides.h"
@@ -79,7 +80,7 @@ static ohp_stroke stroke_at(const network_plot *plot, int level) {
                         .width = thinnest + (widest - thinnest) * strength};
 }
 
-/* One path a level keeps the file small, and puts strong edges over weak ones. */
+/* Draws all the edges of one level of strength as one path, which keeps the file small. */
 static void paint_edges(ohp_canvas *canvas, const network_plot *plot, int level) {
     size_t drawn = 0;
     for (size_t edge = 0; edge < plot->chart->edges; edge++) {

@@ -1,3 +1,4 @@
+/* Users' text in XML: escaping it, estimating its width, and breaking it into lines. */
 #include "report/chart/canvas.h"
 
 #include <string.h>

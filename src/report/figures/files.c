@@ -1,5 +1,5 @@
-/* Each file ends with a mark that holds its own name. That tells our figures from the user's files, and from
- * the user's renamed copies of ours. */
+/* Saves a report's figures without touching the user's own files. Each of ours ends with a comment that holds
+ * its file name, so we replace or remove only a file that ends with its own name, and never a renamed copy. */
 #include "report/figures/gallery.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* A study's figures: means over the sweep, box plots of trials, profiles and example predictions. */
 #include "report/figures/study.h"
 
 #include "report/controls.h"
@@ -79,7 +80,8 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
     const ohp_factor *factor = box_factor(results, &axis);
     size_t count = factor ? layout->axes[axis].levels : 1;
     if (layout->repeats == 1 || count > MOST_BOXES || (!factor && layout->cells > 1)) return;
-    /* Keys stay apart if the panels are few, or else those that the ANOVA keeps apart. */
+    /* Each combination of the other keys gets a panel if they are few. If not, only the ANOVA's `by` keys get
+     * panels, and cells that differ in the rest are pooled. */
     ohp_axes others = ~ohp_axis_bit(axis), apart = others;
     if (ohp_grid_size(layout, apart) > MOST_BOX_PANELS) apart = results->analysis.anova_by & others;
     if (ohp_grid_size(layout, apart) > MOST_BOX_PANELS) apart = 0;

@@ -1,3 +1,5 @@
+/* Draws a quantity over a sweep. The keys with most values become the axes of a chart, one more may make its
+ * lines, and each combination of the rest gets a panel. */
 #include "report/figures/study.h"
 
 #include <stdlib.h>
@@ -67,7 +69,8 @@ static int by_number(const void *a, const void *b, void *numbers) {
     return (x > y) - (x < y);
 }
 
-/* Too many levels are thinned evenly. With SIZE_MAX for an axis, it has one nameless level. */
+/* Picks at most `most` levels of an axis, evenly spaced. The axis SIZE_MAX means none, and gives one nameless
+ * level. */
 static void choose_levels(const sweep_plot *p, size_t axis, size_t most, axis_levels *r) {
     *r = (axis_levels){.axis = axis, .count = 1};
     size_t *order = axis == SIZE_MAX ? NULL : OHP_NEW(p->arena, size_t, p->layout->axes[axis].levels),
@@ -108,7 +111,7 @@ static bool is_geometric(const axis_levels *r) {
 
 /* ---- Charts ---- */
 
-/* Where the other axes are held. Those with one level are the same in every chart, and go unsaid. */
+/* A chart's title: the values of the keys that it does not draw, but for those that never vary. */
 static const char *place_of(const sweep_plot *p, ohp_axes drawn, size_t cell) {
     for (size_t a = 0; a < p->layout->axis_count; a++)
         if (p->layout->axes[a].levels == 1) drawn |= ohp_axis_bit(a);

@@ -22,7 +22,8 @@ void ohp_cell_sample(const ohp_results *results, const ohp_measure *measure, siz
         sample[r] = isnan(values[r]) && results->statuses[cell * repeats + r] ? missing : values[r];
 }
 
-/* An interval loses the part in which the true mean cannot lie, so it covers that mean just as often. */
+/* Intervals are cut off at the metric's range and at the cap. The true mean cannot lie beyond either, so an
+ * interval covers it just as often. */
 static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
     ohp_metric *metric = &measure->metric;
     double cap = measure->cap;
@@ -48,7 +49,8 @@ static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
     }
 }
 
-/* A cap on a circuit's score alone would flatter it. */
+/* Whether `control` is compared with `measure`. If so it needs the same cap, or the cap would flatter the
+ * circuit. */
 static bool is_control_of(const ohp_measure *control, const ohp_measure *measure) {
     const char *rival = control->metric.rival;
     return ohp_is_control(&control->metric) &&
