@@ -34,8 +34,8 @@ static launch find_launch(void) {
                                                {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
     for (size_t i = 0; i < sizeof VARIABLES / sizeof *VARIABLES && number_in("OHMPOND_MPI") != 0; i++)
         if (number_in(VARIABLES[i][1]) > 0)
-            return (launch){number_in(VARIABLES[i][0]), number_in(VARIABLES[i][1])};
-    return (launch){0, 1};
+            return (launch){.rank = number_in(VARIABLES[i][0]), .size = number_in(VARIABLES[i][1])};
+    return (launch){.rank = 0, .size = 1};
 }
 
 /* It lies beside the command in a build, and under lib once installed. MPI's plug-ins need its symbols. */
@@ -102,7 +102,7 @@ ohp_status cluster_run(const ohp_spec *spec, const char *folder, const ohp_optio
     int unready = job.module->first_unready(&job.cluster, true);
     job.counted = true;
     if (unready < job.cluster.size) {
-        *error = (ohp_error){OHP_BAD_INPUT};
+        *error = (ohp_error){.status = OHP_BAD_INPUT};
         snprintf(error->message, sizeof error->message,
                  "rank %d cannot read the study; all ranks need the same files and arguments", unready);
         return error->status;

@@ -12,8 +12,8 @@ static const double TERMINAL_SECONDS = 0.15, LOG_SECONDS = 10;
 
 static atomic_bool interrupted;
 
-/* A call into LAPACK cannot be cancelled. Finished trials are stored by now, and no output is ever half
- * written. */
+/* Ends the process if it has not stopped soon after Ctrl-C, as a call into LAPACK cannot be cancelled. Finished
+ * trials are stored by then, and outputs are atomic. */
 static void give_up(int number) {
     (void)number;
     static const char MESSAGE[] = "\nohmpond: interrupted\n";
@@ -54,7 +54,7 @@ static bool report(void *context, size_t done, size_t total) {
 }
 
 void progress_start(progress *p, bool quiet, ohp_options *options) {
-    *p = (progress){quiet, isatty(STDERR_FILENO)};
+    *p = (progress){.quiet = quiet, .terminal = isatty(STDERR_FILENO)};
     options->progress = report;
     options->context = p;
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL);

@@ -1,8 +1,8 @@
 #include "api/call.h"
 #include "io/output.h"
 #include "report/report.h"
-#include "study/cluster/mpi_worker.h"
-#include "study/run/run_study.h"
+#include "study/cluster/coordinator.h"
+#include "study/run/runner.h"
 
 const char *ohp_version(void) { return OHP_VERSION; }
 

@@ -24,8 +24,10 @@ double *ohp_archive_add(const ohp_archive *archive, const char *name, size_t row
     ohp_array **end =
         *archive->arrays && (*archive->arrays)->latest ? &(*archive->arrays)->latest->next : archive->arrays;
     while (*end) end = &(*end)->next;
-    *end = ohp_copy(archive->arena, &(ohp_array){full_name(archive, name), rows, columns, values}, 1,
-                    sizeof(ohp_array));
+    *end = ohp_copy(
+        archive->arena,
+        &(ohp_array){.name = full_name(archive, name), .rows = rows, .columns = columns, .values = values}, 1,
+        sizeof(ohp_array));
     if (!*end) return NULL;
     (*archive->arrays)->latest = *end;
     return values;

@@ -36,7 +36,7 @@ void *ohp_alloc(ohp_arena *arena, size_t count, size_t size) {
         arena->refused = total + 1;
         return NULL;
     }
-    *allocation = (struct ohp_allocation){arena->last, count * size};
+    *allocation = (struct ohp_allocation){.previous = arena->last, .bytes = count * size};
     arena->last = allocation;
     arena->bytes += count * size;
     advise_huge_pages(contents(allocation), count * size);

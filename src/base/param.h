@@ -73,7 +73,7 @@ typedef struct {
 #define OHP_LIST_KINDS(each) ((const ohp_kind *const[]){each(OHP_KIND_OF) NULL})
 
 /* Starts a row: the key is the field's name. */
-#define OHP_KEY(config, field) #field, offsetof(config, field)
+#define OHP_KEY(config, field) .name = #field, .offset = offsetof(config, field)
 #define OHP_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The first member of every table of callbacks, so that a pointer to either is a pointer to both. */

@@ -20,12 +20,12 @@ typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     pthread_t thread;
-} helper;
+} pool_thread;
 
 struct ohp_pool {
     size_t count;
     pid_t owner; /* a child of fork() has none of the threads */
-    helper helpers[];
+    pool_thread threads[];
 };
 
 size_t ohp_thread_count(const ohp_options *options) {
@@ -47,50 +47,50 @@ static void spin(size_t spins) {
     if (spins >= SPINS_BEFORE_YIELD) sched_yield();
 }
 
-static void await_job(helper *h) {
+static void await_job(pool_thread *t) {
     for (size_t spins = 0; spins < SPINS_BEFORE_SLEEP; spins++) {
-        if (h->busy) return;
+        if (t->busy) return;
         spin(spins);
     }
-    pthread_mutex_lock(&h->mutex);
-    h->asleep = true;
-    while (!h->busy) pthread_cond_wait(&h->wake, &h->mutex);
-    h->asleep = false;
-    pthread_mutex_unlock(&h->mutex);
+    pthread_mutex_lock(&t->mutex);
+    t->asleep = true;
+    while (!t->busy) pthread_cond_wait(&t->wake, &t->mutex);
+    t->asleep = false;
+    pthread_mutex_unlock(&t->mutex);
 }
 
 static void *serve(void *argument) {
-    helper *h = argument;
+    pool_thread *t = argument;
     OHP_FLUSH_DENORMALS;
     ohp_openmp_limit(1);
-    for (await_job(h); h->job; await_job(h)) {
-        h->job(h->context, h->part, h->parts);
-        h->busy = false;
+    for (await_job(t); t->job; await_job(t)) {
+        t->job(t->context, t->part, t->parts);
+        t->busy = false;
     }
     return NULL;
 }
 
-static void assign(helper *h, ohp_pool_work *job, void *context, size_t parts) {
-    h->job = job;
-    h->context = context;
-    h->parts = parts;
-    h->busy = true;
-    if (!h->asleep) return;
-    pthread_mutex_lock(&h->mutex);
-    pthread_cond_signal(&h->wake);
-    pthread_mutex_unlock(&h->mutex);
+static void assign(pool_thread *t, ohp_pool_work *job, void *context, size_t parts) {
+    t->job = job;
+    t->context = context;
+    t->parts = parts;
+    t->busy = true;
+    if (!t->asleep) return;
+    pthread_mutex_lock(&t->mutex);
+    pthread_cond_signal(&t->wake);
+    pthread_mutex_unlock(&t->mutex);
 }
 
 ohp_pool *ohp_pool_create(size_t threads) {
     ohp_pool *pool =
-        threads > 1 ? aligned_alloc(_Alignof(helper), sizeof *pool + threads * sizeof(helper)) : NULL;
+        threads > 1 ? aligned_alloc(_Alignof(pool_thread), sizeof *pool + threads * sizeof(pool_thread)) : NULL;
     if (!pool) return NULL;
     pool->owner = getpid();
     for (pool->count = 0; pool->count < threads - 1; pool->count++) {
-        helper *h = &pool->helpers[pool->count];
-        *h = (helper){
+        pool_thread *t = &pool->threads[pool->count];
+        *t = (pool_thread){
             .part = pool->count + 1, .mutex = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
-        if (pthread_create(&h->thread, NULL, serve, h)) break; /* fewer threads give the same results */
+        if (pthread_create(&t->thread, NULL, serve, t)) break; /* fewer threads give the same results */
     }
     return pool;
 }
@@ -99,10 +99,10 @@ size_t ohp_pool_threads(const ohp_pool *pool) { return pool ? pool->count + 1 : 
 
 void ohp_pool_run(ohp_pool *pool, size_t most_parts, ohp_pool_work *job, void *context) {
     size_t parts = most_parts > 1 ? ohp_min(most_parts, ohp_pool_threads(pool)) : 1;
-    for (size_t i = 0; i + 1 < parts; i++) assign(&pool->helpers[i], job, context, parts);
+    for (size_t i = 0; i + 1 < parts; i++) assign(&pool->threads[i], job, context, parts);
     job(context, 0, parts);
     for (size_t i = 0; i + 1 < parts; i++)
-        for (size_t spins = 0; pool->helpers[i].busy; spins++) spin(spins);
+        for (size_t spins = 0; pool->threads[i].busy; spins++) spin(spins);
 }
 
 void ohp_pool_notice_fork(ohp_pool *pool) {
@@ -112,8 +112,8 @@ void ohp_pool_notice_fork(ohp_pool *pool) {
 void ohp_pool_free(ohp_pool *pool) {
     ohp_pool_notice_fork(pool);
     for (size_t i = 0; pool && i < pool->count; i++) {
-        assign(&pool->helpers[i], NULL, NULL, 0);
-        pthread_join(pool->helpers[i].thread, NULL);
+        assign(&pool->threads[i], NULL, NULL, 0);
+        pthread_join(pool->threads[i].thread, NULL);
     }
     free(pool);
 }

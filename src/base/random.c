@@ -12,7 +12,7 @@ ohp_random ohp_random_stream(ohp_seed seed, const char *purpose) {
 }
 
 static inline threefry4x64_key_t key_of(const ohp_random *random) {
-    return (threefry4x64_key_t){{random->key[0], random->key[1], random->key[2], random->key[3]}};
+    return (threefry4x64_key_t){.v = {random->key[0], random->key[1], random->key[2], random->key[3]}};
 }
 
 OHP_VECTORISED static void encrypt_counters(threefry4x64_key_t key, uint64_t first, uint64_t *restrict words) {

@@ -7,7 +7,7 @@
 enum { OHP_TIMED_JOBS = 15 };
 
 typedef struct {
-    size_t most, parts, rival;
+    size_t most, parts, candidate;
     size_t done, rest; /* jobs so far in this round, and how many go untimed at its end */
     double began, seconds[2][OHP_TIMED_JOBS];
 } ohp_thread_tuner;

@@ -8,7 +8,9 @@ typedef struct {
 
 static position descend(ohp_arena *scratch, position at, const char *key) {
     const ohp_node *child = ohp_node_get(at.node, key);
-    return (position){child, ohp_path_join(scratch, at.path, key), child ? child->origin->place : at.place};
+    return (position){.node = child,
+                      .path = ohp_path_join(scratch, at.path, key),
+                      .place = child ? child->origin->place : at.place};
 }
 
 static bool is_blamed(const void *field, position at, ohp_error *error) {
@@ -49,7 +51,9 @@ static bool locate_in(ohp_arena *scratch, const ohp_kind *kind, const char *conf
 
 ohp_status ohp_binding_locate(const ohp_binding *binding, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    position root = {binding->node, binding->path, binding->node ? binding->node->origin->place : "the spec"};
+    position root = {.node = binding->node,
+                     .path = binding->path,
+                     .place = binding->node ? binding->node->origin->place : "the spec"};
     if (error->blame) locate_in(&scratch, binding->kind, binding->config, root, error);
     error->blame = NULL;
     return error->status;

@@ -15,7 +15,7 @@ static ohp_status fill(ohp_spec *spec, const char *yaml, const char *path, ohp_e
     const char *folder = ohp_format(arena, "%.*s", (int)(name - path), path);
     OHP_TRY(ohp_yaml_parse(arena, yaml, path, folder, true, &spec->file, error));
     spec->overrides =
-        ohp_copy(arena, &(ohp_node){OHP_MAPPING, .origin = spec->file->origin}, 1, sizeof(ohp_node));
+        ohp_copy(arena, &(ohp_node){.shape = OHP_MAPPING, .origin = spec->file->origin}, 1, sizeof(ohp_node));
     if (ohp_node_is_null(spec->file)) spec->file = spec->overrides;
     OHP_TRY(ohp_arena_check(arena, error));
     if (spec->file->shape == OHP_MAPPING) return OHP_OK;
@@ -83,13 +83,17 @@ ohp_status ohp_spec_set(ohp_spec *spec, const char *assignment, ohp_error *error
 
 ohp_status ohp_spec_set_array(ohp_spec *spec, const char *key, const double *values, size_t rows,
                               size_t columns, const char *const *names, ohp_error *error) {
-    static const ohp_origin in_memory = {"the spec", ""};
+    static const ohp_origin in_memory = {.place = "the spec", .folder = ""};
     if (!*key || strlen(key) > MOST_PATH_LENGTH)
         return ohp_fail(error, OHP_BAD_INPUT, "'%.300s' is not a key", key);
     if (!rows || !columns) return ohp_fail(error, OHP_BAD_INPUT, "%s: the array is empty", key);
     ohp_arena *arena = &spec->arena;
-    ohp_table given = {ohp_format(arena, "the array for %s", key), rows, columns, (const char **)names, values};
-    ohp_node value = {.text = given.path, .origin = &in_memory, ohp_table_copy(arena, &given)};
+    ohp_table given = {.path = ohp_format(arena, "the array for %s", key),
+                       .rows = rows,
+                       .columns = columns,
+                       .names = (const char **)names,
+                       .values = values};
+    ohp_node value = {.text = given.path, .origin = &in_memory, .table = ohp_table_copy(arena, &given)};
     return ohp_spec_override(spec, key, &value, error);
 }
 

@@ -1,9 +1,9 @@
 #include "spec/usage.h"
 
-struct ohp_idle_key {
+struct ohp_unused_key {
     const ohp_node *node;
     const char *path, *why;
-    struct ohp_idle_key *next;
+    struct ohp_unused_key *next;
     bool replaced;
 };
 
@@ -33,7 +33,8 @@ void ohp_usage_mark(ohp_usage *usage, const ohp_node *node) {
 }
 
 void ohp_usage_skip(ohp_usage *usage, const ohp_node *node, const char *path, const char *why) {
-    struct ohp_idle_key key = {node, ohp_format(usage->arena, "%s", path), why, usage->idle};
+    struct ohp_unused_key key = {
+        .node = node, .path = ohp_format(usage->arena, "%s", path), .why = why, .next = usage->idle};
     usage->idle = ohp_copy(usage->arena, &key, 1, sizeof key);
 }
 
@@ -59,7 +60,7 @@ ohp_status ohp_usage_require(const ohp_usage *usage, const ohp_node *node, const
 
 ohp_status ohp_usage_finish(const ohp_usage *usage, const ohp_node *base, ohp_error *error) {
     OHP_TRY(ohp_arena_check(usage->arena, error));
-    for (const struct ohp_idle_key *key = usage->idle; key; key = key->next)
+    for (const struct ohp_unused_key *key = usage->idle; key; key = key->next)
         if (!key->replaced || ohp_node_find(base, key->path) != key->node)
             OHP_TRY(ohp_usage_require(usage, key->node, key->path, key->why, error));
     return OHP_OK;

@@ -8,7 +8,7 @@ typedef struct {
     ohp_arena *arena;
     const ohp_node **used; /* a hash set of leaves */
     size_t count, capacity;
-    struct ohp_idle_key *idle;
+    struct ohp_unused_key *idle;
 } ohp_usage;
 
 void ohp_usage_mark(ohp_usage *usage, const ohp_node *node);

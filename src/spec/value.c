@@ -7,10 +7,10 @@
 #include "io/table.h"
 #include "io/text.h"
 
-struct ohp_shelved {
+struct ohp_cached_file {
     const char *path;
     const ohp_table *carried, *table; /* the second is a copy of the first, if there is one */
-    struct ohp_shelved *next;
+    struct ohp_cached_file *next;
 };
 
 static int word_index(const char *const *words, const char *text) {
@@ -34,31 +34,32 @@ static ohp_status read_number(const ohp_param *param, const char *text, double *
     return ohp_param_check(param, *number, error);
 }
 
-const ohp_table *ohp_shelf_find(const ohp_shelf *shelf, const ohp_node *node) {
+const ohp_table *ohp_file_cache_find(const ohp_file_cache *files, const ohp_node *node) {
     OHP_SCRATCH(scratch);
     const char *path = ohp_node_file_path(&scratch, node);
-    for (const struct ohp_shelved *known = shelf->tables; known; known = known->next)
+    for (const struct ohp_cached_file *known = files->tables; known; known = known->next)
         if (known->carried == node->table && strcmp(known->path, path) == 0) return known->table;
     return NULL;
 }
 
-static ohp_status read_file(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node,
+static ohp_status read_file(ohp_file_cache *files, const ohp_param *param, const ohp_node *node,
                             const ohp_table **table, ohp_error *error) {
-    *table = ohp_shelf_find(shelf, node);
+    *table = ohp_file_cache_find(files, node);
     if (*table) return OHP_OK;
-    const char *path = ohp_node_file_path(shelf->arena, node);
-    OHP_TRY(ohp_arena_check(shelf->arena, error));
+    const char *path = ohp_node_file_path(files->arena, node);
+    OHP_TRY(ohp_arena_check(files->arena, error));
     if (node->table)
-        *table = ohp_table_copy(shelf->arena, node->table); /* the spec may be freed first */
+        *table = ohp_table_copy(files->arena, node->table); /* the spec may be freed first */
     else if (!node->origin->folder)
         return ohp_fail(error, OHP_BAD_INPUT, "the contents of %s are missing", path);
     else if (param->words && !ohp_input_exists(path))
         return refuse(param, path, "a file", error);
     else
-        OHP_TRY(ohp_table_read(shelf->arena, path, shelf->encoding, table, error));
-    struct ohp_shelved entry = {path, node->table, *table, shelf->tables};
-    shelf->tables = ohp_copy(shelf->arena, &entry, 1, sizeof entry);
-    return ohp_arena_check(shelf->arena, error);
+        OHP_TRY(ohp_table_read(files->arena, path, files->encoding, table, error));
+    struct ohp_cached_file entry = {
+        .path = path, .carried = node->table, .table = *table, .next = files->tables};
+    files->tables = ohp_copy(files->arena, &entry, 1, sizeof entry);
+    return ohp_arena_check(files->arena, error);
 }
 
 static ohp_status read_item(const ohp_param *param, const ohp_node *item, double *number, const char **text,
@@ -85,11 +86,11 @@ static ohp_status read_list(ohp_arena *arena, const ohp_param *param, const ohp_
             return ohp_fail(error, OHP_BAD_INPUT, "each item of this list must be a pair, such as [0, 0.5]");
         OHP_TRY(read_item(param, width == 2 ? item->children[i % 2] : item, &numbers[i], &texts[i], error));
     }
-    *list = (ohp_list){items * width, numbers, texts};
+    *list = (ohp_list){.count = items * width, .numbers = numbers, .texts = texts};
     return OHP_OK;
 }
 
-static ohp_status read_scalar(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node, void *field,
+static ohp_status read_scalar(ohp_file_cache *files, const ohp_param *param, const ohp_node *node, void *field,
                               ohp_error *error) {
     const char *text = node ? node->text : NULL;
     int word = word_index(
@@ -108,7 +109,7 @@ static ohp_status read_scalar(ohp_shelf *shelf, const ohp_param *param, const oh
     case OHP_WORD: *(int *)field = word; return other ? refuse(param, text, "", error) : OHP_OK;
     case OHP_FILE:
         *(ohp_file *)field = (ohp_file){.word = word};
-        return other ? read_file(shelf, param, node, &((ohp_file *)field)->table, error) : OHP_OK;
+        return other ? read_file(files, param, node, &((ohp_file *)field)->table, error) : OHP_OK;
     default: *(const char **)field = text; return OHP_OK;
     }
 }
@@ -126,22 +127,22 @@ ohp_status ohp_value_default(ohp_arena *arena, const ohp_param *param, const ohp
     return ohp_arena_check(arena, error);
 }
 
-ohp_status ohp_value_read(ohp_shelf *shelf, const ohp_param *param, const ohp_node *node, void *field,
+ohp_status ohp_value_read(ohp_file_cache *files, const ohp_param *param, const ohp_node *node, void *field,
                           ohp_error *error) {
     ohp_node fallback = {.text = param->fallback, .origin = &ohp_default_origin};
     if (ohp_node_is_null(node)) {
         if (param->flags & OHP_REQUIRED)
             return ohp_fail(error, OHP_BAD_INPUT, "this key is needed. %s", param->help);
         node = param->fallback ? &fallback : NULL;
-        if (node && *node->text == '[') OHP_TRY(ohp_value_default(shelf->arena, param, &node, error));
+        if (node && *node->text == '[') OHP_TRY(ohp_value_default(files->arena, param, &node, error));
     }
     if (node && node->table && param->type != OHP_FILE)
         return ohp_fail(error, OHP_BAD_INPUT, "this key takes no array");
-    if (param->flags & OHP_LIST) return read_list(shelf->arena, param, node, field, error);
+    if (param->flags & OHP_LIST) return read_list(files->arena, param, node, field, error);
     if (node && node->shape != OHP_SCALAR)
         return ohp_fail(error, OHP_BAD_INPUT,
                         "this takes a single value; to try several, list them under `sweep`");
-    return read_scalar(shelf, param, node, field, error);
+    return read_scalar(files, param, node, field, error);
 }
 
 static void print_list(FILE *stream, const ohp_param *param, const ohp_list *list) {
@@ -167,7 +168,7 @@ void ohp_value_print(FILE *stream, const ohp_param *param, const void *field) {
     else if (param->type == OHP_TEXT)
         ohp_write_field(stream, *(const char *const *)field);
     else if (param->type == OHP_FILE && file->table)
-        fprintf(stream, "data with digest %016" PRIx64, file->table->checksum);
+        fprintf(stream, "data with checksum %016" PRIx64, file->table->checksum);
     else
         fputs(param->words[param->type == OHP_FILE ? file->word : *(const int *)field], stream);
 }
@@ -178,7 +179,7 @@ ohp_status ohp_value_is_default(const ohp_param *param, const void *field, bool 
     OHP_SCRATCH(scratch);
     void *fallback = OHP_NEW(&scratch, ohp_list, 1); /* the largest field */
     OHP_TRY(ohp_arena_check(&scratch, error));
-    OHP_TRY(ohp_value_read(&(ohp_shelf){&scratch}, param, NULL, fallback, error));
+    OHP_TRY(ohp_value_read(&(ohp_file_cache){&scratch}, param, NULL, fallback, error));
     char texts[2][128] = {"", ""}; /* longer than any default */
     for (size_t i = 0; i < 2; i++) {
         FILE *stream = fmemopen(texts[i], sizeof texts[i] - 1, "w");

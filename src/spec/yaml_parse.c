@@ -29,7 +29,7 @@ typedef struct {
     extent seen;
     anchor *anchors;
     ohp_error *error;
-} reader;
+} yaml_reader;
 
 #define refuse(r, format, ...)                                                                                 \
     ohp_fail((r)->error, OHP_BAD_INPUT, "%s: " format, (r)->origin->place, __VA_ARGS__)
@@ -39,7 +39,7 @@ bool ohp_yaml_is_null(const char *text) {
 }
 
 /* A tab or a no-break space cannot be seen, and the second may show only on a later line. */
-static ohp_status refuse_syntax(const reader *r, size_t line) {
+static ohp_status refuse_syntax(const yaml_reader *r, size_t line) {
     const char *start = r->text, *hard_space = strstr(r->text, "\u00A0");
     while (--line) start = ohp_next_line(start);
     if (start[strspn(start, " ")] == '\t')
@@ -50,12 +50,13 @@ static ohp_status refuse_syntax(const reader *r, size_t line) {
                             ohp_line_number(r->text, hard_space));
 }
 
-static ohp_status next_event(reader *r) {
+static ohp_status next_event(yaml_reader *r) {
     yaml_event_delete(&r->event);
     bool parsed = yaml_parser_parse(&r->parser, &r->event);
     size_t line = 1 + (parsed ? r->event.start_mark : r->parser.problem_mark).line;
     if (r->numbered && line != r->line) {
-        ohp_origin origin = {ohp_format(r->arena, "%s:%zu", r->name, line), r->origin->folder};
+        ohp_origin origin = {.place = ohp_format(r->arena, "%s:%zu", r->name, line),
+                             .folder = r->origin->folder};
         r->origin = ohp_copy(r->arena, &origin, 1, sizeof origin);
         r->line = line;
     }
@@ -68,7 +69,7 @@ static ohp_status next_event(reader *r) {
     return refuse_syntax(r, line);
 }
 
-static ohp_status append(reader *r, ohp_node *parent, const ohp_node *child) {
+static ohp_status append(yaml_reader *r, ohp_node *parent, const ohp_node *child) {
     if ((parent->count & (parent->count - 1)) == 0) { /* full at each power of two */
         const ohp_node **larger = OHP_NEW(r->arena, const ohp_node *, 2 * parent->count + 1);
         OHP_TRY(ohp_arena_check(r->arena, r->error));
@@ -90,7 +91,7 @@ static ohp_node *own_child(ohp_arena *arena, ohp_node *mapping, size_t i) {
 }
 
 /* Dotted keys may fill one block from several lines, but no value may be given twice. */
-static ohp_status insert(reader *r, ohp_node *mapping, const ohp_node *entry) {
+static ohp_status insert(yaml_reader *r, ohp_node *mapping, const ohp_node *entry) {
     size_t at = ohp_node_position(mapping, entry->key);
     if (at == MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
     if (at == mapping->count) return append(r, mapping, entry);
@@ -103,9 +104,10 @@ static ohp_status insert(reader *r, ohp_node *mapping, const ohp_node *entry) {
     return OHP_OK;
 }
 
-static ohp_status count(reader *r, extent more) {
-    r->seen =
-        (extent){r->seen.nodes + more.nodes, r->seen.bytes + more.bytes, ohp_max(r->seen.depth, more.depth)};
+static ohp_status count(yaml_reader *r, extent more) {
+    r->seen = (extent){.nodes = r->seen.nodes + more.nodes,
+                       .bytes = r->seen.bytes + more.bytes,
+                       .depth = ohp_max(r->seen.depth, more.depth)};
     if (more.depth > OHP_MOST_DEPTH) return refuse(r, "this is nested more than %d deep", OHP_MOST_DEPTH);
     if (r->seen.bytes > (size_t)OHP_SPEC_MEBIBYTES << 20)
         return refuse(r, "a spec holds at most %d MiB of text, with its aliases unfolded", OHP_SPEC_MEBIBYTES);
@@ -113,7 +115,7 @@ static ohp_status count(reader *r, extent more) {
 }
 
 /* Keeps the text of the current event, which is a scalar. */
-static ohp_status read_text(reader *r, const char **text) {
+static ohp_status read_text(yaml_reader *r, const char **text) {
     const char *value = (const char *)r->event.data.scalar.value;
     size_t length = r->event.data.scalar.length;
     if (strlen(value) < length) return refuse(r, "%s", "a text cannot hold \\0; put a path in single quotes");
@@ -122,9 +124,9 @@ static ohp_status read_text(reader *r, const char **text) {
     return ohp_arena_check(r->arena, r->error);
 }
 
-static ohp_status read_node(reader *r, size_t depth, bool split_keys, ohp_node *node);
+static ohp_status read_node(yaml_reader *r, size_t depth, bool split_keys, ohp_node *node);
 
-static ohp_status place_entry(reader *r, bool split_keys, ohp_node *mapping, const ohp_node *entry) {
+static ohp_status place_entry(yaml_reader *r, bool split_keys, ohp_node *mapping, const ohp_node *entry) {
     if (!split_keys) return insert(r, mapping, entry);
     const ohp_node *nested = ohp_node_at_path(r->arena, entry->key, entry);
     OHP_TRY(ohp_arena_check(r->arena, r->error));
@@ -133,7 +135,7 @@ static ohp_status place_entry(reader *r, bool split_keys, ohp_node *mapping, con
 
 /* Adds to `entries` those of `source` whose keys it lacks. An entry of `own` takes the place of its namesake.
  */
-static ohp_status gather(reader *r, const ohp_node *source, const ohp_node *own, ohp_node *entries) {
+static ohp_status gather(yaml_reader *r, const ohp_node *source, const ohp_node *own, ohp_node *entries) {
     if (source->shape != OHP_MAPPING)
         return refuse(r, "%s", "`<<` takes a block of keys, such as *base, or a list of them");
     for (size_t i = 0; i < source->written->count; i++) {
@@ -147,7 +149,7 @@ static ohp_status gather(reader *r, const ohp_node *source, const ohp_node *own,
 
 /* YAML's merge key, `<<: *a` or `<<: [*a, *b]`: the mapping gains the keys that it lacks, from the first source
  * that has each. Keys are compared as written, so `reservoir.units` does not hide `reservoir.leak_rate`. */
-static ohp_status merge(reader *r, bool split_keys, const ohp_node *sources, ohp_node *mapping) {
+static ohp_status merge(yaml_reader *r, bool split_keys, const ohp_node *sources, ohp_node *mapping) {
     ohp_node *entries = OHP_NEW(r->arena, ohp_node, 1), *merged = OHP_NEW(r->arena, ohp_node, 1);
     OHP_TRY(ohp_arena_check(r->arena, r->error));
     *entries = (ohp_node){.shape = OHP_MAPPING};
@@ -168,7 +170,7 @@ static ohp_status merge(reader *r, bool split_keys, const ohp_node *sources, ohp
 }
 
 /* Reads a key and its value. */
-static ohp_status read_entry(reader *r, size_t depth, ohp_node *value) {
+static ohp_status read_entry(yaml_reader *r, size_t depth, ohp_node *value) {
     if (r->event.type != YAML_SCALAR_EVENT) return refuse(r, "%s", "a key must be a plain name");
     if (r->event.data.scalar.length > MOST_KEY_LENGTH)
         return refuse(r, "a key has at most %d bytes", MOST_KEY_LENGTH);
@@ -187,7 +189,7 @@ static ohp_status read_entry(reader *r, size_t depth, ohp_node *value) {
     return OHP_OK;
 }
 
-static ohp_status read_mapping(reader *r, size_t depth, bool split_keys, ohp_node *mapping) {
+static ohp_status read_mapping(yaml_reader *r, size_t depth, bool split_keys, ohp_node *mapping) {
     const ohp_node *sources = NULL;
     ohp_node *written = OHP_NEW(r->arena, ohp_node, 1);
     OHP_TRY(next_event(r));
@@ -210,7 +212,7 @@ static ohp_status read_mapping(reader *r, size_t depth, bool split_keys, ohp_nod
     return sources ? merge(r, split_keys, sources, mapping) : OHP_OK;
 }
 
-static ohp_status read_sequence(reader *r, size_t depth, ohp_node *sequence) {
+static ohp_status read_sequence(yaml_reader *r, size_t depth, ohp_node *sequence) {
     sequence->shape = OHP_SEQUENCE;
     for (;;) {
         OHP_TRY(next_event(r));
@@ -222,16 +224,18 @@ static ohp_status read_sequence(reader *r, size_t depth, ohp_node *sequence) {
     }
 }
 
-static ohp_status read_alias(reader *r, size_t depth, ohp_node *node) {
+static ohp_status read_alias(yaml_reader *r, size_t depth, ohp_node *node) {
     const char *name = (const char *)r->event.data.alias.anchor;
     const anchor *found = r->anchors;
     while (found && strcmp(found->name, name) != 0) found = found->next;
     if (!found) return refuse(r, "*%s names no earlier anchor; if it is a pattern, put it in quotes", name);
     *node = *found->node;
-    return count(r, (extent){found->size.nodes, found->size.bytes, depth + found->size.depth});
+    return count(
+        r,
+        (extent){.nodes = found->size.nodes, .bytes = found->size.bytes, .depth = depth + found->size.depth});
 }
 
-static ohp_status read_content(reader *r, size_t depth, bool split_keys, ohp_node *node) {
+static ohp_status read_content(yaml_reader *r, size_t depth, bool split_keys, ohp_node *node) {
     OHP_TRY(count(r, (extent){1, 0, depth}));
     node->origin = r->origin;
     if (r->event.type == YAML_SEQUENCE_START_EVENT) return read_sequence(r, depth, node);
@@ -242,7 +246,7 @@ static ohp_status read_content(reader *r, size_t depth, bool split_keys, ohp_nod
 }
 
 /* Reads the node that starts at the current event. */
-static ohp_status read_node(reader *r, size_t depth, bool split_keys, ohp_node *node) {
+static ohp_status read_node(yaml_reader *r, size_t depth, bool split_keys, ohp_node *node) {
     yaml_event_type_t type = r->event.type;
     if (type == YAML_ALIAS_EVENT) return read_alias(r, depth, node);
     const yaml_char_t *label = type == YAML_SCALAR_EVENT           ? r->event.data.scalar.anchor
@@ -254,13 +258,16 @@ static ohp_status read_node(reader *r, size_t depth, bool split_keys, ohp_node *
     extent before = r->seen;
     r->seen.depth = depth;
     OHP_TRY(read_content(r, depth, split_keys, node));
-    extent size = {r->seen.nodes - before.nodes, r->seen.bytes - before.bytes, r->seen.depth - depth};
+    extent size = {.nodes = r->seen.nodes - before.nodes,
+                   .bytes = r->seen.bytes - before.bytes,
+                   .depth = r->seen.depth - depth};
     r->seen.depth = ohp_max(r->seen.depth, before.depth);
-    r->anchors = ohp_copy(r->arena, &(anchor){name, node, size, r->anchors}, 1, sizeof(anchor));
+    r->anchors = ohp_copy(r->arena, &(anchor){.name = name, .node = node, .size = size, .next = r->anchors}, 1,
+                          sizeof(anchor));
     return ohp_arena_check(r->arena, r->error);
 }
 
-static ohp_status read_document(reader *r, ohp_node *root) {
+static ohp_status read_document(yaml_reader *r, ohp_node *root) {
     OHP_TRY(next_event(r)); /* the stream's start */
     OHP_TRY(next_event(r));
     root->origin = r->origin;
@@ -274,8 +281,9 @@ static ohp_status read_document(reader *r, ohp_node *root) {
 
 ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
                           bool numbered, const ohp_node **root, ohp_error *error) {
-    reader r = {.arena = arena, .text = text, .name = name, .numbered = numbered, .error = error};
-    r.origin = ohp_copy(arena, &(ohp_origin){ohp_format(arena, "%s", name), folder}, 1, sizeof(ohp_origin));
+    yaml_reader r = {.arena = arena, .text = text, .name = name, .numbered = numbered, .error = error};
+    r.origin = ohp_copy(arena, &(ohp_origin){.place = ohp_format(arena, "%s", name), .folder = folder}, 1,
+                        sizeof(ohp_origin));
     ohp_node *node = OHP_NEW(arena, ohp_node, 1);
     OHP_TRY(ohp_arena_check(arena, error));
     if (!yaml_parser_initialize(&r.parser)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");

@@ -5,7 +5,7 @@
 #include "check.h"
 
 TEST(normals_are_the_same_however_they_are_asked_for) {
-    ohp_random singly = ohp_random_stream((ohp_seed){1}, "test"), together = singly;
+    ohp_random singly = ohp_random_stream((ohp_seed){.seed = 1}, "test"), together = singly;
     double normals[40];
     for (size_t count = 0; count <= OHP_COUNT(normals); count++) {
         ohp_random_normals(&together, count, normals);
@@ -19,7 +19,7 @@ TEST(normals_follow_the_normal_distribution) {
     enum { DRAWS = 100000 };
     static double normals[DRAWS];
     const double count = DRAWS;
-    ohp_random random = ohp_random_stream((ohp_seed){2}, "test");
+    ohp_random random = ohp_random_stream((ohp_seed){.seed = 2}, "test");
     ohp_random_normals(&random, OHP_COUNT(normals), normals);
     for (int halves = -6; halves <= 6; halves++) {
         double below = 0, z = halves / 2.0;

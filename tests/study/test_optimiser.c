@@ -76,14 +76,17 @@ static void beats_random_search(void **state __attribute__((unused))) {
     static const struct {
         const char *name;
         cost *f;
-    } PROBLEMS[] = {
-        {"bowl", bowl}, {"valley", valley}, {"rippled", rippled}, {"cliff", cliff}, {"mixed", mixed}};
+    } PROBLEMS[] = {{.name = "bowl", .f = bowl},
+                    {.name = "valley", .f = valley},
+                    {.name = "rippled", .f = rippled},
+                    {.name = "cliff", .f = cliff},
+                    {.name = "mixed", .f = mixed}};
     for (size_t p = 0; p < OHP_COUNT(PROBLEMS); p++)
         for (size_t n = 3; n <= MOST_DIMENSIONS; n *= 2) {
             double ours[SEEDS], theirs[SEEDS];
             for (size_t s = 0; s < SEEDS; s++) {
-                ours[s] = optimise(PROBLEMS[p].f, n, (ohp_seed){s});
-                theirs[s] = guess(PROBLEMS[p].f, n, (ohp_seed){s});
+                ours[s] = optimise(PROBLEMS[p].f, n, (ohp_seed){.seed = s});
+                theirs[s] = guess(PROBLEMS[p].f, n, (ohp_seed){.seed = s});
             }
             double median = ohp_median(ours, SEEDS), random = ohp_median(theirs, SEEDS);
             print_message("%-8s %2zu keys: %.2g, random search %.2g\n", PROBLEMS[p].name, n, median, random);

@@ -27,7 +27,7 @@ TEST(quantiles_match_their_closed_forms) {
     const double LEVELS[] = {0.5, 0.95, 0.999999};
     for (size_t i = 0; i < OHP_COUNT(LEVELS); i++) {
         double level = LEVELS[i];
-        ohp_confidence confidence = {level};
+        ohp_confidence confidence = {.level = level};
         assert_near(ohp_t_quantile(&confidence, 1) * tan(M_PI / 2 * (1 - level)), 1, 1e-12);
         assert_near(ohp_t_quantile(&confidence, 2) * sqrt((1 - level) * (1 + level) / 2) / level, 1, 1e-12);
     }
@@ -35,7 +35,7 @@ TEST(quantiles_match_their_closed_forms) {
 
 TEST(samples_skip_missing_values) {
     double values[] = {4, NAN, 1, 2, 9}, same[] = {0.1, 0.1, 0.1};
-    ohp_confidence confidence = {0.95};
+    ohp_confidence confidence = {.level = 0.95};
     ohp_estimate estimate = ohp_estimate_mean(values, 5, &confidence);
     assert_int_equal(estimate.n, 4);
     assert_near(estimate.mean, 4, 0);
@@ -51,7 +51,7 @@ TEST(samples_skip_missing_values) {
 TEST(tests_give_the_textbook_values) {
     const double A[] = {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2};
     const double B[] = {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
-    ohp_confidence confidence = {0.95};
+    ohp_confidence confidence = {.level = 0.95};
     ohp_comparison student = ohp_t_test(OHP_STUDENT, A, B, 10, &confidence);
     ohp_comparison welch = ohp_t_test(OHP_WELCH, A, B, 10, &confidence);
     ohp_comparison paired = ohp_t_test(OHP_PAIRED, A, B, 10, &confidence);
@@ -67,7 +67,7 @@ TEST(tests_give_the_textbook_values) {
 
 TEST(samples_without_spread_differ_surely_or_cannot_be_told_apart) {
     const double ONES[] = {1, 1}, TWOS[] = {2, 2}, NONE[] = {NAN, NAN};
-    ohp_confidence confidence = {0.95};
+    ohp_confidence confidence = {.level = 0.95};
     for (ohp_test test = OHP_STUDENT; test <= OHP_PAIRED; test++) {
         assert_near(ohp_t_test(test, ONES, TWOS, 2, &confidence).p, 0, 0);
         assert_true(isnan(ohp_t_test(test, ONES, ONES, 2, &confidence).p));

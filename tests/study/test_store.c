@@ -210,7 +210,7 @@ TEST(a_failed_write_leaves_a_store_that_resumes) {
     start(b, "1", MANY);
     getrlimit(RLIMIT_FSIZE, &before);
     signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){500000, before.rlim_max});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 500000, .rlim_max = before.rlim_max});
     ohp_status status = add_many(b, &error);
     setrlimit(RLIMIT_FSIZE, &before);
     assert_refused(status, "results.sqlite: File too large");

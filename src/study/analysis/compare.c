@@ -1,4 +1,4 @@
-#include "study/analysis/compare.h"
+#include "study/analysis/findings.h"
 
 typedef struct {
     size_t first, second;
@@ -7,9 +7,10 @@ typedef struct {
 static void list_pairs(size_t levels, size_t reference, pair *pairs) {
     for (size_t first = 0; first < levels; first++) {
         if (reference == OHP_EVERY_PAIR)
-            for (size_t second = first + 1; second < levels; second++) *pairs++ = (pair){first, second};
+            for (size_t second = first + 1; second < levels; second++)
+                *pairs++ = (pair){.first = first, .second = second};
         else if (first != reference)
-            *pairs++ = (pair){first, reference};
+            *pairs++ = (pair){.first = first, .second = reference};
     }
 }
 
@@ -17,9 +18,10 @@ ohp_comparisons ohp_compare(ohp_arena *arena, const ohp_layout *layout, const do
                             const ohp_contrast *contrast, ohp_test test, ohp_confidence *confidence) {
     size_t count = ohp_contrast_pairs(contrast, layout), repeats = layout->repeats;
     if (count == 0) return (ohp_comparisons){0};
-    ohp_factor sides[] = {{"first", OHP_NEW(arena, const char *, count)},
-                          {"second", OHP_NEW(arena, const char *, count)}};
-    ohp_axis pair_axis = {count, 2, ohp_copy(arena, sides, 2, sizeof *sides)};
+    ohp_factor sides[] = {{.name = "first", .texts = OHP_NEW(arena, const char *, count)},
+                          {.name = "second", .texts = OHP_NEW(arena, const char *, count)}};
+    ohp_axis pair_axis = {
+        .levels = count, .factor_count = 2, .factors = ohp_copy(arena, sides, 2, sizeof *sides)};
     ohp_axes others = ~ohp_axis_bit(contrast->axis);
     ohp_layout grid = ohp_grid_part(arena, layout, others, &pair_axis);
     pair *pairs = OHP_NEW(arena, pair, count);
@@ -40,5 +42,5 @@ ohp_comparisons ohp_compare(ohp_arena *arena, const ohp_layout *layout, const do
             ohp_t_test(test, row + levels.first * stride, row + levels.second * stride, repeats, confidence);
     }
     ohp_holm(tests, grid.cells, order);
-    return (ohp_comparisons){grid, tests};
+    return (ohp_comparisons){.layout = grid, .tests = tests};
 }

@@ -4,30 +4,40 @@
 #include "study/analysis/statistics.h"
 
 static const ohp_param RATIO_PARAMS[] = {
-    {OHP_KEY(ohp_ratio_config, key), OHP_TEXT, NULL, "a swept key, or `case`"},
-    {OHP_KEY(ohp_ratio_config, reference), OHP_TEXT, NULL,
-     "the value of that key that the others are set against; by default its first"},
+    {OHP_KEY(ohp_ratio_config, key), .type = OHP_TEXT, .help = "a swept key, or `case`"},
+    {OHP_KEY(ohp_ratio_config, reference), .type = OHP_TEXT,
+     .help = "the value of that key that the others are set against; by default its first"},
     {0}};
-static const ohp_kind RATIO = {"ratio", "ratios of cell means", RATIO_PARAMS, sizeof(ohp_ratio_config)};
+static const ohp_kind RATIO = {
+    .name = "ratio", .help = "ratios of cell means", .params = RATIO_PARAMS, .size = sizeof(ohp_ratio_config)};
 
 static const ohp_param SUM_PARAMS[] = {
-    {OHP_KEY(ohp_sum_config, over), OHP_TEXT, NULL, "the swept keys to sum over", .flags = OHP_LIST}, {0}};
-static const ohp_kind SUM = {"sum", "sums over part of the grid", SUM_PARAMS, sizeof(ohp_sum_config)};
+    {OHP_KEY(ohp_sum_config, over), .type = OHP_TEXT, .help = "the swept keys to sum over", .flags = OHP_LIST},
+    {0}};
+static const ohp_kind SUM = {
+    .name = "sum", .help = "sums over part of the grid", .params = SUM_PARAMS, .size = sizeof(ohp_sum_config)};
 
 static const ohp_param COMPARE_PARAMS[] = {
-    {OHP_KEY(ohp_compare_config, between), OHP_TEXT, NULL, "`case`, or a swept key"},
-    {OHP_KEY(ohp_compare_config, reference), OHP_TEXT, NULL,
-     "test each value against this one only; by default every pair is tested"},
-    {OHP_KEY(ohp_compare_config, test), OHP_WORD, "welch",
-     "student assumes equal variances, welch does not, and paired matches trials by repeat",
+    {OHP_KEY(ohp_compare_config, between), .type = OHP_TEXT, .help = "`case`, or a swept key"},
+    {OHP_KEY(ohp_compare_config, reference), .type = OHP_TEXT,
+     .help = "test each value against this one only; by default every pair is tested"},
+    {OHP_KEY(ohp_compare_config, test), .type = OHP_WORD, .fallback = "welch",
+     .help = "student assumes equal variances, welch does not, and paired matches trials by repeat",
      .words = OHP_WORDS("student", "welch", "paired")},
     {0}};
-static const ohp_kind COMPARE = {"compare", "pairwise t-tests", COMPARE_PARAMS, sizeof(ohp_compare_config)};
+static const ohp_kind COMPARE = {.name = "compare",
+                                 .help = "pairwise t-tests",
+                                 .params = COMPARE_PARAMS,
+                                 .size = sizeof(ohp_compare_config)};
 
-static const ohp_param ANOVA_PARAMS[] = {{OHP_KEY(ohp_anova_config, by), OHP_TEXT, NULL,
-                                          "test separately at each value of these keys", .flags = OHP_LIST},
+static const ohp_param ANOVA_PARAMS[] = {{OHP_KEY(ohp_anova_config, by), .type = OHP_TEXT,
+                                          .help = "test separately at each value of these keys",
+                                          .flags = OHP_LIST},
                                          {0}};
-static const ohp_kind ANOVA = {"anova", "one-way ANOVA over cells", ANOVA_PARAMS, sizeof(ohp_anova_config)};
+static const ohp_kind ANOVA = {.name = "anova",
+                               .help = "one-way ANOVA over cells",
+                               .params = ANOVA_PARAMS,
+                               .size = sizeof(ohp_anova_config)};
 
 static ohp_status check_keys(const void *subject, ohp_error *error) {
     const ohp_analysis_config *config = subject;
@@ -41,27 +51,31 @@ static ohp_status check_keys(const void *subject, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(ohp_analysis_config, metric), OHP_TEXT, NULL,
-     "the metric to analyse; by default the task's first"},
-    {OHP_KEY(ohp_analysis_config, confidence), OHP_REAL, "0.95", "the level of every confidence interval", 0.5,
-     0.999999},
-    {OHP_KEY(ohp_analysis_config, cap), OHP_REAL, NULL,
-     "values of the metric above this count as this, everywhere but in trials.csv"},
-    {OHP_KEY(ohp_analysis_config, failures), OHP_WORD, "worst",
-     "whether medians leave out the trials that gave no value, or count them as the worst",
+    {OHP_KEY(ohp_analysis_config, metric), .type = OHP_TEXT,
+     .help = "the metric to analyse; by default the task's first"},
+    {OHP_KEY(ohp_analysis_config, confidence), .type = OHP_REAL, .fallback = "0.95",
+     .help = "the level of every confidence interval", .min = 0.5, .max = 0.999999},
+    {OHP_KEY(ohp_analysis_config, cap), .type = OHP_REAL,
+     .help = "values of the metric above this count as this, everywhere but in trials.csv"},
+    {OHP_KEY(ohp_analysis_config, failures), .type = OHP_WORD, .fallback = "worst",
+     .help = "whether medians leave out the trials that gave no value, or count them as the worst",
      .words = OHP_WORDS("omit", "worst")},
-    {OHP_KEY(ohp_analysis_config, ratio), OHP_BLOCK, NULL,
-     "each cell's mean against that at a reference value of one key; below 1 is worse", .block = &RATIO},
-    {OHP_KEY(ohp_analysis_config, sum), OHP_BLOCK, NULL,
-     "sums of the cell means, and of the natural logarithms of the ratios", .block = &SUM},
-    {OHP_KEY(ohp_analysis_config, compare), OHP_BLOCK, NULL,
-     "t-tests between the values of one key, at each combination of the others", .block = &COMPARE},
-    {OHP_KEY(ohp_analysis_config, anova), OHP_BLOCK, NULL, "one-way ANOVA with the cells as groups",
+    {OHP_KEY(ohp_analysis_config, ratio), .type = OHP_BLOCK,
+     .help = "each cell's mean against that at a reference value of one key; below 1 is worse",
+     .block = &RATIO},
+    {OHP_KEY(ohp_analysis_config, sum), .type = OHP_BLOCK,
+     .help = "sums of the cell means, and of the natural logarithms of the ratios", .block = &SUM},
+    {OHP_KEY(ohp_analysis_config, compare), .type = OHP_BLOCK,
+     .help = "t-tests between the values of one key, at each combination of the others", .block = &COMPARE},
+    {OHP_KEY(ohp_analysis_config, anova), .type = OHP_BLOCK, .help = "one-way ANOVA with the cells as groups",
      .block = &ANOVA},
     {0}};
 
-const ohp_kind ohp_analysis_kind = {"analysis", "what to work out from the trials; changing it reruns none",
-                                    PARAMS, sizeof(ohp_analysis_config), check_keys};
+const ohp_kind ohp_analysis_kind = {.name = "analysis",
+                                    .help = "what to work out from the trials; changing it reruns none",
+                                    .params = PARAMS,
+                                    .size = sizeof(ohp_analysis_config),
+                                    .check = check_keys};
 
 static ohp_status find_key(const ohp_layout *layout, const char *name, const void *field, ohp_contrast *found,
                            ohp_error *error) {
@@ -115,7 +129,8 @@ static ohp_contrast contrast_of_sums(const ohp_analysis *analysis, const ohp_lay
     ohp_axes kept = analysis->sum_over ? ~analysis->sum_over : 0;
     if (analysis->compare.factor && kept & ohp_axis_bit(analysis->compare.axis)) return analysis->compare;
     bool by_case = ohp_grid_has_cases(layout) && kept & ohp_axis_bit(0);
-    return (ohp_contrast){by_case ? layout->axes->factors : NULL, 0, OHP_EVERY_PAIR};
+    return (ohp_contrast){
+        .factor = by_case ? layout->axes->factors : NULL, .axis = 0, .reference = OHP_EVERY_PAIR};
 }
 
 static double count_tests(const ohp_contrast *contrast, const ohp_layout *layout, ohp_axes kept) {

@@ -3,9 +3,7 @@
 #include <math.h>
 
 #include "io/text.h"
-#include "study/analysis/compare.h"
 #include "study/analysis/estimates.h"
-#include "study/analysis/sums.h"
 
 /* ---- Cells ---- */
 
@@ -33,8 +31,8 @@ static bool has_better_mean(const ohp_measure *measure, size_t cell, size_t othe
     return measure->metric.better == OHP_LOWER ? a < b : a > b;
 }
 
-/* Sound cells, in which most trials gave a value, come before the others whatever their means. An example needs
- * its first repeat even more, since only that keeps a prediction. */
+/* Cells in which most trials gave a value rank above the others, whatever their means. A cell to be drawn must
+ * above all have succeeded in repeat 0, the only one whose prediction is stored. */
 static int standing(const ohp_results *results, const ohp_measure *measure, size_t cell, bool as_example) {
     bool sound = 2 * measure->estimates[cell].n >= results->cells[cell].succeeded + results->cells[cell].failed;
     return sound + 2 * (as_example && !isnan(measure->values[cell * results->layout.repeats]));
@@ -57,14 +55,14 @@ size_t ohp_best_cell(const ohp_results *results, const ohp_measure *measure) {
     return best_among(results, measure, 0, results->layout.cells, false);
 }
 
-static void find_best(const ohp_analyst *work, ohp_findings *findings) {
+static void find_best(const ohp_analysis_context *work, ohp_findings *findings) {
     findings->best = ohp_best_cell(work->results, work->measure);
     for (size_t cell = 0; findings->best != OHP_NO_CELL && cell < work->layout->cells; cell++)
         findings->passed_over += has_better_mean(work->measure, cell, findings->best);
 }
 
 /* The best cell by the analysed metric, or failing that by a headline: cases may run different tasks. */
-static size_t example_among(const ohp_analyst *work, size_t first, size_t count) {
+static size_t example_among(const ohp_analysis_context *work, size_t first, size_t count) {
     const ohp_results *results = work->results;
     size_t best = best_among(results, work->measure, first, count, true);
     for (size_t m = 0; best == OHP_NO_CELL && m < results->measure_count; m++)
@@ -72,7 +70,7 @@ static size_t example_among(const ohp_analyst *work, size_t first, size_t count)
     return best == OHP_NO_CELL ? first : best;
 }
 
-static void feature_cells(const ohp_analyst *work) {
+static void feature_cells(const ohp_analysis_context *work) {
     const ohp_layout *layout = work->layout;
     size_t groups = layout->cells <= OHP_MOST_FEATURED ? layout->cells
                     : ohp_grid_has_cases(layout)       ? layout->axes[0].levels
@@ -85,7 +83,7 @@ static void feature_cells(const ohp_analyst *work) {
 
 /* ---- Tests ---- */
 
-static void find_anovas(const ohp_analyst *work, ohp_findings *findings) {
+static void find_anovas(const ohp_analysis_context *work, ohp_findings *findings) {
     const ohp_layout *layout = work->layout;
     ohp_axes by = work->results->analysis.anova_by;
     size_t count = ohp_grid_size(layout, ~by);
@@ -107,10 +105,14 @@ ohp_status ohp_results_analyse(ohp_results *results, ohp_error *error) {
     ohp_measure *chosen = NULL;
     OHP_TRY(choose_measure(results, &chosen, error));
     OHP_TRY(ohp_estimate_cells(results, chosen, error));
-    *findings = (ohp_findings){chosen, .best = OHP_NO_CELL};
+    *findings = (ohp_findings){.measure = chosen, .best = OHP_NO_CELL};
     if (!chosen) return OHP_OK;
 
-    ohp_analyst work = {results, &results->layout, chosen, {config->confidence}, &results->arena};
+    ohp_analysis_context work = {.results = results,
+                                 .layout = &results->layout,
+                                 .measure = chosen,
+                                 .confidence = {.level = config->confidence},
+                                 .arena = &results->arena};
     find_best(&work, findings);
     feature_cells(&work);
     if (results->analysis.ratio.factor) findings->ratios = ohp_find_ratios(&work);

@@ -20,7 +20,8 @@ static size_t trial_count(const ohp_results *results) {
 
 static void read_factor(ohp_database *database, ohp_arena *arena, size_t axis, size_t index, size_t levels,
                         ohp_factor *factor) {
-    *factor = (ohp_factor){"", OHP_NEW(arena, const char *, levels), OHP_NEW(arena, double, levels)};
+    *factor = (ohp_factor){
+        .name = "", .texts = OHP_NEW(arena, const char *, levels), .numbers = OHP_NEW(arena, double, levels)};
     if (!factor->numbers) return;
     sqlite3_stmt *row = ohp_sql(database,
                                 "SELECT name, text, number FROM levels WHERE axis = ? AND factor = ?"
@@ -46,7 +47,7 @@ static ohp_status read_layout(ohp_database *database, ohp_arena *arena, ohp_layo
         sqlite3_stmt *size =
             ohp_sql(database, "SELECT count(DISTINCT level), count(DISTINCT factor) FROM levels WHERE axis = ?",
                     "i", a);
-        *axis = (ohp_axis){ohp_column_size(size, 0), ohp_column_size(size, 1)};
+        *axis = (ohp_axis){.levels = ohp_column_size(size, 0), .factor_count = ohp_column_size(size, 1)};
         axis->factors = OHP_NEW(arena, ohp_factor, axis->factor_count);
         for (size_t f = 0; axis->factors && f < axis->factor_count; f++)
             read_factor(database, arena, a, f, axis->levels, &axis->factors[f]);
@@ -176,9 +177,12 @@ typedef struct {
 } running_curve;
 
 static running_curve *start_curve(ohp_arena *arena, ohp_curve_type type, sqlite3_stmt *row, size_t doubles) {
-    running_curve fresh = {{type, ohp_column_copy(arena, row, 0), ohp_column_copy(arena, row, 1),
-                            ohp_column_copy(arena, row, 2), ohp_column_real(row, 3)},
-                           OHP_NEW(arena, double, doubles)};
+    running_curve fresh = {.curve = {.type = type,
+                                     .name = ohp_column_copy(arena, row, 0),
+                                     .x_label = ohp_column_copy(arena, row, 1),
+                                     .y_label = ohp_column_copy(arena, row, 2),
+                                     .first_x = ohp_column_real(row, 3)},
+                           .mean = OHP_NEW(arena, double, doubles)};
     fresh.curve.points = doubles / ohp_curve_series(&fresh.curve);
     fresh.curve.values = fresh.mean;
     return ohp_copy(arena, &fresh, 1, sizeof fresh);

@@ -59,7 +59,7 @@ double ohp_t_quantile(ohp_confidence *confidence, double df) {
         step = (ohp_t_tail(t, df) - (1 - confidence->level)) / (2 * density);
         t += step;
     }
-    *confidence = (ohp_confidence){confidence->level, df, t};
+    *confidence = (ohp_confidence){.level = confidence->level, .df = df, .quantile = t};
     return t;
 }
 
@@ -84,7 +84,7 @@ static moments measure(const double *x, const double *minus, size_t count) {
         }
         if (pass < 2) mean += sum / n;
     }
-    return (moments){n, (double)mean, isfinite(mean) ? (double)squares : NAN};
+    return (moments){.n = n, .mean = (double)mean, .squares = isfinite(mean) ? (double)squares : NAN};
 }
 
 static double variance(moments sample) { return sample.n > 1 ? sample.squares / (sample.n - 1.0) : NAN; }
@@ -93,7 +93,11 @@ ohp_estimate ohp_estimate_mean(const double *values, size_t count, ohp_confidenc
     moments sample = measure(values, NULL, count);
     double sd = sqrt(variance(sample));
     double margin = ohp_t_quantile(confidence, sample.n - 1.0) * sd / sqrt(sample.n);
-    return (ohp_estimate){sample.n, sample.mean, sd, sample.mean - margin, sample.mean + margin};
+    return (ohp_estimate){.n = sample.n,
+                          .mean = sample.mean,
+                          .sd = sd,
+                          .low = sample.mean - margin,
+                          .high = sample.mean + margin};
 }
 
 /* ---- Tests ---- */
@@ -114,16 +118,16 @@ ohp_comparison ohp_t_test(ohp_test test, const double *first, const double *seco
     }
     if (!(df > 0 && a.n && b.n)) df = NAN;
     double t = difference / sqrt(squared_error), margin = ohp_t_quantile(confidence, df) * sqrt(squared_error);
-    return (ohp_comparison){a.n,
-                            b.n,
-                            difference,
-                            difference - margin,
-                            difference + margin,
-                            t,
-                            df,
-                            ohp_t_tail(t, df),
-                            NAN,
-                            difference / sqrt(pooled)};
+    return (ohp_comparison){.n_first = a.n,
+                            .n_second = b.n,
+                            .difference = difference,
+                            .low = difference - margin,
+                            .high = difference + margin,
+                            .t = t,
+                            .df = df,
+                            .p = ohp_t_tail(t, df),
+                            .p_holm = NAN,
+                            .effect = difference / sqrt(pooled)};
 }
 
 static int by_p(const void *a, const void *b) {

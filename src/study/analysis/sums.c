@@ -2,23 +2,22 @@
  * from whole repeats. By the delta method, repeat r of R stands for the pseudo-value
  *     S + R (sum over cells c of dS/dmean(c) (x(c, r) - mean(c)) / n(c)),
  * and these are an ordinary sample with mean S. For a plain sum they are the totals of each repeat. */
-#include "study/analysis/sums.h"
 
 #include <math.h>
 
-#include "study/analysis/compare.h"
+#include "study/analysis/findings.h"
 
 typedef struct {
     double value;
     double *terms; /* per repeat: the sum over cells above, or NaN if no cell has that repeat */
 } statistic;
 
-static statistic start_statistic(const ohp_analyst *work, double *terms) {
+static statistic start_statistic(const ohp_analysis_context *work, double *terms) {
     for (size_t r = 0; r < work->layout->repeats; r++) terms[r] = NAN;
-    return (statistic){0, terms};
+    return (statistic){.value = 0, .terms = terms};
 }
 
-static void depend_on(const ohp_analyst *work, statistic *s, size_t cell, double slope) {
+static void depend_on(const ohp_analysis_context *work, statistic *s, size_t cell, double slope) {
     const ohp_estimate *estimate = &work->measure->estimates[cell];
     const double *x = work->measure->values + cell * work->layout->repeats;
     for (size_t r = 0; r < work->layout->repeats; r++)
@@ -28,16 +27,16 @@ static void depend_on(const ohp_analyst *work, statistic *s, size_t cell, double
 }
 
 /* Leaves the pseudo-values in place of the terms. */
-static ohp_interval finish_statistic(ohp_analyst *work, statistic s) {
+static ohp_interval finish_statistic(ohp_analysis_context *work, statistic s) {
     size_t repeats = work->layout->repeats, present = 0;
     for (size_t r = 0; r < repeats; r++) present += !isnan(s.terms[r]);
     for (size_t r = 0; r < repeats; r++) s.terms[r] = s.value + present * s.terms[r];
     ohp_estimate estimate = ohp_estimate_mean(s.terms, repeats, &work->confidence);
-    return (ohp_interval){s.value, estimate.low, estimate.high};
+    return (ohp_interval){.value = s.value, .low = estimate.low, .high = estimate.high};
 }
 
 /* Adds ln(ratio), and returns the ratio: reference / cell where lower is better, else cell / reference. */
-static double add_log_ratio(const ohp_analyst *work, statistic *s, size_t cell) {
+static double add_log_ratio(const ohp_analysis_context *work, statistic *s, size_t cell) {
     const ohp_contrast *contrast = &work->results->analysis.ratio;
     size_t reference = ohp_grid_move(work->layout, cell, contrast->axis, contrast->reference);
     bool lower = work->measure->metric.better == OHP_LOWER;
@@ -51,19 +50,19 @@ static double add_log_ratio(const ohp_analyst *work, statistic *s, size_t cell) 
     return ratio;
 }
 
-ohp_interval *ohp_find_ratios(ohp_analyst *work) {
+ohp_interval *ohp_find_ratios(ohp_analysis_context *work) {
     ohp_interval *ratios = OHP_NEW(work->arena, ohp_interval, work->layout->cells);
     double *terms = OHP_NEW(work->arena, double, work->layout->repeats);
     for (size_t cell = 0; terms && cell < work->layout->cells; cell++) {
         statistic s = start_statistic(work, terms);
         double ratio = add_log_ratio(work, &s, cell);
         ohp_interval logarithm = finish_statistic(work, s);
-        ratios[cell] = (ohp_interval){ratio, exp(logarithm.low), exp(logarithm.high)};
+        ratios[cell] = (ohp_interval){.value = ratio, .low = exp(logarithm.low), .high = exp(logarithm.high)};
     }
     return ratios;
 }
 
-static ohp_interval *sum_up(ohp_analyst *work, const ohp_layout *grid, bool of_log_ratios,
+static ohp_interval *sum_up(ohp_analysis_context *work, const ohp_layout *grid, bool of_log_ratios,
                             ohp_comparisons *tests) {
     const ohp_layout *layout = work->layout;
     const ohp_analysis *analysis = &work->results->analysis;
@@ -93,7 +92,7 @@ static ohp_interval *sum_up(ohp_analyst *work, const ohp_layout *grid, bool of_l
     return sums;
 }
 
-void ohp_find_sums(ohp_analyst *work, ohp_sums *sums) {
+void ohp_find_sums(ohp_analysis_context *work, ohp_sums *sums) {
     const ohp_layout *layout = work->layout;
     ohp_axes over = work->results->analysis.sum_over;
     sums->layout = ohp_grid_part(work->arena, layout, ~over, NULL);

@@ -42,7 +42,7 @@ ohp_status ohp_coordinator_assign(ohp_coordinator *c, const ohp_study *study, co
 void ohp_coordinator_shut_down(ohp_coordinator *c) {
     int others = c->cluster ? c->cluster->size - 1 : 0;
     for (int rank = 1; rank <= others; rank++)
-        ohp_send_subject(c->cluster, 0, (ohp_address){rank}, OHP_SHUTDOWN);
+        ohp_send_subject(c->cluster, 0, (ohp_address){.rank = rank}, OHP_SHUTDOWN);
     for (double since = ohp_now(); others;) {
         ohp_message message;
         while (!ohp_receive(c->cluster, 0, &message)) ohp_back_off(since);

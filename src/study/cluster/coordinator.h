@@ -15,5 +15,10 @@ ohp_status ohp_coordinator_listen(ohp_coordinator *coordinator, void (*record)(v
 /* Sends a job to the thread that has waited longest. There must be one. */
 ohp_status ohp_coordinator_assign(ohp_coordinator *coordinator, const ohp_study *study, const ohp_job *job,
                                   ohp_error *error);
-/* Lets the other ranks go, and waits until they have. Every run must end with this, however it ends. */
+/* Tells the other ranks to stop, and waits until they have. Every run must end with this, even a failed one. */
 void ohp_coordinator_shut_down(ohp_coordinator *coordinator);
+
+/* ---- mpi_worker.c: the other side ---- */
+
+/* Runs the jobs that rank 0 sends, until it says to stop. Failures are sent to rank 0. */
+void ohp_mpi_worker_run(const ohp_spec *spec, const ohp_options *options);

@@ -11,97 +11,98 @@ enum { ALIGNMENT = 8 };
 typedef struct {
     _Alignas(ALIGNMENT) ohp_subject subject;
     ohp_address sender;
-} heading;
+} header;
 
 /* ---- Sending ---- */
 
 void ohp_send_subject(const ohp_cluster *cluster, int channel, ohp_address to, ohp_subject subject) {
-    cluster->send(cluster->context, to.rank, to.channel, &(heading){subject, {cluster->rank, channel}},
-                  sizeof(heading));
+    cluster->send(cluster->context, to.rank, to.channel,
+                  &(header){.subject = subject, .sender = {.rank = cluster->rank, .channel = channel}},
+                  sizeof(header));
 }
 
 /* It allocates nothing, as the failure may be a lack of memory. */
 void ohp_send_failure(const ohp_cluster *cluster, const ohp_error *failure) {
     struct {
-        heading heading;
+        header header;
         ohp_error error;
-    } whole = {{OHP_FAILURE, {cluster->rank}}, *failure};
+    } whole = {.header = {.subject = OHP_FAILURE, .sender = {.rank = cluster->rank}}, .error = *failure};
     cluster->send(cluster->context, 0, 0, &whole, sizeof whole);
 }
 
-typedef ohp_memory_stream draft;
-
-static void put(draft *d, const void *data, size_t size) {
+static void put(ohp_memory_stream *out, const void *data, size_t size) {
     static const char PADDING[ALIGNMENT];
-    if (!d->stream || !size) return;
-    fwrite(data, 1, size, d->stream);
-    fwrite(PADDING, 1, -size % ALIGNMENT, d->stream);
+    if (!out->stream || !size) return;
+    fwrite(data, 1, size, out->stream);
+    fwrite(PADDING, 1, -size % ALIGNMENT, out->stream);
 }
 
-static void put_text(draft *d, const char *text) {
-    if (text) put(d, text, strlen(text) + 1);
+static void put_text(ohp_memory_stream *out, const char *text) {
+    if (text) put(out, text, strlen(text) + 1);
 }
 
-static void start_draft(draft *d, const ohp_cluster *cluster, ohp_subject subject) {
-    ohp_memory_stream_open(d);
-    put(d, &(heading){subject, {cluster->rank}}, sizeof(heading));
+static void start_message(ohp_memory_stream *out, const ohp_cluster *cluster, ohp_subject subject) {
+    ohp_memory_stream_open(out);
+    put(out, &(header){.subject = subject, .sender = {.rank = cluster->rank}}, sizeof(header));
 }
 
-static ohp_status post(draft *d, const ohp_cluster *cluster, ohp_address to, ohp_error *error) {
-    bool whole = ohp_memory_stream_close(d);
-    if (whole) cluster->send(cluster->context, to.rank, to.channel, d->bytes, d->size);
-    free(d->bytes);
+static ohp_status send_message(ohp_memory_stream *out, const ohp_cluster *cluster, ohp_address to,
+                               ohp_error *error) {
+    bool whole = ohp_memory_stream_close(out);
+    if (whole) cluster->send(cluster->context, to.rank, to.channel, out->bytes, out->size);
+    free(out->bytes);
     return whole ? OHP_OK : ohp_fail(error, OHP_TOO_LARGE, "out of memory");
 }
 
-static void put_entry(draft *d, const ohp_study *study, const ohp_entry *entry) {
-    put(d, entry, sizeof *entry);
+static void put_entry(ohp_memory_stream *out, const ohp_study *study, const ohp_entry *entry) {
+    put(out, entry, sizeof *entry);
     size_t count = study->spaces[entry->cell].count;
-    put(d, &count, sizeof count);
-    if (entry->point) put(d, entry->point, count * sizeof *entry->point);
-    put_text(d, entry->binding.setting);
+    put(out, &count, sizeof count);
+    if (entry->point) put(out, entry->point, count * sizeof *entry->point);
+    put_text(out, entry->binding.setting);
 }
 
 ohp_status ohp_send_job(const ohp_cluster *cluster, ohp_address to, const ohp_study *study, const ohp_job *job,
                         ohp_error *error) {
-    draft d;
-    start_draft(&d, cluster, OHP_JOB);
-    put(&d, job, sizeof *job);
-    put(&d, job->items, job->count * sizeof *job->items);
-    put_entry(&d, study, job->structure_entry);
-    for (size_t i = 0; i < job->count; i++) put_entry(&d, study, job->items[i].entry);
-    return post(&d, cluster, to, error);
+    ohp_memory_stream out;
+    start_message(&out, cluster, OHP_JOB);
+    put(&out, job, sizeof *job);
+    put(&out, job->items, job->count * sizeof *job->items);
+    put_entry(&out, study, job->structure_entry);
+    for (size_t i = 0; i < job->count; i++) put_entry(&out, study, job->items[i].entry);
+    return send_message(&out, cluster, to, error);
 }
 
-static void put_outcome(draft *d, const ohp_outcome *outcome) {
-    put_text(d, outcome->cause);
+static void put_outcome(ohp_memory_stream *out, const ohp_outcome *outcome) {
+    put_text(out, outcome->cause);
     for (const ohp_score *score = outcome->scores; score; score = score->next) {
-        put(d, score, sizeof *score);
-        put_text(d, score->metric.name);
-        put_text(d, score->metric.label);
-        put_text(d, score->metric.unit);
-        put_text(d, score->metric.control);
-        put_text(d, score->metric.rival);
+        put(out, score, sizeof *score);
+        put_text(out, score->metric.name);
+        put_text(out, score->metric.label);
+        put_text(out, score->metric.unit);
+        put_text(out, score->metric.control);
+        put_text(out, score->metric.rival);
     }
     for (const ohp_curve *curve = outcome->curves; curve; curve = curve->next) {
-        put(d, curve, sizeof *curve);
-        put_text(d, curve->name);
-        put_text(d, curve->x_label);
-        put_text(d, curve->y_label);
-        put(d, curve->values, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
+        put(out, curve, sizeof *curve);
+        put_text(out, curve->name);
+        put_text(out, curve->x_label);
+        put_text(out, curve->y_label);
+        put(out, curve->values, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
     }
 }
 
 ohp_status ohp_send_finished(const ohp_cluster *cluster, const ohp_batch_result *finished, ohp_error *error) {
-    draft d;
-    start_draft(&d, cluster, OHP_FINISHED);
-    put(&d, finished, sizeof *finished);
-    for (size_t m = 0; m < finished->count; m++) put_outcome(&d, &finished->outcomes[m]);
-    return post(&d, cluster, (ohp_address){0}, error);
+    ohp_memory_stream out;
+    start_message(&out, cluster, OHP_FINISHED);
+    put(&out, finished, sizeof *finished);
+    for (size_t m = 0; m < finished->count; m++) put_outcome(&out, &finished->outcomes[m]);
+    return send_message(&out, cluster, (ohp_address){0}, error);
 }
 
 /* ---- Receiving ----
- * A pointer that arrives says only whether something follows. Each is replaced by where that now lies. */
+ * A received pointer is an address in the sender. If it is not NULL, its data follows in the message, and the
+ * pointer is set to that. */
 
 static void *get(ohp_message *message, size_t size) {
     char *data = message->next;
@@ -116,14 +117,16 @@ static void get_text(ohp_message *message, const char **text) {
 bool ohp_receive(const ohp_cluster *cluster, int channel, ohp_message *message) {
     message->bytes = message->next = cluster->receive(cluster->context, channel, &message->size);
     if (!message->bytes) return false;
-    const heading *h = get(message, sizeof *h);
+    const header *h = get(message, sizeof *h);
     message->subject = h->subject;
     message->sender = h->sender;
     return true;
 }
 
 void ohp_back_off(double since) {
-    nanosleep(&(struct timespec){0, (long)(1e9 * ohp_clamp((ohp_now() - since) / 16, 1e-4, 2e-3))}, NULL);
+    nanosleep(&(struct timespec){.tv_sec = 0,
+                                 .tv_nsec = (long)(1e9 * ohp_clamp((ohp_now() - since) / 16, 1e-4, 2e-3))},
+              NULL);
 }
 
 ohp_status ohp_read_failure(ohp_message *message, ohp_error *error) {
@@ -148,7 +151,7 @@ static ohp_status get_entry(ohp_arena *arena, ohp_message *message, const ohp_st
 
 ohp_status ohp_read_job(ohp_arena *arena, ohp_message *message, const ohp_study *study, ohp_job *job,
                         ohp_error *error) {
-    ohp_message kept = {.next = ohp_copy(arena, message->next, message->size - sizeof(heading), 1)};
+    ohp_message kept = {.next = ohp_copy(arena, message->next, message->size - sizeof(header), 1)};
     OHP_TRY(ohp_arena_check(arena, error));
     *job = *(const ohp_job *)get(&kept, sizeof *job);
     job->items = get(&kept, job->count * sizeof *job->items);

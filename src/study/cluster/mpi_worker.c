@@ -1,11 +1,11 @@
-#include "study/cluster/mpi_worker.h"
+#include "study/cluster/coordinator.h"
 
 #include <stdlib.h>
 
 #include "study/cluster/message.h"
 #include "study/run/threads.h"
 
-static const ohp_address COORDINATOR = {0, 0};
+static const ohp_address COORDINATOR = {.rank = 0, .channel = 0};
 
 typedef struct {
     const ohp_cluster *cluster;
@@ -31,7 +31,8 @@ static ohp_status accept_job(worker_rank *w, ohp_thread *thread, ohp_message *me
     return status;
 }
 
-/* A thread that has asked listens until the shutdown, whatever else happens, or rank 0 could wait on it. */
+/* Once a thread has asked for a job it must keep receiving, even after a failure: rank 0 may be blocked in
+ * sending to it. */
 static bool take(ohp_thread *thread) {
     worker_rank *w = thread->threads->context;
     int channel = 1 + (int)thread->number;
@@ -70,10 +71,10 @@ static void await_shutdown(worker_rank *w, const ohp_options *options) {
 void ohp_mpi_worker_run(const ohp_spec *spec, const ohp_options *options) {
     OHP_SCRATCH(arena);
     ohp_error error;
-    worker_rank w = {options->cluster, .threads = OHP_THREADS(take, deliver, &w)};
+    worker_rank w = {.cluster = options->cluster, .threads = OHP_THREADS(take, deliver, &w)};
     if (start(&arena, &w, spec, options, &error)) ohp_threads_stop(&w.threads, &error);
     await_shutdown(&w, options);
-    ohp_threads_stop(&w.threads, &(ohp_error){OHP_CANCELLED});
+    ohp_threads_stop(&w.threads, &(ohp_error){.status = OHP_CANCELLED});
     (void)ohp_threads_finish(&w.threads, &error);
     ohp_send_subject(w.cluster, 0, COORDINATOR, OHP_STOPPED);
 }

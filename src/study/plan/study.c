@@ -11,32 +11,41 @@ enum { MOST_TRIALS = 10000000 };
 typedef ohp_study_config config;
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, title), OHP_TEXT, NULL, "The report's heading.", .flags = OHP_INCIDENTAL},
-    {OHP_KEY(config, seed), OHP_INTEGER, "1", "With the repeat's number, it decides every random draw.", 0,
-     INFINITY},
-    {OHP_KEY(config, repeats), OHP_INTEGER, "1", "Trials per cell, each with a fresh reservoir and signal.", 1,
-     MOST_TRIALS, OHP_INCIDENTAL},
-    {OHP_KEY(config, reservoir), OHP_KIND, "esn", "What is driven.", .family = &ohp_reservoirs},
-    {OHP_KEY(config, task), OHP_KIND, NULL, "What `run` measures.", .family = &ohp_tasks},
-    {OHP_KEY(config, readout), OHP_KIND, "ridge", "How it is trained.", .family = &ohp_readouts},
-    {OHP_KEY(config, source), OHP_KIND, NULL, "A waveform for `simulate`.", .family = &ohp_sources},
-    {"cases", 0, OHP_TREE, NULL,
-     "Names, each with a block of overrides, such as {ring: {reservoir.topology: cycle}}.",
+    {OHP_KEY(config, title), .type = OHP_TEXT, .help = "The report's heading.", .flags = OHP_INCIDENTAL},
+    {OHP_KEY(config, seed), .type = OHP_INTEGER, .fallback = "1",
+     .help = "With the repeat's number, it decides every random draw.", .min = 0, .max = INFINITY},
+    {OHP_KEY(config, repeats), .type = OHP_INTEGER, .fallback = "1",
+     .help = "Trials per cell, each with a fresh reservoir and signal.", .min = 1, .max = MOST_TRIALS,
      .flags = OHP_INCIDENTAL},
-    {"sweep", 0, OHP_TREE, NULL,
-     "Dotted keys, each with a list or a range. Every combination is run. Keys in a block whose name starts "
-     "with `together` move in step.",
-     .flags = OHP_INCIDENTAL, .block = &ohp_range_kind},
-    {OHP_KEY(config, search), OHP_BLOCK, NULL,
-     "Chooses some keys in each cell, on the end of the training stretch (task.validation; by default a fifth "
-     "of it). The cell's trials then test the winner, and best.yaml holds it.",
+    {OHP_KEY(config, reservoir), .type = OHP_KIND, .fallback = "esn", .help = "What is driven.",
+     .family = &ohp_reservoirs},
+    {OHP_KEY(config, task), .type = OHP_KIND, .help = "What `run` measures.", .family = &ohp_tasks},
+    {OHP_KEY(config, readout), .type = OHP_KIND, .fallback = "ridge", .help = "How it is trained.",
+     .family = &ohp_readouts},
+    {OHP_KEY(config, source), .type = OHP_KIND, .help = "A waveform for `simulate`.", .family = &ohp_sources},
+    {.name = "cases",
+     .type = OHP_TREE,
+     .help = "Names, each with a block of overrides, such as {ring: {reservoir.topology: cycle}}.",
+     .flags = OHP_INCIDENTAL},
+    {.name = "sweep",
+     .type = OHP_TREE,
+     .help = "Dotted keys, each with a list or a range. Every combination is run. Keys in a block whose name "
+             "starts "
+             "with `together` move in step.",
+     .flags = OHP_INCIDENTAL,
+     .block = &ohp_range_kind},
+    {OHP_KEY(config, search), .type = OHP_BLOCK,
+     .help = "Chooses some keys in each cell, on the end of the training stretch (task.validation; by default "
+             "a fifth "
+             "of it). The cell's trials then test the winner, and best.yaml holds it.",
      .flags = OHP_INCIDENTAL, .block = &ohp_search_kind},
-    {OHP_KEY(config, analysis), OHP_BLOCK, NULL, "Ratios, sums and tests to draw from the trials.",
+    {OHP_KEY(config, analysis), .type = OHP_BLOCK, .help = "Ratios, sums and tests to draw from the trials.",
      .flags = OHP_INCIDENTAL, .block = &ohp_analysis_kind},
     {0},
 };
 
-const ohp_kind ohp_study_kind = {"spec", "The top-level keys of a YAML file.", PARAMS, sizeof(config)};
+const ohp_kind ohp_study_kind = {
+    .name = "spec", .help = "The top-level keys of a YAML file.", .params = PARAMS, .size = sizeof(config)};
 
 static const ohp_node *without(ohp_arena *arena, const ohp_node *tree, const char *const *keys) {
     for (; *keys; keys++) tree = ohp_node_without(arena, tree, *keys);
@@ -74,7 +83,8 @@ static ohp_status bind_cell(ohp_arena *arena, ohp_binder *binder, const ohp_node
 
 /* ---- Searches ---- */
 
-/* A search would hide a value that the sweep or the command line gives. */
+/* Refuses a key that is searched and also given by the sweep or the command line, whose value would be ignored.
+ */
 static ohp_status check_exposed(const ohp_space *space, const ohp_layout *layout, const ohp_node *overrides,
                                 ohp_error *error) {
     for (const ohp_dimension *d = space->dimensions; d < space->dimensions + space->count; d++) {
@@ -110,7 +120,8 @@ static ohp_status plan_search(ohp_arena *arena, ohp_study *study, size_t cell, o
     return OHP_OK;
 }
 
-/* Probing binds specs that no trial runs, so this comes after the checks for unused keys. */
+/* A search's ranges are checked by binding their ends, which marks keys as used. So this must follow the checks
+ * for unused keys. */
 static ohp_status plan_searches(ohp_arena *arena, ohp_binder *binder, const ohp_spec *spec, ohp_study *study,
                                 ohp_error *error) {
     const ohp_layout *layout = &study->manifest.layout;
@@ -136,7 +147,7 @@ static ohp_status plan_searches(ohp_arena *arena, ohp_binder *binder, const ohp_
 
 /* ---- The whole ---- */
 
-/* These keys are the same in every cell. */
+/* Checks `repeats` and `analysis`, which are the same in every cell. */
 static ohp_status check_size(const config *c, ohp_layout *layout, ohp_error *error) {
     layout->repeats = (size_t)c->repeats;
     if (layout->cells * layout->repeats > MOST_TRIALS)

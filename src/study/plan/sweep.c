@@ -16,15 +16,16 @@ typedef struct {
     ohp_arena *arena;
     swept_key keys[OHP_MOST_KEYS];
     size_t count, axes, cells;
-} reader;
+} sweep_reader;
 
-static ohp_status add_key(reader *r, const char *name, const ohp_node *node, size_t axis, ohp_error *error) {
+static ohp_status add_key(sweep_reader *r, const char *name, const ohp_node *node, size_t axis,
+                          ohp_error *error) {
     if (r->count == OHP_MOST_KEYS) return ohp_refuse(node, "a sweep has at most %d keys", OHP_MOST_KEYS);
     if (strlen(name) > 256) return ohp_refuse(node, "%s", "this key is too long");
     for (size_t k = 0; k < r->count; k++)
         if (strcmp(r->keys[k].name, name) == 0) return ohp_refuse(node, "%s is swept twice", name);
     swept_key *key = &r->keys[r->count++];
-    *key = (swept_key){name, .axis = axis};
+    *key = (swept_key){.name = name, .axis = axis};
     OHP_TRY(ohp_values_list(r->arena, ohp_path_join(r->arena, "sweep", name), node, &key->values, error));
     OHP_TRY(ohp_check_shares(&ohp_study_kind, name, node, &key->values, error));
     if (r->count > 1 && key[-1].axis == axis && key[-1].values.count != key->values.count)
@@ -37,7 +38,8 @@ static ohp_status add_key(reader *r, const char *name, const ohp_node *node, siz
 }
 
 /* `axis` is the one that all keys below share, or SIZE_MAX to give each its own. */
-static ohp_status find_keys(reader *r, const char *path, const ohp_node *node, size_t axis, ohp_error *error) {
+static ohp_status find_keys(sweep_reader *r, const char *path, const ohp_node *node, size_t axis,
+                            ohp_error *error) {
     if (ohp_node_is_null(node)) return OHP_OK;
     if (*path && ohp_gives_values(node)) return add_key(r, path, node, ohp_min(axis, r->axes), error);
     if (node->shape != OHP_MAPPING)
@@ -55,7 +57,8 @@ static ohp_status find_keys(reader *r, const char *path, const ohp_node *node, s
 static ohp_status describe_key(ohp_arena *arena, const swept_key *key, ohp_factor *factor, ohp_error *error) {
     size_t levels = key->values.count;
     double *numbers = OHP_NEW(arena, double, levels);
-    *factor = (ohp_factor){key->name, OHP_NEW(arena, const char *, levels), numbers};
+    *factor =
+        (ohp_factor){.name = key->name, .texts = OHP_NEW(arena, const char *, levels), .numbers = numbers};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < levels; i++) {
         const ohp_node *value = key->values.children[i];
@@ -69,7 +72,7 @@ static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Two levels that are alike would be counted as independent cells. */
+/* Refuses a value that is listed twice: the statistics would take equal cells for independent ones. */
 static ohp_status check_distinct(const ohp_axis *axis, const ohp_node *where, ohp_error *error) {
     OHP_SCRATCH(scratch);
     const char **labels = OHP_NEW(&scratch, const char *, axis->levels);
@@ -89,7 +92,7 @@ static ohp_status make_axis(ohp_arena *arena, const swept_key *keys, size_t coun
                             ohp_error *error) {
     size_t levels = keys->values.count;
     ohp_axis *axis = &sweep->layout.axes[keys->axis];
-    *axis = (ohp_axis){levels, count, OHP_NEW(arena, ohp_factor, count)};
+    *axis = (ohp_axis){.levels = levels, .factor_count = count, .factors = OHP_NEW(arena, ohp_factor, count)};
     const ohp_node **overrides = sweep->overrides[keys->axis] = OHP_NEW(arena, const ohp_node *, levels);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t k = 0; k < count; k++) {
@@ -102,8 +105,9 @@ static ohp_status make_axis(ohp_arena *arena, const swept_key *keys, size_t coun
 }
 
 static ohp_status read_cases(ohp_arena *arena, const ohp_node *cases, ohp_sweep *sweep, ohp_error *error) {
-    ohp_factor factor = {"case", OHP_NEW(arena, const char *, cases->count)};
-    sweep->layout.axes[0] = (ohp_axis){cases->count, 1, ohp_copy(arena, &factor, 1, sizeof factor)};
+    ohp_factor factor = {.name = "case", .texts = OHP_NEW(arena, const char *, cases->count)};
+    sweep->layout.axes[0] = (ohp_axis){
+        .levels = cases->count, .factor_count = 1, .factors = ohp_copy(arena, &factor, 1, sizeof factor)};
     sweep->overrides[0] = OHP_NEW(arena, const ohp_node *, cases->count);
     OHP_TRY(ohp_arena_check(arena, error));
     if (cases->shape != OHP_MAPPING)
@@ -121,13 +125,17 @@ static ohp_status read_cases(ohp_arena *arena, const ohp_node *cases, ohp_sweep 
 
 ohp_status ohp_sweep_read(ohp_arena *arena, const ohp_node *tree, ohp_sweep *sweep, ohp_error *error) {
     const ohp_node *cases = ohp_node_get(tree, "cases");
-    *sweep = (ohp_sweep){{0, 1, 1, OHP_NEW(arena, ohp_axis, OHP_MOST_KEYS + 1)},
-                         OHP_NEW(arena, const ohp_node **, OHP_MOST_KEYS + 1),
-                         cases && (cases->count || cases->text),
-                         ohp_copy(arena, &(ohp_node){OHP_MAPPING, .origin = tree->origin}, 1, sizeof *tree)};
+    *sweep = (ohp_sweep){
+        .layout = {.axis_count = 0,
+                   .cells = 1,
+                   .repeats = 1,
+                   .axes = OHP_NEW(arena, ohp_axis, OHP_MOST_KEYS + 1)},
+        .overrides = OHP_NEW(arena, const ohp_node **, OHP_MOST_KEYS + 1),
+        .has_cases = cases && (cases->count || cases->text),
+        .nothing = ohp_copy(arena, &(ohp_node){.shape = OHP_MAPPING, .origin = tree->origin}, 1, sizeof *tree)};
     OHP_TRY(ohp_arena_check(arena, error));
     if (cases && sweep->has_cases) OHP_TRY(read_cases(arena, cases, sweep, error));
-    reader r = {arena, .axes = sweep->has_cases, sweep->layout.cells};
+    sweep_reader r = {.arena = arena, .axes = sweep->has_cases, .cells = sweep->layout.cells};
     OHP_TRY(find_keys(&r, "", ohp_node_get(tree, "sweep"), SIZE_MAX, error));
     sweep->layout.axis_count = r.axes;
     sweep->layout.cells = r.cells;

@@ -5,6 +5,7 @@
 
 #include "io/text.h"
 
+/* A setting without the values that are numbers. */
 static const char *shape_of(ohp_arena *arena, const char *setting) {
     char *shape = OHP_NEW(arena, char, strlen(setting) + 1), *end = shape;
     while (shape && *setting) {

@@ -1,5 +1,6 @@
 /* Notices early that no trial will measure a metric, so that a misspelt name does not cost a whole study.
- * Entries that differ only in their numbers measure the same things, so one success speaks for all of them. */
+ * Entries that differ only in their numbers measure the same things, so one successful trial tells for them
+ * all. */
 #pragma once
 
 #include "study/plan/study.h"
@@ -7,7 +8,7 @@
 typedef struct {
     const char *metric;       /* NULL once a trial has measured it */
     const ohp_binding *study; /* to blame */
-    size_t *shapes;           /* per entry: a number that it jobs with those like it */
+    size_t *shapes;           /* per entry: equal for entries whose settings differ only in numbers */
     bool *succeeded;          /* per shape */
     size_t untried;           /* shapes without a success yet */
 } ohp_metric_check;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of entries with one setting, that with the most repeats comes first and stands for all. */
+/* Entries with equal settings run once. The one with the most repeats sorts first, and is kept. */
 static int by_structure_then_setting(const void *first, const void *second) {
     const ohp_entry *a = ((const ohp_job_item *)first)->entry, *b = ((const ohp_job_item *)second)->entry;
     int order = strcmp(a->binding.structure, b->binding.structure);
@@ -33,7 +33,8 @@ ohp_status ohp_queue_fill(ohp_arena *arena, ohp_queue *queue, ohp_error *error) 
     ohp_job_item *items = queue->items = OHP_NEW(arena, ohp_job_item, queue->count);
     queue->starts = OHP_NEW(arena, size_t, queue->count + 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t i = 0; i < queue->count; i++) items[i] = (ohp_job_item){&queue->entries[i], i};
+    for (size_t i = 0; i < queue->count; i++)
+        items[i] = (ohp_job_item){.entry = &queue->entries[i], .index = i};
     qsort(items, queue->count, sizeof *items, by_structure_then_setting);
     size_t kept = 0;
     for (size_t i = 0; i < queue->count; i++) {

@@ -1,4 +1,4 @@
-#include "study/run/run_study.h"
+#include "study/run/runner.h"
 
 #include "study/search/search.h"
 

@@ -10,8 +10,8 @@ typedef struct {
     ohp_metric_check metric_check;
     ohp_threads threads;
     size_t workers;   /* on all ranks */
-    ohp_job assigned; /* the last to go to another rank */
-    double heard;     /* when one last spoke */
+    ohp_job assigned; /* a buffer for the jobs of other ranks */
+    double heard;     /* when another rank last sent a message */
     ohp_queue queue;  /* this and the next are guarded by threads.mutex */
     ohp_batch_result *finished;
 } run_state;
@@ -33,7 +33,7 @@ static bool take_job(run_state *r, ohp_job *job) {
 
 static bool take(ohp_thread *thread) { return take_job(thread->threads->context, &thread->job); }
 
-/* A store that has failed stays so, and takes nothing more. */
+/* Stores a batch and frees it. After a failed write, the store ignores later ones. */
 static void record(void *context, ohp_batch_result *finished) {
     run_state *r = context;
     ohp_error error;
@@ -116,7 +116,12 @@ static ohp_status fill_queue(ohp_arena *arena, run_state *r, const ohp_entry *en
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_runner_select(runner, entries, count, error));
     OHP_TRY(ohp_store_done(runner->store, done, error));
-    r->queue = (ohp_queue){entries, count, repeats, done, r->threads.kernels->lanes->width, runner->groups};
+    r->queue = (ohp_queue){.entries = entries,
+                           .count = count,
+                           .repeats = repeats,
+                           .done = done,
+                           .lanes = r->threads.kernels->lanes->width,
+                           .first_group = runner->groups};
     OHP_TRY(ohp_queue_fill(arena, &r->queue, error));
     runner->groups += r->queue.groups;
     for (size_t i = 0; i < count; i++) runner->watch.done += entries[i].repeats;
@@ -126,7 +131,7 @@ static ohp_status fill_queue(ohp_arena *arena, run_state *r, const ohp_entry *en
 
 ohp_status ohp_runner_run(ohp_runner *runner, const ohp_entry *entries, size_t count, ohp_error *error) {
     OHP_SCRATCH(arena);
-    run_state r = {runner, .threads = OHP_THREADS(take, deliver, &r)};
+    run_state r = {.runner = runner, .threads = OHP_THREADS(take, deliver, &r)};
     OHP_TRY(ohp_kernels_choose(&r.threads.kernels, error));
     OHP_TRY(fill_queue(&arena, &r, entries, count, error));
     OHP_TRY(ohp_metric_check_start(&arena, runner->store, entries, count, &r.metric_check, error));
@@ -136,7 +141,7 @@ ohp_status ohp_runner_run(ohp_runner *runner, const ohp_entry *entries, size_t c
     r.workers = ohp_max(1, started * ranks);
     r.assigned.items = OHP_NEW(&arena, ohp_job_item, r.queue.largest);
     r.heard = ohp_now();
-    /* With more cores than batches, the rest help with each reservoir. */
+    /* If there are fewer batches than cores, the spare cores share the steps of each reservoir. */
     OHP_TRY(
         ohp_threads_start(&arena, &r.threads, started, cores / ohp_max(1, started), r.queue.largest, error));
     supervise(&r);

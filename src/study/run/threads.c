@@ -37,13 +37,14 @@ ohp_status ohp_threads_start(ohp_arena *arena, ohp_threads *threads, size_t coun
     pthread_mutex_lock(&threads->mutex);
     for (; threads->count < count; threads->running = ++threads->count) {
         ohp_thread *thread = &threads->each[threads->count];
-        *thread = (ohp_thread){
-            threads,
-            threads->count,
-            {.items = room + threads->count * items},
-            {0},
-            {{.kernels = threads->kernels, .watch = &thread->watch}, threads->deliver, threads->context},
-            {&threads->cancelled}};
+        *thread = (ohp_thread){.threads = threads,
+                               .number = threads->count,
+                               .job = {.items = room + threads->count * items},
+                               .arena = {0},
+                               .worker = {.site = {.kernels = threads->kernels, .watch = &thread->watch},
+                                          .deliver = threads->deliver,
+                                          .context = threads->context},
+                               .watch = {.cancelled = &threads->cancelled}};
         if (pthread_create(&thread->id, NULL, work, thread)) break;
     }
     pthread_mutex_unlock(&threads->mutex);
@@ -52,7 +53,7 @@ ohp_status ohp_threads_start(ohp_arena *arena, ohp_threads *threads, size_t coun
 
 bool ohp_threads_wait(ohp_threads *threads, double seconds) {
     double end = ohp_now() + seconds;
-    struct timespec until = {(time_t)end, (long)(1e9 * (end - (double)(time_t)end))};
+    struct timespec until = {.tv_sec = (time_t)end, .tv_nsec = (long)(1e9 * (end - (double)(time_t)end))};
     pthread_mutex_lock(&threads->mutex);
     if (threads->running && seconds > 0)
         pthread_cond_clockwait(&threads->all_stopped, &threads->mutex, CLOCK_MONOTONIC, &until);

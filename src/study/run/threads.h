@@ -29,14 +29,17 @@ struct ohp_threads {
     size_t count, pool_size;
     locale_t locale; /* the starter's, so that numbers in messages keep their points */
     atomic_bool cancelled;
-    pthread_mutex_t mutex; /* guards all below, and whatever `take` and `deliver` job */
+    pthread_mutex_t mutex; /* guards all below, and whatever `take` and `deliver` share */
     pthread_cond_t all_stopped;
     size_t running;
     ohp_error failure; /* the first that stopped the threads */
 };
 
-#define OHP_THREADS(take, deliver, context)                                                                    \
-    { take, deliver, context, .mutex = PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER }
+#define OHP_THREADS(take_, deliver_, context_)                                                                 \
+    {                                                                                                          \
+        .take = (take_), .deliver = (deliver_), .context = (context_), .mutex = PTHREAD_MUTEX_INITIALIZER,     \
+        .all_stopped = PTHREAD_COND_INITIALIZER                                                                \
+    }
 
 /* Needs `kernels`. Each of `count` threads has room for `items`, and `pool_size` threads for its
  * reservoir. On success, the threads must be finished. */

@@ -3,7 +3,8 @@
 enum {
     /* A batch costs about as much as this many lone members, however many lanes are used. */
     FEWEST_TO_BATCH = 3,
-    /* Large readouts dwarf their reservoirs, so batching them gains nothing for the memory. */
+    /* A large readout costs far more than its reservoir, so a batch of them would take memory and save no time.
+     */
     BATCH_BYTES = 256 << 20
 };
 
@@ -17,7 +18,7 @@ static double bytes_per_pair(const ohp_study_config *c) {
 static ohp_status build(ohp_worker *worker, const ohp_entry *entry, ohp_error *error) {
     const ohp_study_config *c = config_of(entry);
     ohp_site site = worker->site;
-    site.seed = (ohp_seed){(uint64_t)c->seed, worker->repeat};
+    site.seed = (ohp_seed){.seed = (uint64_t)c->seed, .repeat = worker->repeat};
     if (entry->problem)
         worker->problem = *entry->problem;
     else
@@ -49,12 +50,12 @@ static ohp_status attempt(const ohp_worker *worker, const ohp_job_item *items, o
         return error->status;
     }
     const ohp_choice *task = &config_of(items->entry)->task;
-    ohp_trials trials = {&worker->structure,
-                         &worker->problem,
-                         task,
-                         finished->count,
+    ohp_trials trials = {.structure = &worker->structure,
+                         .problem = &worker->problem,
+                         .task = task,
+                         .count = finished->count,
                          .outcomes = finished->outcomes,
-                         finished->repeat == 0 && !items->entry->validating};
+                         .keep_examples = finished->repeat == 0 && !items->entry->validating};
     for (size_t m = 0; m < finished->count; m++) {
         trials.reservoirs[m] = config_of(items[m].entry)->reservoir;
         trials.readouts[m] = config_of(items[m].entry)->readout;
@@ -69,11 +70,12 @@ static ohp_status run_batch(ohp_worker *worker, const ohp_job_item *items, size_
     ohp_arena arena = {0};
     ohp_batch_result *finished = OHP_NEW(&arena, ohp_batch_result, 1);
     OHP_TRY(ohp_arena_check(&arena, error));
-    *finished = (ohp_batch_result){arena, worker->repeat, count};
+    *finished = (ohp_batch_result){.arena = arena, .repeat = worker->repeat, .count = count};
     for (size_t m = 0; m < count; m++) finished->indices[m] = items[m].index;
     ohp_status status = attempt(worker, items, finished, error);
     if (status != OHP_OK)
-        finished->outcomes[0] = (ohp_outcome){status, ohp_format(&finished->arena, "%s", error->message)};
+        finished->outcomes[0] =
+            (ohp_outcome){.status = status, .cause = ohp_format(&finished->arena, "%s", error->message)};
     if ((status == OHP_OK || (count == 1 && status != OHP_CANCELLED)) && finished->arena.refused == 0) {
         worker->deliver(worker->context, finished);
         return OHP_OK;
@@ -81,7 +83,7 @@ static ohp_status run_batch(ohp_worker *worker, const ohp_job_item *items, size_
     if (status != OHP_CANCELLED) status = ohp_arena_check(&finished->arena, error);
     ohp_arena_free(&finished->arena);
     OHP_TRY(status);
-    /* One member may have failed the batch. Run alone, each fails only for itself. */
+    /* One bad trial fails its whole batch, so each is run again alone. */
     for (size_t m = 0; m < count; m++) OHP_TRY(run_batch(worker, items + m, 1, error));
     return OHP_OK;
 }

@@ -19,7 +19,8 @@ static void read_choices(ohp_arena *arena, ohp_database *database, ohp_candidate
     OHP_EACH_ROW(row, database,
                  "SELECT key, text FROM choices WHERE cell = ? AND candidate = ? ORDER BY position DESC", "ii",
                  c->cell, c->number) {
-        ohp_choice_made choice = {ohp_column_copy(arena, row, 0), ohp_column_copy(arena, row, 1), c->choices};
+        ohp_choice_made choice = {
+            .key = ohp_column_copy(arena, row, 0), .text = ohp_column_copy(arena, row, 1), .next = c->choices};
         c->choices = ohp_copy(arena, &choice, 1, sizeof choice);
     }
 }
@@ -28,15 +29,20 @@ ohp_status ohp_history_read(ohp_arena *arena, ohp_database *database, size_t cel
                             ohp_error *error) {
     sqlite3_stmt *best = ohp_sql(database, "SELECT spec FROM best", "");
     size_t count = ohp_column_size(ohp_sql(database, "SELECT count(*) FROM candidates", ""), 0);
-    *history =
-        (ohp_history){0, OHP_NEW(arena, ohp_candidate, count), best ? ohp_column_copy(arena, best, 0) : NULL};
+    *history = (ohp_history){.count = 0,
+                             .candidates = OHP_NEW(arena, ohp_candidate, count),
+                             .best = best ? ohp_column_copy(arena, best, 0) : NULL};
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_EACH_ROW(row, database, "SELECT * FROM candidates ORDER BY cell, candidate", "") {
         ohp_candidate *c = &history->candidates[history->count++];
-        *c = (ohp_candidate){ohp_column_size(row, 0),        ohp_column_size(row, 1),
-                             ohp_column_size(row, 2),        ohp_column_size(row, 3),
-                             ohp_column_copy(arena, row, 4), ohp_column_copy(arena, row, 5),
-                             ohp_column_real(row, 6),        ohp_column_size(row, 7)};
+        *c = (ohp_candidate){.cell = ohp_column_size(row, 0),
+                             .number = ohp_column_size(row, 1),
+                             .generation = ohp_column_size(row, 2),
+                             .trials = ohp_column_size(row, 3),
+                             .status = ohp_column_copy(arena, row, 4),
+                             .metric = ohp_column_copy(arena, row, 5),
+                             .score = ohp_column_real(row, 6),
+                             .leader = ohp_column_size(row, 7)};
         size_t expected = history->count > 1 && c[-1].cell == c->cell ? c[-1].number + 1 : 0;
         if (c->cell >= cells || c->number != expected || c->leader > c->number)
             return ohp_fail(error, OHP_BAD_INPUT, "%s is damaged: its search has gaps", database->path);

@@ -1,4 +1,4 @@
-#include "study/store/output_files.h"
+#include "study/store/store.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

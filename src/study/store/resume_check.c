@@ -1,4 +1,4 @@
-#include "study/store/resume_check.h"
+#include "study/store/store.h"
 
 #include "study/plan/grid.h"
 

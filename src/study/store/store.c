@@ -5,8 +5,6 @@
 
 #include "io/output.h"
 #include "study/plan/grid.h"
-#include "study/store/output_files.h"
-#include "study/store/resume_check.h"
 
 enum { MOST_DEFAULT_FOLDERS = 1000 };
 

@@ -36,3 +36,19 @@ ohp_status ohp_store_adopt(ohp_store *store, ohp_error *error);
 ohp_status ohp_store_commit(ohp_store *store, ohp_error *error);
 ohp_database *ohp_store_database(ohp_store *store);
 void ohp_store_close(ohp_store *store);
+
+/* ---- resume_check.c: whether new trials may join the stored ones. Each refusal names the difference ---- */
+
+/* Refuses a store of another version, and a study that gives a stored cell another setting or has no setting in
+ * common with the store. */
+ohp_status ohp_check_resumable(ohp_database *database, const ohp_manifest *manifest, ohp_error *error);
+/* `stored` is a row of the table `defaults`. */
+ohp_status ohp_refuse_other_defaults(ohp_database *database, size_t stored, const char *wanted,
+                                     ohp_error *error);
+
+/* ---- output_files.c: the tables and figures that a report writes beside a store ---- */
+
+/* The name of one that is in the folder, or NULL. */
+const char *ohp_find_output(const char *folder);
+/* Removes what a killed run left of them. */
+void ohp_remove_partial_outputs(const char *folder);
