@@ -7,30 +7,39 @@
 enum { MOST_THREADS = 4096, MOST_STEPS = 1000000000, FIRST_CODE = 256 };
 
 const option_row OPTIONS[OPTION_COUNT] = {
-    [OUTPUT] = {"output", "PATH", "where to write; - is standard output", 'o'},
-    [DATA] = {"data", "FILE", "the inputs, (time, channel); - is standard input"},
-    [SPEC] = {"spec", "FILE", "settings, as YAML"},
-    [FUTURE] = {"future", "FILE", "the coming values of the inputs that the model does not predict"},
-    [INPUT] = {"input", "COLS", "names or numbers from 1, with commas between; * is a wildcard"},
-    [TARGET] = {"target", "COLS", "what to predict; by default the inputs"},
-    [STATES] = {"states", "COLS", "the measured states"},
-    [EXCLUDE] = {"exclude", "COLS", "columns to take out of --states"},
-    [GROUP] = {"group", "COL", "separates several series in one file"},
-    [LABEL] = {"label", "COL", "the class of each series, to train a classifier"},
-    [TIME] = {"time", "COL", "the time or date, or none; by default it is found"},
-    [TIME_FORMAT] = {"time-format", "TEXT", "how dates are written, such as %d/%m/%Y"},
-    [FILL] = {"fill", "HOW", "previous: a missing input repeats the one before it"},
-    [HORIZON] = {"horizon", "H", "output row t predicts the target at row t + H"},
-    [STEPS] = {"steps", "H", "how many rows to forecast"},
-    [NETWORK] = {"network", "FILE", "write the links as an edge list"},
-    [DEVICES] = {"devices", "FILE", "write each device's state at each step"},
-    [FIGURES] = {"figures", "DIR", "draw the run as SVG files"},
-    [THREADS] = {"threads", "N", "default: the cores this process may use"},
-    [ENCODING] = {"encoding", "NAME", "of text tables; default UTF-8"},
-    [JSON] = {"json", NULL, "print results as JSON"},
-    [QUIET] = {"quiet", NULL, "show no progress", 'q'},
-    [HELP] = {"help", NULL, "show this", 'h'},
-    [VERSION] = {"version", NULL, "show the version"},
+    [OUTPUT] = {.name = "output",
+                .value = "PATH",
+                .help = "where to write; - is standard output",
+                .letter = 'o'},
+    [DATA] = {.name = "data", .value = "FILE", .help = "the inputs, (time, channel); - is standard input"},
+    [SPEC] = {.name = "spec", .value = "FILE", .help = "settings, as YAML"},
+    [FUTURE] = {.name = "future",
+                .value = "FILE",
+                .help = "the coming values of the inputs that the model does not predict"},
+    [INPUT] = {.name = "input",
+               .value = "COLS",
+               .help = "names or numbers from 1, with commas between; * is a wildcard"},
+    [TARGET] = {.name = "target", .value = "COLS", .help = "what to predict; by default the inputs"},
+    [STATES] = {.name = "states", .value = "COLS", .help = "the measured states"},
+    [EXCLUDE] = {.name = "exclude", .value = "COLS", .help = "columns to take out of --states"},
+    [GROUP] = {.name = "group", .value = "COL", .help = "separates several series in one file"},
+    [LABEL] = {.name = "label", .value = "COL", .help = "the class of each series, to train a classifier"},
+    [TIME] = {.name = "time", .value = "COL", .help = "the time or date, or none; by default it is found"},
+    [TIME_FORMAT] = {.name = "time-format", .value = "TEXT", .help = "how dates are written, such as %d/%m/%Y"},
+    [FILL] = {.name = "fill",
+              .value = "HOW",
+              .help = "a missing input: previous repeats the one before, estimate forecasts it"},
+    [HORIZON] = {.name = "horizon", .value = "H", .help = "output row t predicts the target at row t + H"},
+    [STEPS] = {.name = "steps", .value = "H", .help = "how many rows to forecast"},
+    [NETWORK] = {.name = "network", .value = "FILE", .help = "write the links as an edge list"},
+    [DEVICES] = {.name = "devices", .value = "FILE", .help = "write each device's state at each step"},
+    [FIGURES] = {.name = "figures", .value = "DIR", .help = "draw the run as SVG files"},
+    [THREADS] = {.name = "threads", .value = "N", .help = "default: the cores this process may use"},
+    [ENCODING] = {.name = "encoding", .value = "NAME", .help = "of text tables; default UTF-8"},
+    [JSON] = {.name = "json", .help = "print results as JSON"},
+    [QUIET] = {.name = "quiet", .help = "show no progress", .letter = 'q'},
+    [HELP] = {.name = "help", .help = "show this", .letter = 'h'},
+    [VERSION] = {.name = "version", .help = "show the version"},
 };
 
 void print_usage(FILE *stream, const command *commands, const command *only) {
@@ -48,6 +57,18 @@ void print_usage(FILE *stream, const command *commands, const command *only) {
         fprintf(stream, "  %-3s --%-12s%-5s %s\n", OPTIONS[i].letter ? letter : "", OPTIONS[i].name,
                 OPTIONS[i].value ? OPTIONS[i].value : "", OPTIONS[i].help);
     }
+}
+
+ohp_status option_to_key(const arguments *given, option_id option, const char *key, ohp_error *error) {
+    const char *value = given->values[option];
+    char assignment[1024];
+    if (!value) return OHP_OK;
+    if (strlen(value) > sizeof assignment / 4) return refuse("--%s: this is too long", OPTIONS[option].name);
+    char *end = stpcpy(stpcpy(assignment, key), "='");
+    for (; *value; *end++ = *value++)
+        if (*value == '\'') *end++ = '\''; /* as YAML escapes it */
+    stpcpy(end, "'");
+    return ohp_spec_set(given->spec, assignment, error);
 }
 
 bool is_standard_output(const char *path) {
@@ -96,7 +117,7 @@ static ohp_status read_options(int count, char **words, arguments *given, ohp_er
         read_count(given, STEPS, MOST_STEPS, &steps, error))
         return error->status;
     given->steps = (size_t)steps;
-    given->options = (ohp_options){(int)threads, given->values[ENCODING]};
+    given->options = (ohp_options){.threads = (int)threads, .encoding = given->values[ENCODING]};
     given->style = given->values[JSON] ? OHP_AS_JSON : OHP_AS_TEXT;
     return OHP_OK;
 }

@@ -30,9 +30,21 @@ static ohp_status report(const arguments *given, char **text, ohp_error *error) 
     return describe(status, results, given, text, error);
 }
 
+static ohp_simulation simulation_of(const arguments *given) {
+    const char *const *values = given->values;
+    return (ohp_simulation){.data = values[DATA],
+                            .network = values[NETWORK],
+                            .devices = values[DEVICES],
+                            .figures = values[FIGURES],
+                            .input = values[INPUT],
+                            .time = values[TIME],
+                            .time_format = values[TIME_FORMAT],
+                            .fill = values[FILL]};
+}
+
 static ohp_status simulate(const arguments *given, char **text, ohp_error *error) {
     const char *const *values = given->values;
-    ohp_simulation files = {values[DATA], NULL, values[NETWORK], values[DEVICES], values[FIGURES]};
+    ohp_simulation files = simulation_of(given);
     if (values[OUTPUT] || !(files.network || files.devices || files.figures)) files.states = table_path(given);
     ohp_status status = ohp_simulate(given->spec, &files, &given->options, given->style, text, error);
     const char *tables[] = {files.states, files.network, files.devices};
@@ -43,14 +55,22 @@ static ohp_status simulate(const arguments *given, char **text, ohp_error *error
 
 static ohp_status score(const arguments *given, char **text, ohp_error *error) {
     const char *const *values = given->values;
-    ohp_recording recording = {given->operands[0], values[INPUT], values[STATES], values[EXCLUDE]};
+    ohp_recording recording = {.path = given->operands[0],
+                               .input = values[INPUT],
+                               .states = values[STATES],
+                               .exclude = values[EXCLUDE]};
+    if (option_to_key(given, TIME, "reservoir.time", error) ||
+        option_to_key(given, TIME_FORMAT, "reservoir.time_format", error) ||
+        option_to_key(given, FILL, "reservoir.fill", error))
+        return error->status;
     return ohp_score_recording(given->spec, &recording, values[OUTPUT], &given->options, given->style, text,
                                error);
 }
 
 static ohp_status export_spice(const arguments *given, char **text, ohp_error *error) {
     (void)text;
-    return ohp_export_spice(given->spec, given->values[DATA], given->values[OUTPUT], &given->options, error);
+    ohp_simulation files = simulation_of(given);
+    return ohp_export_netlist(given->spec, &files, given->values[OUTPUT], &given->options, error);
 }
 
 static ohp_status maze(const arguments *given, char **text, ohp_error *error) {
@@ -60,16 +80,18 @@ static ohp_status maze(const arguments *given, char **text, ohp_error *error) {
 
 static ohp_status help(const arguments *given, char **text, ohp_error *error);
 
-#define TAKES_SERIES                                                                                           \
-    (TAKES(OUTPUT) | TAKES(INPUT) | TAKES(GROUP) | TAKES(TIME) | TAKES(TIME_FORMAT) | TAKES(FILL))
+enum {
+    TAKES_COLUMNS = TAKES(OUTPUT) | TAKES(INPUT) | TAKES(TIME) | TAKES(TIME_FORMAT) | TAKES(FILL),
+    TAKES_SERIES = TAKES_COLUMNS | TAKES(GROUP)
+};
 
 static const command COMMANDS[] = {
     {"run", NULL, "STUDY.yaml [KEY=VALUE...] [-o DIR]",
      "Train and score, once or over a sweep. Running it again resumes.", TAKES(OUTPUT), 0, 1, SPEC_OPERAND,
      run},
-    {"simulate", NULL, "SPEC.yaml [KEY=VALUE...] [--data FILE] [-o FILE]",
+    {"simulate", NULL, "SPEC.yaml [KEY=VALUE...] [--data FILE] [--input COLS] [-o FILE]",
      "Drive a reservoir, and write its sensed states.",
-     TAKES(OUTPUT) | TAKES(DATA) | TAKES(NETWORK) | TAKES(DEVICES) | TAKES(FIGURES), 0, 1, SPEC_OPERAND,
+     TAKES_COLUMNS | TAKES(DATA) | TAKES(NETWORK) | TAKES(DEVICES) | TAKES(FIGURES), 0, 1, SPEC_OPERAND,
      simulate},
     {"report", NULL, "DIR", "Redraw the tables and the report from stored trials.", 0, 0, 1, NO_SPEC, report},
     {"fit", NULL, "DATA [KEY=VALUE...] [--spec FILE] [--input COLS] [--target COLS] [--horizon H] -o MODEL.npz",
@@ -84,10 +106,10 @@ static const command COMMANDS[] = {
      forecast},
     {"score", NULL, "RECORDING [KEY=VALUE...] --input COL --states COLS [--exclude COLS] [-o DIR]",
      "Measure what a recorded device can compute.",
-     TAKES(OUTPUT) | TAKES(SPEC) | TAKES(INPUT) | TAKES(STATES) | TAKES(EXCLUDE), TAKES(INPUT) | TAKES(STATES),
-     1, SPEC_OPTION, score},
+     TAKES_COLUMNS | TAKES(SPEC) | TAKES(STATES) | TAKES(EXCLUDE), TAKES(INPUT) | TAKES(STATES), 1, SPEC_OPTION,
+     score},
     {"export", "spice", "spice SPEC.yaml [KEY=VALUE...] [--data FILE] -o FILE",
-     "Write a circuit and its drive as a netlist for ngspice.", TAKES(OUTPUT) | TAKES(DATA), TAKES(OUTPUT), 1,
+     "Write a circuit and its drive as a netlist for ngspice.", TAKES_COLUMNS | TAKES(DATA), TAKES(OUTPUT), 1,
      SPEC_OPERAND, export_spice},
     {"export", "c", "c MODEL.npz -o FILE", "Write a trained echo state network as one C file.", TAKES(OUTPUT),
      TAKES(OUTPUT), 1, NO_SPEC, export_c},

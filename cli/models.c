@@ -8,16 +8,23 @@ static void drop(ohp_model **model) { ohp_model_free(*model); }
 
 static ohp_files files_of(const arguments *given, const char *data, const char *output) {
     const char *const *v = given->values;
-    return (ohp_files){data,     v[FUTURE], output,  v[FIGURES],     v[INPUT], v[TARGET],
-                       v[GROUP], v[LABEL],  v[TIME], v[TIME_FORMAT], v[FILL]};
+    return (ohp_files){.data = data,
+                       .future = v[FUTURE],
+                       .output = output,
+                       .figures = v[FIGURES],
+                       .input = v[INPUT],
+                       .target = v[TARGET],
+                       .group = v[GROUP],
+                       .label = v[LABEL],
+                       .time = v[TIME],
+                       .time_format = v[TIME_FORMAT],
+                       .fill = v[FILL]};
 }
 
 ohp_status fit(const arguments *given, char **text, ohp_error *error) {
     MODEL(model);
-    char horizon[64];
     ohp_files files = files_of(given, given->operands[0], given->values[OUTPUT]);
-    snprintf(horizon, sizeof horizon, "horizon=%s", given->values[HORIZON] ? given->values[HORIZON] : "");
-    if (given->values[HORIZON] && ohp_spec_set(given->spec, horizon, error)) return error->status;
+    if (option_to_key(given, HORIZON, "horizon", error)) return error->status;
     if (ohp_fit_file(given->spec, &files, &given->options, &model, error)) return error->status;
     bool piped = files.output && strcmp(files.output, "-") == 0;
     return piped ? OHP_OK : ohp_model_describe(model, given->style, text, error);

@@ -124,6 +124,7 @@ typedef struct {
     const char *network; /* the links, as an edge list */
     const char *devices; /* a circuit's device states at each step */
     const char *figures; /* a folder for drawings of the run */
+    const char *input, *time, *time_format, *fill; /* the columns of `data`, as in ohp_files */
 } ohp_simulation;
 
 /* Drives the spec's reservoir and writes the files. The caller frees *summary with free(). */
@@ -132,6 +133,10 @@ ohp_status ohp_simulate(const ohp_spec *spec, const ohp_simulation *files, const
 /* Writes the spec's circuit and its drive as a netlist for ngspice. `data` is as in ohp_simulation. */
 ohp_status ohp_export_spice(const ohp_spec *spec, const char *data, const char *path,
                             const ohp_options *options, ohp_error *error);
+
+/* The same with a choice of columns. It reads `files->data`, and writes none of the other files. */
+ohp_status ohp_export_netlist(const ohp_spec *spec, const ohp_simulation *files, const char *path,
+                              const ohp_options *options, ohp_error *error);
 
 /* Solves a text maze with a grid of memristors. `figure` is an SVG file to draw, or NULL. The caller frees
  * *text. */
@@ -219,7 +224,7 @@ typedef struct {
     const char *group, *label;  /* one column each: it separates the series, or gives each its class */
     const char *time;           /* one column, or "none"; by default it is found */
     const char *time_format;    /* as for strptime */
-    const char *fill;           /* "previous" fills a missing input with the one before it */
+    const char *fill;           /* for a missing input: "previous" or "estimate" */
 } ohp_files;
 
 /* These do what the commands do. The last two leave the model where it stood. */
@@ -229,6 +234,12 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
                             ohp_error *error);
 ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *files, const ohp_options *options,
                              ohp_error *error);
+
+/* What those calls do about gaps in time, for arrays. Given rising times, which for dates are seconds since
+ * 1970, the first finds the row of each once the rows that are missing from a regular step are put back. The
+ * second replaces each NaN by a forecast from the values before it in its column. */
+ohp_status ohp_place_times(const double *times, size_t rows, bool are_dates, size_t *places, ohp_error *error);
+ohp_status ohp_estimate_missing(double *values, size_t rows, size_t columns, ohp_error *error);
 
 /* ---- Signals ---- */
 

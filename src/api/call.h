@@ -5,6 +5,7 @@
 #include <locale.h>
 
 #include "base/pool.h"
+#include "io/input.h"
 #include "numeric/lapack.h"
 
 /* The caller's settings, to put back. */
@@ -29,7 +30,3 @@ static inline void ohp_call_leave(const ohp_host_settings *host) {
 
 #define OHP_PUBLIC_CALL                                                                                        \
     __attribute__((cleanup(ohp_call_leave), unused)) const ohp_host_settings host_settings = ohp_call_enter()
-
-static inline const char *ohp_encoding(const ohp_options *options) {
-    return options ? options->encoding : NULL;
-}

@@ -11,7 +11,9 @@ ohp_status ohp_reservoir_bind(const ohp_spec *spec, const ohp_options *options, 
     if (!r) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     if (options) r->options = *options;
     r->watch.options = &r->options;
-    return ohp_study_bind_reservoir(&r->arena, spec, r->options.encoding, &r->binding, error);
+    OHP_TRY(ohp_study_bind_reservoir(&r->arena, spec, r->options.encoding, &r->binding, error));
+    r->choice = ((const ohp_study_config *)r->binding.config)->reservoir;
+    return OHP_OK;
 }
 
 ohp_status ohp_reservoir_build(ohp_reservoir *r, size_t inputs, ohp_error *error) {
@@ -21,7 +23,7 @@ ohp_status ohp_reservoir_build(ohp_reservoir *r, size_t inputs, ohp_error *error
     ohp_site site = {{(uint64_t)config->seed}, inputs, .pool = r->pool, &r->watch};
     OHP_TRY(ohp_kernels_choose(&site.kernels, error));
     if (ohp_structure_build(&r->arena, &config->reservoir, &site, &r->structure, error) ||
-        ohp_batch_start(&r->arena, &r->structure, &config->reservoir, 1, &r->batch, error))
+        ohp_batch_start(&r->arena, &r->structure, &r->choice, 1, &r->batch, error))
         return ohp_binding_locate(&r->binding, error);
     return OHP_OK;
 }

@@ -7,6 +7,7 @@
 struct ohp_reservoir {
     ohp_arena arena;
     ohp_binding binding;
+    ohp_choice choice; /* the binding's reservoir, which may be changed before it is built */
     ohp_options options;
     ohp_watch watch;
     ohp_pool *pool;

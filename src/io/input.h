@@ -29,6 +29,9 @@ ohp_status ohp_read_at_most(ohp_arena *arena, const char *path, size_t mebibytes
 /* With the limit on tables, arrays and models. */
 ohp_status ohp_read_bytes(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error);
 
+static inline const char *ohp_encoding(const ohp_options *options) {
+    return options ? options->encoding : NULL;
+}
 /* `text` is terminated UTF-8 with no byte-order mark. `encoding` is an iconv name, or NULL for UTF-8. */
 ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, size_t size, const char *encoding,
                       char **text, ohp_error *error);

@@ -1,6 +1,7 @@
 #include "reservoir/recorded.h"
 
-#include "io/table.h"
+#include "io/dataset.h"
+#include "io/table_source.h"
 
 enum { MEASURED, SHUFFLED, WIRE };
 
@@ -8,12 +9,8 @@ typedef struct {
     ohp_file file;
     ohp_list input, states, exclude;
     int replay;
+    ohp_table_keys table;
 } config;
-
-static ohp_status pick(ohp_arena *arena, const config *c, const ohp_list *key, ohp_columns *columns,
-                       ohp_error *error) {
-    return ohp_blame_on(key, ohp_table_select(arena, c->file.table, key, columns, error), error);
-}
 
 static void take_out(ohp_columns *columns, const ohp_columns *unwanted) {
     for (size_t u = 0; u < unwanted->count; u++) {
@@ -24,15 +21,17 @@ static void take_out(ohp_columns *columns, const ohp_columns *unwanted) {
     }
 }
 
-static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns *input, ohp_columns *states,
-                                 ohp_error *error) {
+static ohp_status choose_columns(ohp_arena *arena, const config *c, const ohp_dataset *data, ohp_columns *input,
+                                 ohp_columns *states, ohp_error *error) {
     ohp_columns excluded = {0};
-    OHP_TRY(pick(arena, c, &c->input, input, error));
+    OHP_TRY(ohp_dataset_select(arena, data, &c->input, input, error));
     if (input->count != 1)
         return ohp_blame(error, &c->input, "this picks %zu columns of %s, and a recording has one input",
                          input->count, c->file.table->path);
-    OHP_TRY(pick(arena, c, &c->states, states, error));
-    if (c->exclude.count) OHP_TRY(pick(arena, c, &c->exclude, &excluded, error));
+    OHP_TRY(ohp_dataset_select(arena, data, &c->states, states, error));
+    if (c->exclude.count)
+        OHP_TRY(ohp_blame_on(&c->exclude, ohp_table_select(arena, data->table, &c->exclude, &excluded, error),
+                             error));
     take_out(states, &excluded);
     take_out(states, input);
     if (!states->count)
@@ -41,21 +40,64 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns 
     return OHP_OK;
 }
 
+/* Whether the table is a stack of files that each hold one value of the input. */
+static bool has_a_file_per_sample(const ohp_dataset *data, const double *input) {
+    const ohp_table_source *source = data->table->source;
+    if (!source || source->files < 2) return false;
+    for (size_t i = 1; i < data->rows; i++) {
+        size_t row = data->order[i];
+        ohp_table_part(data->table, &row);
+        if (row && (data->order[i] != data->order[i - 1] + 1 || input[i] != input[i - 1])) return false;
+    }
+    return true;
+}
+
+/* Each file becomes one sample, whose channels are all of its rows, side by side. */
+static ohp_status join_rows(ohp_arena *arena, const config *c, double *input, ohp_tape *tape,
+                            ohp_error *error) {
+    const ohp_table_source *source = c->file.table->source;
+    size_t slots = source->parts->rows, channels = tape->channels;
+    for (const ohp_table *file = source->parts; file < source->parts + source->files; file++)
+        if (file->rows != slots)
+            return ohp_fail(
+                error, OHP_BAD_INPUT,
+                "%s: has %zu rows, but %s has %zu; with a file for each sample, each needs the same readings",
+                file->path, file->rows, source->parts->path, slots);
+    tape->rows = source->files;
+    for (size_t i = 0; i < tape->rows; i++) input[i] = input[i * slots];
+    if (slots == 1) return OHP_OK;
+    const char **names = OHP_NEW(arena, const char *, slots *channels);
+    for (size_t k = 0; names && k < slots * channels; k++)
+        names[k] = ohp_format(arena, "%s@%zu", tape->names[k % channels], k / channels + 1);
+    tape->names = names;
+    tape->channels *= slots;
+    return ohp_arena_check(arena, error);
+}
+
 ohp_status ohp_tape_read(ohp_arena *arena, const void *values, ohp_tape *tape, ohp_error *error) {
     const config *c = values;
     const ohp_table *table = c->file.table;
+    ohp_roles roles = ohp_roles_in_spec(&c->table, &c->input, &c->states, true);
+    ohp_dataset data;
     ohp_columns input, states;
-    OHP_TRY(choose_columns(arena, c, &input, &states, error));
-    *tape = (ohp_tape){&c->input,
-                       table->path,
-                       ohp_column_name(arena, table, input.index[0]),
-                       OHP_NEW(arena, const char *, states.count),
-                       table->rows,
-                       states.count};
+    double *drive = NULL, *readings = NULL;
+    OHP_TRY(ohp_dataset_open(arena, table, &roles, &data, error));
+    OHP_TRY(choose_columns(arena, c, &data, &input, &states, error));
+    OHP_TRY(ohp_dataset_values(arena, &data, &input, data.rows, c->table.fill, &drive, NULL, error));
+    OHP_TRY(ohp_dataset_values(arena, &data, &states, data.rows, c->table.fill, &readings, NULL, error));
+    *tape = (ohp_tape){.blame = &c->input,
+                       .path = table->path,
+                       .input_name = ohp_column_name(arena, table, input.index[0]),
+                       .names = OHP_NEW(arena, const char *, states.count),
+                       .rows = data.rows,
+                       .channels = states.count,
+                       .input = drive,
+                       .states = readings};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t k = 0; k < states.count; k++) tape->names[k] = ohp_column_name(arena, table, states.index[k]);
-    OHP_TRY(ohp_table_numbers(arena, table, &input, table->rows, &tape->input, error));
-    return ohp_table_numbers(arena, table, &states, table->rows, &tape->states, error);
+    if (has_a_file_per_sample(&data, drive)) OHP_TRY(join_rows(arena, c, drive, tape, error));
+    if (c->replay == WIRE) tape->channels = 1, tape->names[0] = tape->input_name, tape->states = drive;
+    return OHP_OK;
 }
 
 /* Each channel keeps its values, but loses its ties to the input and to the other channels. */
@@ -127,7 +169,8 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, with a row per sample.",
+    {OHP_KEY(config, file), OHP_FILE, NULL,
+     "A text table or .npy array with a row per sample, or a folder or a pattern with a file per sample.",
      .flags = OHP_REQUIRED},
     {OHP_KEY(config, input), OHP_TEXT, NULL, "The column that drove the device, by name or by number from 1.",
      .flags = OHP_LIST | OHP_REQUIRED},
@@ -139,6 +182,7 @@ static const ohp_param PARAMS[] = {
      "The readings as they are; each channel shuffled in time, which scores the chance level; or the input in "
      "their place, as a plain wire would give.",
      .words = OHP_WORDS("measured", "shuffled", "wire")},
+    OHP_TABLE_KEYS(config),
     {0},
 };
 

@@ -29,23 +29,27 @@ static void read_table(const char *path) {
         if (numbers[i] - numbers[i] != 0) abort(); /* it promised finite numbers */
 }
 
-static void read_series(const char *path, const char *group) {
+static void read_series(const char *path, const ohp_roles *roles) {
     OHP_SCRATCH(arena);
     ohp_error error;
     ohp_dataset data;
     ohp_columns columns;
-    if (ohp_dataset_read(&arena, path, NULL, &data, &error) ||
-        ohp_dataset_arrange(&arena, &data, group, NULL, NULL, &error) ||
+    const ohp_table *table = NULL;
+    if (ohp_table_read(&arena, path, NULL, &table, &error) ||
+        ohp_dataset_open(&arena, table, roles, &data, &error) ||
+        ohp_dataset_restore_rows(&arena, &data, &error) ||
         ohp_dataset_select(&arena, &data, NULL, &columns, &error))
         return;
     ohp_column_pattern(&arena, data.table, columns.index[0]);
     if (data.times) ohp_clock_stamp(&data.clock, ohp_clock_advance(&data.clock, data.times[0], 3));
-    ohp_dataset_values(&arena, &data, &columns, OHP_FILL_MISSING, &(double *){0}, &(size_t){0}, &error);
+    ohp_dataset_values(&arena, &data, &columns, data.rows, OHP_REPEAT_PREVIOUS, &(double *){0}, &(size_t){0},
+                       &error);
 }
 
 static void table(const sample *s) {
     read_table(s->path);
-    read_series(s->path, s->size % 2 ? "1" : NULL);
+    read_series(s->path,
+                &(ohp_roles){.group = s->size % 3 == 1 ? "1" : NULL, .is_recording = s->size % 3 == 2});
 }
 
 static void npy(const sample *s) {

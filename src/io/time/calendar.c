@@ -6,9 +6,12 @@
 static const struct {
     const char *name;
     double least, most, seconds;
-} PARTS[OHP_CALENDAR_PARTS] = {{"year", 1000, 9999}, {"quarter", 1, 4},     {"month", 1, 12},
-                               {"day", 1, 31},       {"hour", 0, 24, 3600}, {"minute", 0, 59, 60},
-                               {"second", 0, 60, 1}};
+} PARTS[OHP_CALENDAR_PARTS] = {
+    {.name = "year", .least = 1000, .most = 9999}, {.name = "quarter", .least = 1, .most = 4},
+    {.name = "month", .least = 1, .most = 12},     {.name = "day", .least = 1, .most = 31},
+    {.name = "hour", .most = 24, .seconds = 3600}, {.name = "minute", .most = 59, .seconds = 60},
+    {.name = "second", .most = 60, .seconds = 1},
+};
 
 static double cell(const ohp_table *table, size_t row, long column) {
     return table->values[row * table->columns + (size_t)column];

@@ -1,139 +1,12 @@
 #include "io/time/clock.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "base/sort.h"
-#include "io/csv/cell.h"
-#include "io/decimal.h"
-#include "io/table_source.h"
 
 static const double DAY = 86400, MONTH = 30.436875 * 86400, LATEST = 1e14;
-
-static const char QUARTER[] = "%YQ%q"; /* which strptime does not know */
-
-/* Any may be followed by a time of day, which may also stand alone. */
-static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d",  "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y",
-                                      "%m-%d-%Y", "%d.%m.%y",  "%d/%m/%y", "%m/%d/%y", "%d %b %Y", "%d-%b-%Y",
-                                      "%d-%b-%y", "%b %d, %Y", "%b %Y",    "%Y-%m",    "%Y/%m",    "%m/%Y",
-                                      "%Y%m%d",   QUARTER,     ""};
-
-/* Reads what follows a date, and returns its end or NULL. */
-static const char *read_time_of_day(const char *text, struct tm *parts, double *seconds, int *style) {
-    text += strspn(text, "T, ");
-    const char *end = NULL;
-    for (const char *const *format = OHP_WORDS("%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"); *format && !end;
-         format++)
-        end = strptime(text, *format, parts);
-    if (end && *end == '.') end = ohp_decimal_read(end, '.', seconds);
-    *style = OHP_AS_MOMENT;
-    if (!end || !*end) return end;
-    *style = OHP_AS_UTC;
-    end = strcmp(end, " UTC") == 0 ? "" : strptime(end, "%z", parts);
-    *seconds -= (double)parts->tm_gmtoff;
-    return end;
-}
-
-static const char *read_day(const char *text, const char *format, struct tm *parts) {
-    int year = 0, quarter = 0;
-    if (format != QUARTER) return strptime(text, format, parts);
-    if (!ohp_read_quarter((ohp_cell){.text = text, .length = strlen(text)}, &year, &quarter)) return NULL;
-    parts->tm_year = year - 1900, parts->tm_mon = 3 * (quarter - 1);
-    return "";
-}
-
-static bool read_date(const char *text, const char *format, double *time, int *style) {
-    struct tm parts = {.tm_mday = 1, .tm_year = 70};
-    const char *end = read_day(text, format, &parts);
-    *time = 0;
-    *style = parts.tm_hour || parts.tm_min || parts.tm_sec ? OHP_AS_MOMENT : OHP_AS_DATE;
-    if (end && (*end || !*format)) end = read_time_of_day(end, &parts, time, style);
-    if (!*format) *style = OHP_AS_TIME_OF_DAY;
-    int day = parts.tm_mday;
-    *time += (double)timegm(&parts);
-    return end && !*end && parts.tm_mday == day && parts.tm_year + 1900 >= 1000;
-}
-
-/* Returns the first row that does not fit, or the number of rows. */
-static size_t read_dates(const ohp_table *table, size_t column, const char *format, size_t rows, double *times,
-                         int *style) {
-    *style = OHP_AS_DATE;
-    for (size_t row = 0; row < rows; row++) {
-        OHP_SCRATCH(scratch);
-        int own = 0;
-        if (!read_date(ohp_table_text(&scratch, table, row, column), format, &times[row], &own)) return row;
-        if (own > *style) *style = own;
-    }
-    return rows;
-}
-
-bool ohp_is_dated(const ohp_table *table, size_t column) {
-    if (!ohp_table_is_text(table) || table->source->numeric[column]) return false;
-    double time = 0;
-    int style = 0;
-    for (size_t i = 0; i < OHP_COUNT(FORMATS); i++)
-        if (read_dates(table, column, FORMATS[i], 1, &time, &style)) return true;
-    return false;
-}
-
-static ohp_status refuse_date(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    (void)ohp_fail(error, OHP_BAD_INPUT,
-                   "\"%.80s\" is not a date%s, or give --time-format, "
-                   "or --time none to take the rows as they come",
-                   ohp_table_text(&scratch, table, row, column),
-                   row ? " like those above it; mend it" : "; start any row of units with #");
-    return ohp_table_locate(table, row, column, error);
-}
-
-static ohp_status refuse_order(const ohp_table *table, size_t column, const char *one, const char *other,
-                               ohp_error *error) {
-    (void)ohp_fail(error, OHP_BAD_INPUT,
-                   "the day or the month could come first; give --time-format %s or --time-format %s", one,
-                   other);
-    return ohp_table_locate(table, 0, column, error);
-}
-
-/* Several formats may fit, if they agree, as they do on every first of January. */
-static ohp_status guess_dates(const ohp_table *table, size_t column, double *times, int *style,
-                              ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    double *others = OHP_NEW(&scratch, double, table->rows);
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    const char *fitting = NULL;
-    size_t furthest = 0;
-    for (size_t i = 0; i < OHP_COUNT(FORMATS); i++) {
-        size_t reached = read_dates(table, column, FORMATS[i], table->rows, fitting ? others : times,
-                                    fitting ? &(int){0} : style);
-        furthest = ohp_max(furthest, reached);
-        if (reached < table->rows) continue;
-        for (size_t row = 0; fitting && row < table->rows; row++)
-            if (others[row] != times[row]) return refuse_order(table, column, fitting, FORMATS[i], error);
-        fitting = FORMATS[i];
-    }
-    return fitting ? OHP_OK : refuse_date(table, furthest, column, error);
-}
-
-ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *format, double *times,
-                          ohp_clock *clock, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    bool text = ohp_table_is_text(table);
-    if (text && format) {
-        size_t reached = read_dates(table, column, format, table->rows, times, &clock->style);
-        return reached < table->rows ? refuse_date(table, reached, column, error) : OHP_OK;
-    }
-    if (text && !table->source->numeric[column]) return guess_dates(table, column, times, &clock->style, error);
-    /* Dates such as 20240131 read as numbers too. */
-    if (text && table->values[column] > 18000000 && table->values[column] < 22000000 &&
-        read_dates(table, column, "%Y%m%d", table->rows, times, &clock->style) == table->rows)
-        return OHP_OK;
-    const double *numbers = NULL;
-    OHP_TRY(ohp_table_numbers(&scratch, table, &(ohp_columns){1, &column}, table->rows, &numbers, error));
-    memcpy(times, numbers, table->rows * sizeof *times);
-    clock->style = OHP_AS_NUMBER;
-    return OHP_OK;
-}
 
 static struct tm parts_of(double time) {
     struct tm parts = {0};
@@ -161,7 +34,9 @@ ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count
     OHP_TRY(ohp_arena_check(&scratch, error));
     for (size_t i = 1; i < count; i++)
         if (times[i] > times[i - 1]) steps[found++] = times[i] - times[i - 1];
-    ohp_sort_reals(steps, found);
+    size_t alike = 0;
+    while (alike < found && steps[alike] == steps[0]) alike++;
+    if (alike < found) ohp_sort_reals(steps, found);
     clock->step = found ? steps[(found - 1) / 2] : 1;
     /* The mean of the steps near the median undoes the rounding of times such as 1949.083. */
     for (size_t i = 0; i < found; i++)
@@ -179,10 +54,36 @@ double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps) {
         for (size_t left = steps % 5; left && fabs(time) < LATEST; left -= !is_weekend(time)) time += DAY;
         return time;
     }
-    double shift = clock->unit == OHP_MONTH_ENDS ? DAY : 0; /* a month's end is the eve of a first */
+    double shift = clock->unit == OHP_MONTH_ENDS ? DAY : 0; /* a month ends the day before a first */
     struct tm parts = parts_of(time + shift);
     parts.tm_mon += (int)fmin((double)steps * clock->step, 1e7);
     return (double)timegm(&parts) - shift;
+}
+
+/* Weekdays or months since some fixed date. */
+static double count_units(const ohp_clock *clock, double time) {
+    if (clock->unit == OHP_WEEKDAYS) {
+        double days = floor(time / DAY) + 3, weeks = floor(days / 7); /* 1970 began on a Thursday */
+        return 5 * weeks + fmin(days - 7 * weeks, 5);
+    }
+    struct tm parts = parts_of(time);
+    return (12.0 * parts.tm_year + parts.tm_mon) / clock->step;
+}
+
+double ohp_clock_steps(const ohp_clock *clock, double from, double to) {
+    if (clock->unit == OHP_NUMBERS || clock->unit == OHP_SECONDS) return (to - from) / clock->step;
+    return count_units(clock, to) - count_units(clock, from);
+}
+
+double ohp_clock_cycle(const ohp_clock *clock, double most) {
+    if (clock->unit == OHP_NUMBERS || clock->unit == OHP_WEEKDAYS)
+        return clock->unit == OHP_WEEKDAYS && most >= 5 ? 5 : 1;
+    const double spans[] = {clock->unit == OHP_SECONDS ? 7 * DAY : 12, clock->unit == OHP_SECONDS ? DAY : 12};
+    for (size_t i = 0; i < OHP_COUNT(spans); i++) {
+        double steps = spans[i] / clock->step;
+        if (steps >= 1 && steps <= most && steps == floor(steps)) return steps;
+    }
+    return 1;
 }
 
 bool ohp_clock_skips(const ohp_clock *clock, double time, double next) {

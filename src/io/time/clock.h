@@ -36,10 +36,17 @@ bool ohp_is_dated(const ohp_table *table, size_t column);
  * that fits every row is taken. */
 ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *format, double *times,
                           ohp_clock *clock, ohp_error *error);
+/* Adds a day to times of day whenever they pass midnight. */
+void ohp_pass_midnights(double *times, size_t count);
 /* Finds the usual step. The times rise, except where one series ends and the next begins. */
 ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count, ohp_error *error);
 
 double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps);
+/* How many steps lie between two times. */
+double ohp_clock_steps(const ohp_clock *clock, double from, double to);
+/* The steps in a year, a week or a day: the longest that is a whole number of them, up to `most`. Otherwise 1.
+ */
+double ohp_clock_cycle(const ohp_clock *clock, double most);
 /* Whether a sample is missing between two times. */
 bool ohp_clock_skips(const ohp_clock *clock, double time, double next);
 /* The step as a number or in seconds, with months of average length. */

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "io/table_source.h"
+#include "base/sort.h"
+#include "io/units.h"
 
 static bool is_called(const ohp_table *table, size_t column, const char *const *names) {
     for (; table->names && *names; names++)
@@ -22,11 +23,28 @@ bool ohp_is_unnamed(const ohp_table *table, size_t column) {
     return is_called(table, column, OHP_WORDS("unnamed*")) || (table->names && !column && !*table->names[0]);
 }
 
-/* A capital T is as likely to be a temperature. */
-bool ohp_is_named_time(const ohp_table *table, size_t column) {
-    return is_called_time(table, column) || (!column && ohp_is_unnamed(table, column)) ||
-           is_called(table, column, OHP_WORDS("seconds", "time_s", "time_ms", "time_us", "time_ns")) ||
-           (is_called(table, column, OHP_WORDS("t", "t_s", "t_ms")) && *table->names[column] == 't');
+/* A capital T is as likely to be a temperature, unless its unit says otherwise. */
+static bool is_called_elapsed(const ohp_table *table, size_t column) {
+    return is_called(table, column, OHP_WORDS("seconds", "time_s", "time_ms", "time_us", "time_ns")) ||
+           (is_called(table, column, OHP_WORDS("t", "t_s", "t_ms", "t_us", "t_ns")) &&
+            *table->names[column] == 't');
+}
+
+/* The seconds in the unit that a column's name or the row of units gives, or NaN. */
+static double stated_unit(const ohp_table *table, size_t column) {
+    double seconds = ohp_seconds_in(ohp_table_unit(table, column));
+    return isnan(seconds) && table->names ? ohp_seconds_in(table->names[column]) : seconds;
+}
+
+/* Whether its name or its unit suggests times, as against a count of rows or of days. */
+static bool suggests_seconds(const ohp_table *table, size_t column) {
+    bool has_unit = !isnan(ohp_seconds_in(ohp_table_unit(table, column))) ||
+                    (!isnan(stated_unit(table, column)) &&
+                     table->names[column][ohp_length_without_unit(table->names[column])]);
+    return is_called_time(table, column) || is_called_elapsed(table, column) || (!column && has_unit) ||
+           is_called(table, column,
+                     OHP_WORDS("ts", "time_*", "time *", "*_time", "* time", "*_timestamp", "unix*", "millis",
+                               "x_value"));
 }
 
 /* How many of a column's changes go each way, and how many equal the first. */
@@ -51,10 +69,10 @@ static ohp_likeness judge_column(const ohp_table *table, size_t column, bool is_
     if (ohp_is_dated(table, column)) return OHP_DATED;
     if (is_only_number) return OHP_SIGNAL;
     if (is_called_time(table, column)) return OHP_NAMED_TIME;
-    bool suggestive = is_called(table, column,
-                                OHP_WORDS("t", "t_s", "t_ms", "ts", "time_*", "time *", "*_time", "*_timestamp",
-                                          "*_date", "epoch", "unix*", "millis", "seconds", "year", "quarter",
-                                          "month", "week", "day", "hour", "step", "index", "sample"));
+    bool suggestive = suggests_seconds(table, column) ||
+                      is_called(table, column,
+                                OHP_WORDS("*_date", "epoch", "year", "quarter", "month", "week", "day", "hour",
+                                          "step", "index", "sample"));
     bool unnamed = ohp_is_unnamed(table, column);
     if (!suggestive && !unnamed && column > 0) return OHP_SIGNAL;
     survey s = survey_steps(table, column);
@@ -64,21 +82,41 @@ static ohp_likeness judge_column(const ohp_table *table, size_t column, bool is_
     return s.alike > 0.9 * (double)table->rows ? OHP_SPACED : OHP_SIGNAL;
 }
 
+/* A device may be driven by a ramp or by a step, so there it takes a name, or a count of the rows, to make a
+ * column no signal. */
+static ohp_likeness judge_in_recording(const ohp_table *table, size_t column, ohp_likeness like) {
+    if (is_called_elapsed(table, column)) return OHP_NAMED_TIME;
+    if (like != OHP_SPACED && like != OHP_COUNTER) return like;
+    survey s = survey_steps(table, column);
+    if (like == OHP_COUNTER)
+        return suggests_seconds(table, column) || s.rises + s.falls + 1 == (double)table->rows ? like
+                                                                                               : OHP_SIGNAL;
+    bool counts = table->names && table->values[(table->rows - 1) * table->columns] - table->values[0] ==
+                                      (double)table->rows - 1;
+    return counts ? OHP_INDEX : OHP_SIGNAL;
+}
+
 static size_t count_signals(const ohp_dataset *data) {
     size_t count = 0;
     for (size_t column = 0; column < data->table->columns; column++)
-        count += data->table->source->numeric[column] && !data->spare[column];
+        count += ohp_table_is_numeric(data->table, column) && !data->spare[column];
     return count;
 }
 
-/* Whether the targets would have no input without this column. */
-static bool is_only_input(const ohp_dataset *data, size_t column) {
-    size_t others = count_signals(data) + data->spare[column] - 1;
-    for (size_t k = 0; k < data->targets.count; k++) {
-        size_t target = data->targets.index[k];
-        others -= target != column && data->table->source->numeric[target] && !data->spare[target];
+/* Whether the targets would have no input without the first column. */
+static bool is_only_input(const ohp_dataset *data) {
+    OHP_SCRATCH(scratch);
+    const ohp_roles *roles = &data->roles;
+    ohp_columns targets;
+    if ((roles->inputs && roles->inputs->count) || !roles->targets || !roles->targets->count ||
+        ohp_table_select(&scratch, data->table, roles->targets, &targets, &(ohp_error){0}))
+        return false;
+    size_t others = count_signals(data) + data->spare[0] - 1;
+    for (size_t k = 0; k < targets.count; k++) {
+        size_t target = targets.index[k];
+        others -= target && ohp_table_is_numeric(data->table, target) && !data->spare[target];
     }
-    return data->targets.count && !others;
+    return !others;
 }
 
 /* Beside a year or a date, the parts of a calendar are times however they move. */
@@ -101,26 +139,38 @@ ohp_likeness ohp_find_time(ohp_dataset *data, const ohp_calendar *calendar, bool
     ohp_likeness best = OHP_SIGNAL, first = OHP_SIGNAL;
     for (size_t column = 0; column < table->columns; column++) {
         if (data->named[column] || data->spare[column]) continue;
-        bool numeric = table->source->numeric[column];
+        bool numeric = ohp_table_is_numeric(table, column);
         ohp_likeness like = judge_column(table, column, numeric && numbers == 1);
+        if (data->roles.is_recording && numeric && numbers > 1) like = judge_in_recording(table, column, like);
         data->spare[column] = like != OHP_SIGNAL;
         numbers -= numeric && like != OHP_SIGNAL;
         if (!column) first = like;
         if (like > best && like > OHP_ROW_LABEL) best = like, data->time = (long)column;
     }
     best = take_calendar(data, calendar, best, is_timed);
-    if (first != OHP_SPACED || !is_only_input(data, 0)) return best;
+    if (first != OHP_SPACED || !is_only_input(data)) return best;
     data->spare[0] = false;
     if (data->time == 0) data->time = OHP_UNSET;
     return best;
 }
 
-ohp_status ohp_check_direction(const ohp_table *table, size_t column, ohp_error *error) {
-    survey s = survey_steps(table, column);
-    if (s.falls <= s.rises) return OHP_OK;
+void ohp_find_time_unit(ohp_dataset *data) {
+    size_t column = (size_t)data->time;
+    bool dated = data->clock.style != OHP_AS_NUMBER;
+    double stated = dated ? 1 : stated_unit(data->table, column);
+    data->unit_is_stated = !isnan(stated);
+    if (dated || data->roles.time || suggests_seconds(data->table, column))
+        data->time_unit = isnan(stated) ? 1 : stated;
+}
+
+ohp_status ohp_check_direction(const ohp_dataset *data, ohp_error *error) {
+    long balance = 0;
+    for (size_t row = 1; data->times && row < data->rows; row++)
+        balance += OHP_COMPARE(data->times[row], data->times[row - 1]);
+    if (balance >= 0) return OHP_OK;
     (void)ohp_fail(
         error, OHP_BAD_INPUT,
         "the rows seem to run newest first, but this column repeats, so it cannot sort them; "
         "put the oldest first, or give --time COL, --group COL, or --time none to take them as they come");
-    return ohp_table_locate(table, 0, column, error);
+    return ohp_table_locate(data->table, 0, (size_t)data->time, error);
 }

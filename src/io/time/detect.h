@@ -18,10 +18,10 @@ typedef enum {
 
 /* Whether it is named as pandas names an index. */
 bool ohp_is_unnamed(const ohp_table *table, size_t column);
-/* Whether its name alone says that a column holds times or row numbers. */
-bool ohp_is_named_time(const ohp_table *table, size_t column);
 /* Marks every such column as spare, and makes the surest the dataset's time. `is_timed` says that the user
  * named one. */
 ohp_likeness ohp_find_time(ohp_dataset *data, const ohp_calendar *calendar, bool is_timed);
-/* A counter with repeats cannot sort the rows, so they must not run backwards. */
-ohp_status ohp_check_direction(const ohp_table *table, size_t column, ohp_error *error);
+/* Sets the unit of the dataset's times, once they are read. */
+void ohp_find_time_unit(ohp_dataset *data);
+/* Times with repeats cannot sort the rows, so this fails if they mostly run backwards. */
+ohp_status ohp_check_direction(const ohp_dataset *data, ohp_error *error);

@@ -1,6 +1,7 @@
 #include "report/figures/model.h"
 
 #include "io/output.h"
+#include "model/summary.h"
 #include "report/chart/chart.h"
 
 static ohp_status print_chart(FILE *stream, const void *chart, ohp_error *error) {
@@ -36,4 +37,29 @@ ohp_status ohp_draw_forecast(const char *folder, size_t index, const ohp_forecas
                             .stride = f->past_stride, 1 - (double)shown, .reference = true}};
     ohp_line_chart chart = {f->title, {"Steps ahead"}, {f->target}, .series = series, shown ? 2 : 1};
     return save(folder, "forecast", index, &chart, error);
+}
+
+ohp_status ohp_draw_forecasts(const char *folder, const ohp_model *model, const ohp_forecasts *forecasts,
+                              ohp_error *error) {
+    enum { MOST_FIGURES = 24 };
+    const ohp_signals *s = &model->signals;
+    size_t width = OHP_INTERVAL_COLUMNS * s->targets;
+    for (size_t i = 0; i < ohp_min(forecasts->histories.count * s->targets, MOST_FIGURES); i++) {
+        size_t q = i / s->targets, k = i % s->targets;
+        const ohp_history *series = &forecasts->histories.series[q];
+        const double *values = forecasts->rows + q * forecasts->steps * width + k;
+        size_t known = s->sources[k] < s->inputs ? series->rows : 0;
+        ohp_forecast_figure figure = {.title = *series->name ? series->name : "Forecast",
+                                      .target = ohp_model_name(model, s->inputs + k),
+                                      .steps = forecasts->steps,
+                                      .known = known,
+                                      .values = values,
+                                      .low = values + s->targets,
+                                      .high = values + 2 * s->targets,
+                                      .stride = width,
+                                      .past = known ? series->inputs + s->sources[k] : NULL,
+                                      .past_stride = s->inputs};
+        OHP_TRY(ohp_draw_forecast(folder, i, &figure, error));
+    }
+    return OHP_OK;
 }

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "io/table.h"
+#include "io/dataset.h"
 #include "task/input.h"
 #include "task/metrics.h"
 
@@ -9,7 +9,11 @@ typedef struct {
     ohp_list column, target;
     long horizon;
     int mode;
+    ohp_table_keys table;
 } config;
+
+/* Restored rows are scored against their estimates, which is fair only while they are few. */
+static const double MOST_RESTORED = 0.05;
 
 static bool overlap(const ohp_columns *a, const ohp_columns *b) {
     for (size_t i = 0; i < a->count * b->count; i++)
@@ -23,17 +27,16 @@ static bool same(const ohp_columns *a, const ohp_columns *b) {
     return a->count == b->count;
 }
 
-static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns *inputs, ohp_columns *targets,
-                                 size_t *horizon, ohp_error *error) {
+static ohp_status choose_columns(ohp_arena *arena, const config *c, const ohp_dataset *data,
+                                 ohp_columns *inputs, ohp_columns *targets, size_t *horizon, ohp_error *error) {
     const ohp_table *table = c->file.table;
-    OHP_TRY(ohp_blame_on(&c->column, ohp_table_select(arena, table, &c->column, inputs, error), error));
+    OHP_TRY(ohp_dataset_select(arena, data, &c->column, inputs, error));
     if (!c->column.count && inputs->count > 1)
         return ohp_blame(error, &c->column, "%s has %zu numeric columns; say which to use, such as '%s'",
                          table->path, inputs->count,
                          ohp_column_name(arena, table, inputs->index[inputs->count - 1]));
     *targets = *inputs;
-    if (c->target.count)
-        OHP_TRY(ohp_blame_on(&c->target, ohp_table_select(arena, table, &c->target, targets, error), error));
+    if (c->target.count) OHP_TRY(ohp_dataset_select(arena, data, &c->target, targets, error));
     *horizon = c->horizon == OHP_UNSET ? overlap(inputs, targets) : (size_t)c->horizon;
     if (*horizon == 0 && overlap(inputs, targets))
         return ohp_blame(error, &c->horizon,
@@ -45,41 +48,61 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, ohp_columns 
     return OHP_OK;
 }
 
-static ohp_status standardise(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns, size_t rows,
-                              ohp_problem *problem, const double **scaled, ohp_error *error) {
-    const double *raw = NULL;
-    OHP_TRY(ohp_table_numbers(arena, table, columns, rows, &raw, error));
-    double *values = ohp_copy(arena, raw, rows * columns->count, sizeof *raw);
-    OHP_TRY(ohp_arena_check(arena, error));
+static ohp_status check_restored(const config *c, const ohp_dataset *data, size_t rows, ohp_error *error) {
+    size_t restored = 0, first = 0;
+    for (size_t i = 0; i < rows; i++)
+        if (data->order[i] == OHP_RESTORED && !restored++) first = i;
+    if ((double)restored <= MOST_RESTORED * (double)rows) return OHP_OK;
+    return ohp_blame(
+        error, &c->file,
+        "%zu of %zu rows are missing, the first at %s, which is too many to score; take a stretch with "
+        "fewer gaps, or give `time: none` to take the rows as they come",
+        restored, rows, ohp_clock_stamp(&data->clock, data->times[first]).text);
+}
+
+static ohp_status standardise(ohp_arena *arena, const config *c, const ohp_dataset *data,
+                              const ohp_columns *columns, size_t rows, ohp_problem *problem,
+                              const double **scaled, ohp_error *error) {
+    double *values = NULL;
+    OHP_TRY(ohp_dataset_values(arena, data, columns, rows, c->table.fill, &values, NULL, error));
     ohp_standardise(values, rows, columns->count, problem);
     *scaled = values;
     return OHP_OK;
 }
 
-static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
-                       ohp_error *error) {
-    (void)seed;
+static ohp_status pose_rows(ohp_arena *arena, const ohp_choice *task, bool is_recording, ohp_problem *problem,
+                            ohp_error *error) {
     const config *c = task->config;
-    const ohp_table *table = c->file.table;
+    ohp_roles roles = ohp_roles_in_spec(&c->table, &c->column, &c->target, is_recording);
+    ohp_dataset data;
     ohp_columns inputs, targets;
     size_t horizon = 0;
-    OHP_TRY(choose_columns(arena, c, &inputs, &targets, &horizon, error));
+    OHP_TRY(ohp_dataset_open(arena, c->file.table, &roles, &data, error));
+    if (!is_recording) OHP_TRY(ohp_dataset_restore_rows(arena, &data, error));
+    OHP_TRY(choose_columns(arena, c, &data, &inputs, &targets, &horizon, error));
     *problem = (ohp_problem){.input_count = inputs.count,
-                             targets.count,
+                             .target_count = targets.count,
                              .target_stride = (ptrdiff_t)targets.count,
-                             OHP_NEW(arena, const char *, targets.count),
-                             c->mode};
-    OHP_TRY(ohp_split_rows(task->common, table->rows - ohp_min(horizon, table->rows), problem, error));
+                             .target_names = OHP_NEW(arena, const char *, targets.count),
+                             .free_run = c->mode};
+    OHP_TRY(ohp_split_rows(task->common, data.rows - ohp_min(horizon, data.rows), problem, error));
     size_t rows = ohp_problem_rows(problem);
-    OHP_TRY(standardise(arena, table, &targets, rows + horizon, problem, &problem->targets, error));
+    OHP_TRY(check_restored(c, &data, rows + horizon, error));
+    OHP_TRY(standardise(arena, c, &data, &targets, rows + horizon, problem, &problem->targets, error));
     problem->inputs = problem->targets;
     problem->targets += horizon * targets.count;
     for (size_t k = 0; k < targets.count; k++)
-        problem->target_names[k] = ohp_column_name(arena, table, targets.index[k]);
+        problem->target_names[k] = ohp_column_name(arena, data.table, targets.index[k]);
     ohp_problem for_inputs = *problem;
     return same(&inputs, &targets)
                ? OHP_OK
-               : standardise(arena, table, &inputs, rows, &for_inputs, &problem->inputs, error);
+               : standardise(arena, c, &data, &inputs, rows, &for_inputs, &problem->inputs, error);
+}
+
+static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
+                       ohp_error *error) {
+    (void)seed;
+    return pose_rows(arena, task, false, problem, error);
 }
 
 /* The targets come from the file, row for row with the recording. */
@@ -90,7 +113,7 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tap
     if (c->file.table->rows != tape->rows)
         return ohp_blame(error, &c->file, "this has %zu rows, but the recording %s has %zu",
                          c->file.table->rows, tape->path, tape->rows);
-    OHP_TRY(pose(arena, task, (ohp_seed){0}, problem, error));
+    OHP_TRY(pose_rows(arena, task, true, problem, error));
     problem->input_count = 1;
     problem->inputs = tape->input;
     return OHP_OK;
@@ -100,12 +123,14 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, (time, channel).",
      .flags = OHP_REQUIRED},
     {OHP_KEY(config, column), OHP_TEXT, NULL,
-     "The input columns, by name or by number from 1. By default, the only numeric one.", .flags = OHP_LIST},
+     "The input columns, by name or by number from 1. By default, the only numeric one that is no time.",
+     .flags = OHP_LIST},
     {OHP_KEY(config, target), OHP_TEXT, NULL, "The columns to predict. By default, the inputs.",
      .flags = OHP_LIST},
     {OHP_KEY(config, horizon), OHP_INTEGER, NULL,
      "How many rows ahead. By default 1 if a target is among the inputs, and otherwise 0.", 0, INFINITY},
     OHP_MODE_KEY(config),
+    OHP_TABLE_KEYS(config),
     {0},
 };
 

@@ -1,17 +1,25 @@
 /* Compares the sensed states themselves with measured ones, in the file's units, so that a search can fit
  * device constants to a chip. */
-#include "io/table.h"
+#include "reservoir/drive.h"
 #include "task/metrics.h"
 
 typedef struct {
     ohp_file file;
     ohp_list input, measured, sensed;
+    ohp_table_keys table;
 } config;
 
-static ohp_status read_columns(ohp_arena *arena, const config *c, const ohp_list *key, size_t rows,
-                               ohp_columns *columns, const double **values, ohp_error *error) {
-    OHP_TRY(ohp_blame_on(key, ohp_table_select(arena, c->file.table, key, columns, error), error));
-    return ohp_table_numbers(arena, c->file.table, columns, rows, values, error);
+/* A key that is absent picks the first signal that the other key leaves. */
+static ohp_status choose_columns(ohp_arena *arena, ohp_dataset *data, const ohp_list *key, ohp_columns *columns,
+                                 ohp_error *error) {
+    OHP_TRY(ohp_dataset_select(arena, data, key, columns, error));
+    if (key->count) return OHP_OK;
+    for (; columns->count && data->named[*columns->index]; columns->count--) columns->index++;
+    if (!columns->count)
+        return ohp_blame(error, key, "%s has no numeric column left for this; name one", data->table->path);
+    columns->count = 1;
+    data->named[*columns->index] = true;
+    return OHP_OK;
 }
 
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
@@ -19,11 +27,20 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
     (void)seed;
     const config *c = task->config;
     ohp_columns inputs, measured;
-    *problem = (ohp_problem){.deviation = 1};
-    OHP_TRY(ohp_split_rows(task->common, c->file.table->rows, problem, error));
-    OHP_TRY(read_columns(arena, c, &c->input, ohp_problem_rows(problem), &inputs, &problem->inputs, error));
-    OHP_TRY(
-        read_columns(arena, c, &c->measured, ohp_problem_rows(problem), &measured, &problem->targets, error));
+    double *drive = NULL, *readings = NULL;
+    ohp_roles roles = ohp_roles_in_spec(&c->table, &c->input, &c->measured, true);
+    ohp_dataset *data = OHP_NEW(arena, ohp_dataset, 1);
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_dataset_open(arena, c->file.table, &roles, data, error));
+    OHP_TRY(choose_columns(arena, data, &c->input, &inputs, error));
+    OHP_TRY(choose_columns(arena, data, &c->measured, &measured, error));
+    *problem = (ohp_problem){.deviation = 1, .own = data};
+    OHP_TRY(ohp_split_rows(task->common, data->rows, problem, error));
+    size_t rows = ohp_problem_rows(problem);
+    OHP_TRY(ohp_dataset_values(arena, data, &inputs, rows, c->table.fill, &drive, NULL, error));
+    OHP_TRY(ohp_dataset_values(arena, data, &measured, rows, c->table.fill, &readings, NULL, error));
+    problem->inputs = drive;
+    problem->targets = readings;
     problem->input_count = inputs.count;
     problem->target_count = measured.count;
     problem->target_stride = (ptrdiff_t)measured.count;
@@ -112,7 +129,12 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     s.examples = OHP_NEW(&arena, double, 2 * trials->count * s.points);
     for (size_t i = 0; i < 2 * trials->count; i++) s.tallies[i / 2][i % 2] = ohp_tally_start(&arena, padded);
     ohp_batch batch;
-    OHP_TRY(ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &batch, error));
+    ohp_choice members[OHP_MOST_LANES];
+    for (size_t m = 0; m < trials->count; m++) {
+        members[m] = trials->reservoirs[m];
+        OHP_TRY(ohp_adopt_step(&arena, problem->own, true, &members[m], error));
+    }
+    OHP_TRY(ohp_batch_start(&arena, trials->structure, members, trials->count, &batch, error));
     for (size_t t = 0; t < ohp_problem_rows(problem); t++) {
         OHP_TRY(
             ohp_step_together(&batch, problem, t, problem->inputs + t * problem->input_count, s.states, error));
@@ -131,14 +153,17 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, with a row per sample.",
      .flags = OHP_REQUIRED},
-    {OHP_KEY(config, input), OHP_TEXT, "1",
-     "The columns that drive the reservoir, unscaled, by name or by number from 1.", .flags = OHP_LIST},
-    {OHP_KEY(config, measured), OHP_TEXT, "2", "The columns that its sensed states should match.",
+    {OHP_KEY(config, input), OHP_TEXT, NULL,
+     "The columns that drive the reservoir, unscaled, by name or by number from 1. By default, the first that "
+     "is no time.",
      .flags = OHP_LIST},
+    {OHP_KEY(config, measured), OHP_TEXT, NULL,
+     "The columns that its sensed states should match. By default, the next.", .flags = OHP_LIST},
     {OHP_KEY(config, sensed), OHP_INTEGER, NULL,
      "The state that each measured column is compared with, numbered from 1 as `simulate` writes them. By "
      "default, all in order.",
      1, 1e9, OHP_LIST},
+    OHP_TABLE_KEYS(config),
     {0},
 };
 

@@ -18,7 +18,6 @@ typedef struct {
     double *inputs;
 } ohp_feed;
 
-ohp_status ohp_missing_policy(const char *fill, ohp_missing *policy, ohp_error *error);
 /* Adds the columns, the clock and the end of each series to model->about. */
 ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp_feed *feed,
                              const ohp_columns *inputs, ohp_error *error);

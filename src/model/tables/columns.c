@@ -1,4 +1,4 @@
-#include "model/columns.h"
+#include "model/tables/columns.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,12 +6,6 @@
 #include "model/summary.h"
 
 enum { RECENT_ROWS = 300 }; /* enough to wash out a reservoir, and to draw */
-
-ohp_status ohp_missing_policy(const char *fill, ohp_missing *policy, ohp_error *error) {
-    *policy = fill && strcmp(fill, "previous") == 0 ? OHP_FILL_MISSING : OHP_REFUSE_MISSING;
-    if (!fill || *policy == OHP_FILL_MISSING || strcmp(fill, "none") == 0) return OHP_OK;
-    return ohp_fail(error, OHP_BAD_INPUT, "--fill: '%.80s' is not one of: previous, none", fill);
-}
 
 static ohp_status remember_series(ohp_model *model, const ohp_feed *feed, json_t *list, ohp_error *error) {
     const ohp_dataset *data = &feed->data;
@@ -43,12 +37,12 @@ ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp
     json_t *numbers = json_array();
     for (size_t i = 0; i < inputs->count; i++)
         json_array_append_new(numbers, json_integer((json_int_t)inputs->index[i] + 1));
-    json_t *file = json_pack("{sI sI so ss* ss* ss* ss* s[iif]}", "steps", (json_int_t)model->memory->steps,
+    json_t *file = json_pack("{sI sI so ss* ss* ss* ss* s[iif] sb}", "steps", (json_int_t)model->memory->steps,
                              "width", (json_int_t)data->table->columns, "inputs", numbers, "group",
                              pattern_of(&scratch, data, data->group), "time",
                              data->times ? pattern_of(&scratch, data, data->time) : files->time, "time_format",
                              files->time_format, "fill", files->fill, "clock", data->clock.unit,
-                             data->clock.style, data->clock.step);
+                             data->clock.style, data->clock.step, "schedule", data->has_schedule);
     if (json_object_set_new(model->about, "file", file)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     if (model->config->pooling != OHP_UNSET) return OHP_OK;
     json_object_set_new(model->about, "series", json_array());
@@ -87,7 +81,7 @@ static ohp_list input_patterns(ohp_arena *arena, const ohp_model *model, const o
             by_name ? ohp_model_name(model, wanted->index[i])
                     : ohp_format(arena, "%lld",
                                  json_integer_value(json_array_get(recall(model, "inputs"), wanted->index[i])));
-    return (ohp_list){texts ? wanted->count : 0, .texts = texts};
+    return (ohp_list){.count = texts ? wanted->count : 0, .texts = texts};
 }
 
 static ohp_clock recall_clock(const ohp_model *model) {
@@ -98,12 +92,14 @@ static ohp_clock recall_clock(const ohp_model *model) {
     return sound ? clock : (ohp_clock){0};
 }
 
-/* The model's step is the one that it predicts. A few rows that are further apart may only have gaps. */
+/* A model predicts at the step that it was fitted to, so data at another step are refused. Two or three rows
+ * that are further apart are let through, since they may only have gaps. */
 static ohp_status adopt_clock(const ohp_model *model, ohp_dataset *data, ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_clock fitted = recall_clock(model), own = data->clock;
     if (!(fitted.step > 0) || (fitted.style == OHP_AS_NUMBER) != (own.style == OHP_AS_NUMBER)) return OHP_OK;
-    data->clock = (ohp_clock){fitted.unit, fitted.style > own.style ? fitted.style : own.style, fitted.step};
+    data->clock = (ohp_clock){
+        .unit = fitted.unit, .style = fitted.style > own.style ? fitted.style : own.style, .step = fitted.step};
     if (!data->times) return OHP_OK;
     const char *name = given_or_recalled(NULL, model, "time");
     if (own.style == OHP_AS_NUMBER && (!name || strcasecmp(name, pattern_of(&scratch, data, data->time)) != 0))
@@ -131,29 +127,32 @@ static ohp_status spread_out(ohp_arena *arena, const ohp_columns *wanted, size_t
 ohp_status ohp_read_feed(ohp_arena *arena, const ohp_model *model, const char *path, const ohp_files *files,
                          const char *encoding, bool known_only, ohp_feed *feed, ohp_error *error) {
     ohp_dataset *data = &feed->data;
-    ohp_columns wanted = {0, OHP_NEW(arena, size_t, model->signals.inputs)}, found;
+    ohp_columns wanted = {.index = OHP_NEW(arena, size_t, model->signals.inputs)}, found;
     ohp_missing policy;
-    size_t filled = 0;
+    const ohp_table *table = NULL;
     OHP_TRY(ohp_missing_policy(given_or_recalled(files->fill, model, "fill"), &policy, error));
-    OHP_TRY(ohp_dataset_read(arena, path, encoding, data, error));
+    OHP_TRY(ohp_table_read(arena, path, encoding, &table, error));
     for (size_t i = 0; i < model->signals.inputs; i++)
         if (!known_only || !ohp_signals_is_target(&model->signals, i)) wanted.index[wanted.count++] = i;
     if (!wanted.count)
         return ohp_fail(error, OHP_BAD_INPUT,
                         "the model predicts all of its inputs, so it has no use for --future");
     ohp_list patterns = files->input && !known_only ? ohp_split_patterns(arena, files->input)
-                                                    : input_patterns(arena, model, data->table, &wanted);
-    OHP_TRY(ohp_dataset_reserve(data, &patterns, error));
-    OHP_TRY(ohp_dataset_arrange(arena, data, role(files->group, model, "group", data->table),
-                                role(files->time, model, "time", data->table),
-                                given_or_recalled(files->time_format, model, "time_format"), error));
+                                                    : input_patterns(arena, model, table, &wanted);
+    ohp_roles roles = {.inputs = ohp_copy(arena, &patterns, 1, sizeof patterns),
+                       .group = role(files->group, model, "group", table),
+                       .time = role(files->time, model, "time", table),
+                       .time_format = given_or_recalled(files->time_format, model, "time_format")};
+    OHP_TRY(ohp_dataset_open(arena, table, &roles, data, error));
     OHP_TRY(ohp_dataset_select(arena, data, &patterns, &found, error));
     if (found.count != wanted.count)
         return ohp_fail(error, OHP_BAD_INPUT,
                         "%s: has %zu input columns, but the model takes %zu; pick them with --input",
                         data->table->path, found.count, wanted.count);
     OHP_TRY(adopt_clock(model, data, error));
-    OHP_TRY(ohp_dataset_values(arena, data, &found, policy, &feed->inputs, &filled, error));
+    data->has_schedule = json_is_true(recall(model, "schedule"));
+    if (!known_only) OHP_TRY(ohp_dataset_restore_rows(arena, data, error));
+    OHP_TRY(ohp_dataset_values(arena, data, &found, data->rows, policy, &feed->inputs, NULL, error));
     return known_only ? spread_out(arena, &wanted, model->signals.inputs, feed, error) : OHP_OK;
 }
 
@@ -164,8 +163,10 @@ static const char *heading(const char *pattern, const char *otherwise) {
 static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp_histories *h,
                                    ohp_error *error) {
     const json_t *list = json_object_get(model->about, "series");
-    *h = (ohp_histories){json_string_value(recall(model, "group")), json_string_value(recall(model, "time")),
-                         recall_clock(model), ohp_max(1, json_array_size(list))};
+    *h = (ohp_histories){.group = json_string_value(recall(model, "group")),
+                         .time = json_string_value(recall(model, "time")),
+                         .clock = recall_clock(model),
+                         .count = ohp_max(1, json_array_size(list))};
     /* A lone series goes on from where the model stands. If that has moved since the fit, its time is unknown.
      */
     const json_t *steps = recall(model, "steps");
@@ -176,7 +177,7 @@ static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp
     for (size_t q = 0, first = 0; q < h->count; first += h->series[q++].rows) {
         ohp_history *series = &h->series[q];
         json_int_t rows = 0;
-        *series = (ohp_history){"", .end = NAN};
+        *series = (ohp_history){.name = "", .end = NAN};
         json_unpack(json_array_get(list, q), "{ss sI s?F}", "name", &series->name, "rows", &rows, "end",
                     &series->end);
         series->rows = ohp_min((size_t)rows, model->recent_rows - first);
@@ -189,13 +190,18 @@ static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp
 static ohp_status list_histories(ohp_arena *arena, const ohp_feed *feed, size_t inputs, ohp_histories *h,
                                  ohp_error *error) {
     const ohp_dataset *data = &feed->data;
-    *h = (ohp_histories){pattern_of(arena, data, data->group), pattern_of(arena, data, data->time), data->clock,
-                         data->count, OHP_NEW(arena, ohp_history, data->count)};
+    *h = (ohp_histories){.group = pattern_of(arena, data, data->group),
+                         .time = pattern_of(arena, data, data->time),
+                         .clock = data->clock,
+                         .count = data->count,
+                         .series = OHP_NEW(arena, ohp_history, data->count)};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t q = 0; q < h->count; q++) {
         const ohp_run_of_rows *series = &data->series[q];
-        h->series[q] = (ohp_history){series->name, feed->inputs + series->first * inputs, series->rows,
-                                     data->times ? data->times[series->first + series->rows - 1] : NAN};
+        h->series[q] = (ohp_history){.name = series->name,
+                                     .inputs = feed->inputs + series->first * inputs,
+                                     .rows = series->rows,
+                                     .end = data->times ? data->times[series->first + series->rows - 1] : NAN};
     }
     return OHP_OK;
 }

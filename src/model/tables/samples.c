@@ -1,17 +1,13 @@
-/* `fit`: from a file's columns to a model. */
-#include <stdlib.h>
+/* From a file's columns to the samples that a model is fitted to. */
 #include <string.h>
 
-#include "api/call.h"
 #include "io/json.h"
-#include "model/columns.h"
-#include "model/summary.h"
-#include "report/figures/model.h"
+#include "model/tables/tables.h"
 
 typedef struct {
     ohp_arena arena;
     ohp_feed feed;
-    long label;
+    ohp_list input_patterns, target_patterns;
     ohp_columns inputs, targets;
     size_t filled;
     ohp_samples samples;
@@ -27,20 +23,22 @@ static size_t place_of(const ohp_columns *columns, size_t column) {
 }
 
 /* Without --input, the inputs are the signals that are not targets, if there are any. */
-static ohp_status choose_columns(fitting *f, const ohp_files *files, ohp_error *error) {
+static ohp_status choose_columns(fitting *f, const ohp_table *table, const ohp_files *files, ohp_error *error) {
     ohp_dataset *data = &f->feed.data;
-    ohp_list inputs = ohp_split_patterns(&f->arena, files->input),
-             targets = ohp_split_patterns(&f->arena, files->target);
-    OHP_TRY(ohp_dataset_reserve(data, &inputs, error));
-    OHP_TRY(ohp_dataset_reserve(data, &targets, error));
-    OHP_TRY(ohp_dataset_set_aside(data, files->label, &f->label, error));
-    if (targets.count && !inputs.count)
-        OHP_TRY(ohp_table_select(&f->arena, data->table, &targets, &data->targets, error));
-    OHP_TRY(ohp_dataset_arrange(&f->arena, data, files->group, files->time, files->time_format, error));
-    OHP_TRY(ohp_dataset_select(&f->arena, data, &inputs, &f->inputs, error));
-    OHP_TRY(ohp_dataset_select(&f->arena, data, targets.count ? &targets : &inputs, &f->targets, error));
+    f->input_patterns = ohp_split_patterns(&f->arena, files->input);
+    f->target_patterns = ohp_split_patterns(&f->arena, files->target);
+    const ohp_list *inputs = &f->input_patterns, *targets = &f->target_patterns;
+    ohp_roles roles = {.inputs = inputs,
+                       .targets = targets,
+                       .group = files->group,
+                       .label = files->label,
+                       .time = files->time,
+                       .time_format = files->time_format};
+    OHP_TRY(ohp_dataset_open(&f->arena, table, &roles, data, error));
+    OHP_TRY(ohp_dataset_select(&f->arena, data, inputs, &f->inputs, error));
+    OHP_TRY(ohp_dataset_select(&f->arena, data, targets->count ? targets : inputs, &f->targets, error));
     size_t others = 0;
-    for (size_t i = 0; !inputs.count && i < f->inputs.count; i++)
+    for (size_t i = 0; !inputs->count && i < f->inputs.count; i++)
         if (place_of(&f->targets, f->inputs.index[i]) == f->targets.count)
             f->inputs.index[others++] = f->inputs.index[i];
     if (others) f->inputs.count = others;
@@ -48,10 +46,10 @@ static ohp_status choose_columns(fitting *f, const ohp_files *files, ohp_error *
 }
 
 static ohp_status read_targets(fitting *f, ohp_error *error) {
-    size_t *sources = OHP_NEW(&f->arena, size_t, f->targets.count), masked = 0;
+    size_t *sources = OHP_NEW(&f->arena, size_t, f->targets.count);
     double *targets = NULL;
-    OHP_TRY(
-        ohp_dataset_values(&f->arena, &f->feed.data, &f->targets, OHP_MASK_MISSING, &targets, &masked, error));
+    OHP_TRY(ohp_dataset_values(&f->arena, &f->feed.data, &f->targets, f->feed.data.rows, OHP_MASK_MISSING,
+                               &targets, NULL, error));
     for (size_t k = 0; k < f->targets.count; k++) {
         sources[k] = place_of(&f->inputs, f->targets.index[k]);
         f->names[f->inputs.count + k] =
@@ -66,15 +64,16 @@ static ohp_status read_targets(fitting *f, ohp_error *error) {
 
 static ohp_status read_label(fitting *f, const ohp_run_of_rows *series, const char **label, ohp_error *error) {
     const ohp_dataset *data = &f->feed.data;
-    *label = ohp_table_text(&f->arena, data->table, data->order[series->first], (size_t)f->label);
+    *label = ohp_table_text(&f->arena, data->table, data->order[series->first], (size_t)data->label);
     for (size_t i = series->first; i < series->first + series->rows; i++) {
         OHP_SCRATCH(scratch);
-        const char *own = ohp_table_text(&scratch, data->table, data->order[i], (size_t)f->label);
+        if (data->order[i] == OHP_RESTORED) continue;
+        const char *own = ohp_table_text(&scratch, data->table, data->order[i], (size_t)data->label);
         if (*own && strcmp(own, *label) == 0) continue;
         (void)ohp_fail(error, OHP_BAD_INPUT,
                        "every row of series \"%.80s\" needs the same label, but this is \"%.80s\"",
                        series->name, own);
-        return ohp_table_locate(data->table, data->order[i], (size_t)f->label, error);
+        return ohp_table_locate(data->table, data->order[i], (size_t)data->label, error);
     }
     return OHP_OK;
 }
@@ -108,24 +107,33 @@ static ohp_status read_samples(fitting *f, const ohp_files *files, ohp_error *er
     size_t *lengths = OHP_NEW(&f->arena, size_t, data->count);
     f->names = OHP_NEW(&f->arena, const char *, f->inputs.count + f->targets.count + data->count);
     OHP_TRY(ohp_missing_policy(files->fill, &policy, error));
-    OHP_TRY(ohp_dataset_values(&f->arena, data, &f->inputs, policy, &f->feed.inputs, &f->filled, error));
+    OHP_TRY(ohp_dataset_values(&f->arena, data, &f->inputs, data->rows, policy, &f->feed.inputs, &f->filled,
+                               error));
     for (size_t q = 0; q < data->count; q++) lengths[q] = data->series[q].rows;
     for (size_t i = 0; i < f->inputs.count; i++)
         f->names[i] = data->table->names ? ohp_column_pattern(&f->arena, data->table, f->inputs.index[i]) : "";
-    f->samples =
-        (ohp_samples){f->feed.inputs, f->inputs.count, .lengths = lengths, data->count, .names = f->names};
+    f->samples = (ohp_samples){.inputs = f->feed.inputs,
+                               .input_count = f->inputs.count,
+                               .lengths = lengths,
+                               .sequences = data->count,
+                               .names = f->names};
     return files->label ? read_classes(f, error) : read_targets(f, error);
 }
 
+/* The gaps are those of the file, before any rows were put back. */
 static void note_times(const ohp_dataset *data, json_t *summary) {
     OHP_SCRATCH(scratch);
     json_int_t gaps = 0;
     for (const ohp_run_of_rows *series = data->series; series < data->series + data->count; series++)
-        for (const double *time = data->times + series->first;
-             time + 1 < data->times + series->first + series->rows; time++)
-            if (ohp_clock_skips(&data->clock, time[0], time[1]) && !gaps++)
+        for (size_t i = series->first + 1, before = series->first; i < series->first + series->rows; i++) {
+            if (data->order[i] == OHP_RESTORED) continue;
+            if (ohp_clock_skips(&data->clock, data->times[before], data->times[i]) && !gaps++)
                 json_object_set_new(summary, "first_gap",
-                                    json_string(ohp_clock_stamp(&data->clock, *time).text));
+                                    json_string(ohp_clock_stamp(&data->clock, data->times[before]).text));
+            before = i;
+        }
+    if (data->rows > data->table->rows)
+        json_object_set_new(summary, "restored", json_integer((json_int_t)(data->rows - data->table->rows)));
     json_object_set_new(summary, "time",
                         json_string(ohp_column_pattern(&scratch, data->table, (size_t)data->time)));
     json_object_set_new(summary, "gaps", json_integer(gaps));
@@ -140,7 +148,7 @@ static void note_columns(const fitting *f, json_t *summary) {
         bool signal =
             place_of(&f->inputs, column) < f->inputs.count || place_of(&f->targets, column) < f->targets.count;
         if ((signal && !timing) || (long)column == data->time || (long)column == data->group ||
-            (long)column == f->label)
+            (long)column == data->label)
             continue;
         const char *key = timing ? "time_parts" : "ignored",
                    *name = ohp_column_name(&scratch, data->table, column);
@@ -150,39 +158,30 @@ static void note_columns(const fitting *f, json_t *summary) {
     }
 }
 
-static ohp_status finish(const fitting *f, const ohp_files *files, const ohp_example *example, ohp_model *model,
-                         ohp_error *error) {
+static ohp_status note_file(const fitting *f, const ohp_files *files, ohp_model *model, ohp_error *error) {
     json_t *summary = json_object_get(model->about, "summary");
     ohp_json_begin();
     if (f->feed.data.times) note_times(&f->feed.data, summary);
     note_columns(f, summary);
     if (f->filled) json_object_set_new(summary, "filled", json_integer((json_int_t)f->filled));
     OHP_TRY(ohp_remember_file(model, files, &f->feed, &f->inputs, error));
-    OHP_TRY(ohp_json_end(error));
-    if (files->figures)
-        OHP_TRY(ohp_draw_fit(files->figures, ohp_model_name(model, f->inputs.count), example, error));
-    return files->output ? ohp_model_save(model, files->output, error) : OHP_OK;
+    return ohp_json_end(error);
 }
 
-ohp_status ohp_fit_file(const ohp_spec *spec, const ohp_files *files, const ohp_options *options,
-                        ohp_model **model, ohp_error *error) {
-    OHP_PUBLIC_CALL;
-    OHP_MODEL(fitted);
+ohp_status ohp_fit_table(const ohp_spec *spec, const ohp_files *files, const ohp_options *options,
+                         ohp_model **model, ohp_example *example, ohp_error *error) {
     __attribute__((cleanup(discard))) fitting f = {0};
-    ohp_example example;
-    *model = NULL;
+    const ohp_table *table = NULL;
     if (!files->data) return ohp_fail(error, OHP_BAD_INPUT, "there is no data file to fit to");
     if (files->label && (!files->group || files->target || files->figures))
         return ohp_fail(
             error, OHP_BAD_INPUT,
             "--label needs --group COL, which separates the sequences, and takes no --target or --figures");
-    OHP_TRY(ohp_dataset_read(&f.arena, files->data, ohp_encoding(options), &f.feed.data, error));
-    OHP_TRY(choose_columns(&f, files, error));
+    OHP_TRY(ohp_table_read(&f.arena, files->data, ohp_encoding(options), &table, error));
+    OHP_TRY(choose_columns(&f, table, files, error));
+    OHP_TRY(ohp_dataset_restore_rows(&f.arena, &f.feed.data, error));
     OHP_TRY(read_samples(&f, files, error));
     OHP_TRY(
-        ohp_fit(spec, &f.samples, files->label ? OHP_LABELLED : OHP_BY_ROW, options, &fitted, &example, error));
-    OHP_TRY(finish(&f, files, &example, fitted, error));
-    *model = fitted;
-    fitted = NULL;
-    return OHP_OK;
+        ohp_fit(spec, &f.samples, files->label ? OHP_LABELLED : OHP_BY_ROW, options, model, example, error));
+    return note_file(&f, files, *model, error);
 }

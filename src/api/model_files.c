@@ -1,0 +1,45 @@
+/* `fit`, `predict` and `forecast`. */
+#include "api/call.h"
+#include "model/summary.h"
+#include "model/tables/tables.h"
+#include "report/figures/model.h"
+
+ohp_status ohp_fit_file(const ohp_spec *spec, const ohp_files *files, const ohp_options *options,
+                        ohp_model **model, ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    OHP_MODEL(fitted);
+    ohp_example example;
+    *model = NULL;
+    OHP_TRY(ohp_fit_table(spec, files, options, &fitted, &example, error));
+    if (files->figures)
+        OHP_TRY(ohp_draw_fit(files->figures, ohp_model_name(fitted, fitted->signals.inputs), &example, error));
+    if (files->output) OHP_TRY(ohp_model_save(fitted, files->output, error));
+    *model = fitted;
+    fitted = NULL;
+    return OHP_OK;
+}
+
+ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_options *options,
+                            ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    OHP_SCRATCH(arena);
+    const void *snapshot = ohp_arena_snapshot(&arena, &model->state);
+    OHP_TRY(ohp_arena_check(&arena, error));
+    ohp_status status = ohp_predict_table(model, files, options, error);
+    ohp_arena_restore(&model->state, snapshot);
+    return status;
+}
+
+ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *files, const ohp_options *options,
+                             ohp_error *error) {
+    OHP_PUBLIC_CALL;
+    OHP_SCRATCH(arena);
+    ohp_forecasts forecasts;
+    const void *snapshot = ohp_arena_snapshot(&arena, &model->state);
+    OHP_TRY(ohp_arena_check(&arena, error));
+    ohp_status status = ohp_forecast_tables(&arena, model, steps, files, options, &forecasts, error);
+    ohp_arena_restore(&model->state, snapshot);
+    OHP_TRY(status);
+    if (files->figures) OHP_TRY(ohp_draw_forecasts(files->figures, model, &forecasts, error));
+    return ohp_write_forecasts(model, &forecasts, files->output, error);
+}
