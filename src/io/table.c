@@ -140,7 +140,7 @@ ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, o
     return ohp_error_prefix(error, "%s:%zu: column %zu: ", table->path, line, column + 1);
 }
 
-static const char *fault_of(ohp_cell cell, bool first_row) {
+static const char *fault_of(ohp_csv_cell cell, bool first_row) {
     double value = 0;
     ohp_cell_kind kind = ohp_cell_read(cell, &value);
     if (kind == OHP_CELL_NUMBER)
@@ -158,7 +158,7 @@ ohp_status ohp_table_refuse(const ohp_table *table, size_t row, size_t column, o
     const char *text = ohp_table_text(&scratch, table, row, column);
     if (*text)
         ohp_error_set(error, OHP_BAD_INPUT, NULL, "\"%.80s\" %s", text,
-                      fault_of((ohp_cell){.text = text, .length = strlen(text)}, row == 0));
+                      fault_of((ohp_csv_cell){.text = text, .length = strlen(text)}, row == 0));
     else
         ohp_error_set(error, OHP_BAD_INPUT, NULL, "the cell is empty, where a number is needed");
     return ohp_table_locate(table, row, column, error);

@@ -5,13 +5,13 @@
 
 #include "io/decimal.h"
 
-bool ohp_cell_has(ohp_cell cell, const char *characters) {
+bool ohp_cell_has(ohp_csv_cell cell, const char *characters) {
     for (; *characters; characters++)
         if (memchr(cell.text, *characters, cell.length)) return true;
     return false;
 }
 
-static bool is_missing(ohp_cell cell) {
+static bool is_missing(ohp_csv_cell cell) {
     static const char words[][9] = {"nan",      "na",      "n/a", "null", "none", "inf",
                                     "infinity", "missing", "-",   "?",    "."};
     if (*cell.text == '#') return !ohp_comment(cell.text) && !ohp_cell_has(cell, ",; \t");
@@ -27,7 +27,7 @@ static bool is_letter(char c) {
     return ((byte | 32) >= 'a' && (byte | 32) <= 'z') || (byte > 0xC2 && byte != 0xE2 && byte != 0xEF);
 }
 
-bool ohp_read_quarter(ohp_cell cell, int *year, int *quarter) {
+bool ohp_read_quarter(ohp_csv_cell cell, int *year, int *quarter) {
     const char *end = cell.text + cell.length;
     bool leads = cell.length && (*cell.text | 32) == 'q';
     if (cell.length != 7 && (leads || cell.length != 6)) return false;
@@ -42,7 +42,7 @@ bool ohp_read_quarter(ohp_cell cell, int *year, int *quarter) {
 }
 
 /* Tells names such as x1, PM2.5 and 8_V[V] from dates and from numbers gone wrong. */
-static ohp_cell_kind kind_of_text(ohp_cell cell) {
+static ohp_cell_kind kind_of_text(ohp_csv_cell cell) {
     size_t digits = 0, letters = 0;
     bool fraction = false, date = false, phrase = false, leading = false;
     for (size_t i = 0; i < cell.length; i++) {
@@ -62,7 +62,7 @@ static ohp_cell_kind kind_of_text(ohp_cell cell) {
     return phrase && !fraction ? OHP_CELL_WORD : OHP_CELL_GARBLED;
 }
 
-ohp_cell_kind ohp_cell_read(ohp_cell cell, double *value) {
+ohp_cell_kind ohp_cell_read(ohp_csv_cell cell, double *value) {
     const char *end = cell.text + cell.length;
     if (ohp_decimal_read(cell.text, '.', value) == end) return OHP_CELL_NUMBER;
     if (ohp_cell_has(cell, ",") && ohp_decimal_read(cell.text, ',', value) == end && end[-1] != ',')
@@ -77,7 +77,7 @@ static size_t count_digits(const char *at, const char *end) {
     return count;
 }
 
-bool ohp_cell_is_grouped(ohp_cell cell, char mark) {
+bool ohp_cell_is_grouped(ohp_csv_cell cell, char mark) {
     const char *end = cell.text + cell.length, *at = cell.text + (*cell.text == '-' || *cell.text == '+');
     size_t digits = count_digits(at, end);
     if (digits < 1 || digits > 3 || *at == '0' || at + digits == end || at[digits] != mark) return false;
@@ -90,7 +90,7 @@ ohp_row ohp_row_survey(const char *start, char separator) {
     OHP_CURSOR(cursor, start, separator);
     ohp_row row = {.start = start, .rising = true};
     for (double value, integer = -1; ohp_cursor_next(&cursor);) {
-        ohp_cell cell = cursor.cell;
+        ohp_csv_cell cell = cursor.cell;
         ohp_cell_kind kind = cursor.bad_quote ? OHP_CELL_GARBLED : ohp_cell_read(cell, &value);
         row.cells++;
         row.count[kind]++;

@@ -14,11 +14,11 @@ typedef enum {
 } ohp_cell_kind;
 
 /* `value` is NaN for all but a number, which may have a decimal point or a decimal comma. */
-ohp_cell_kind ohp_cell_read(ohp_cell cell, double *value);
+ohp_cell_kind ohp_cell_read(ohp_csv_cell cell, double *value);
 /* Whether it reads as a number in which `mark` separates thousands: 1,234 or 12,345,678.9 for a comma. */
-bool ohp_cell_is_grouped(ohp_cell cell, char mark);
+bool ohp_cell_is_grouped(ohp_csv_cell cell, char mark);
 /* Whether it has any of these characters. */
-bool ohp_cell_has(ohp_cell cell, const char *characters);
+bool ohp_cell_has(ohp_csv_cell cell, const char *characters);
 
 typedef struct {
     const char *start, *next; /* of this row and of the next */
@@ -42,4 +42,4 @@ static inline size_t ohp_row_numbers(const ohp_row *row) {
 }
 
 /* Reads 2020Q1, 2020-Q1 or Q1 2020. */
-bool ohp_read_quarter(ohp_cell cell, int *year, int *quarter);
+bool ohp_read_quarter(ohp_csv_cell cell, int *year, int *quarter);

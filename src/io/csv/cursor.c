@@ -4,7 +4,7 @@
 
 #include "io/decimal.h"
 
-const char *ohp_cell_copy(ohp_arena *arena, ohp_cell cell) {
+const char *ohp_cell_copy(ohp_arena *arena, ohp_csv_cell cell) {
     return ohp_format(arena, "%.*s", (int)ohp_min(cell.length, INT32_MAX), cell.text);
 }
 
@@ -38,20 +38,20 @@ static const char *read_plain(ohp_cursor *cursor, const char *start) {
         stop = find_stop(stop + 1, ' ');
     const char *end = stop;
     while (end > start && is_padding(end[-1], cursor->separator)) end--;
-    cursor->cell = (ohp_cell){.text = start, .length = (size_t)(end - start)};
+    cursor->cell = (ohp_csv_cell){.text = start, .length = (size_t)(end - start)};
     return stop;
 }
 
 static void keep_cell(void *text, size_t length, void *cell) {
-    *(ohp_cell *)cell = (ohp_cell){.text = text, .length = length, .quoted = true};
+    *(ohp_csv_cell *)cell = (ohp_csv_cell){.text = text, .length = length, .quoted = true};
 }
 
 /* libcsv is fed up to one possible stop at a time, so that it never runs into the next cell. */
 static const char *read_quoted(ohp_cursor *cursor, const char *start) {
     struct csv_parser *parser = &cursor->parser;
-    ohp_cell *cell = &cursor->cell;
+    ohp_csv_cell *cell = &cursor->cell;
     if (!parser->options) csv_init(parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
-    *cell = (ohp_cell){.text = ""};
+    *cell = (ohp_csv_cell){.text = ""};
     for (const char *at = start;;) {
         const char *stop = find_stop(at, cursor->separator);
         size_t length = (size_t)(stop - at) + (*stop != '\0');
@@ -91,7 +91,7 @@ bool ohp_cursor_number(ohp_cursor *cursor, char mark, double *value) {
     const char *stop = skip_padding(end, cursor->separator);
     bool spaced = cursor->separator == ' ' && stop > end && *stop != '(' && *stop != '[';
     if (*stop != cursor->separator && !ohp_ends_line(*stop) && !spaced) return false;
-    cursor->cell = (ohp_cell){.text = start, .length = (size_t)(end - start)};
+    cursor->cell = (ohp_csv_cell){.text = start, .length = (size_t)(end - start)};
     leave_cell(cursor, stop);
     return true;
 }

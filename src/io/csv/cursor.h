@@ -10,16 +10,16 @@ typedef struct {
     const char *text;
     size_t length;
     bool quoted;
-} ohp_cell;
+} ohp_csv_cell;
 
-const char *ohp_cell_copy(ohp_arena *arena, ohp_cell cell);
+const char *ohp_cell_copy(ohp_arena *arena, ohp_csv_cell cell);
 
 typedef struct {
     const char *at;
     char separator; /* ' ' is any run of spaces and tabs; '\n' leaves each line whole */
     bool row_ended;
-    bool bad_quote; /* this row ended early, at a quote that is stray or never closed */
-    ohp_cell cell;  /* valid until the next cell is read */
+    bool bad_quote;    /* this row ended early, at a quote that is stray or never closed */
+    ohp_csv_cell cell; /* valid until the next cell is read */
     struct csv_parser parser;
 } ohp_cursor;
 

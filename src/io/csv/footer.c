@@ -17,7 +17,7 @@ static const char *line_above(const char *text, const char *line) {
 /* What the line's first cell holds, whichever the separator is. */
 static ohp_cell_kind opening(const char *line) {
     line += strspn(line, ",; \t\"");
-    return ohp_cell_read((ohp_cell){.text = line, .length = strcspn(line, ",; \t\"\r\n")}, &(double){0});
+    return ohp_cell_read((ohp_csv_cell){.text = line, .length = strcspn(line, ",; \t\"\r\n")}, &(double){0});
 }
 
 static bool opens_with_data(const char *line) {

@@ -87,7 +87,7 @@ static bool is_units(const survey *file, const ohp_row *row) {
     OHP_CURSOR(cursor, row->start, file->separator);
     size_t units = 0, bracketed = 0, others = 0;
     for (size_t i = 0; i < file->typical.width && ohp_cursor_next(&cursor); i++) {
-        ohp_cell cell = cursor.cell;
+        ohp_csv_cell cell = cursor.cell;
         ohp_cell_kind kind = ohp_cell_read(cell, &(double){0});
         if (kind == OHP_CELL_NUMBER || kind == OHP_CELL_GARBLED || kind == OHP_CELL_DATE) return false;
         if (kind != OHP_CELL_WORD) continue;
@@ -187,7 +187,7 @@ static const char *comma_in_one_number(const char *at) {
     const char *found = NULL;
     bool bits = true;
     for (ohp_row row = ohp_row_find(at, '\n'); row.width; row = ohp_row_find(row.next, '\n')) {
-        ohp_cell line = {.text = row.start, .length = strcspn(row.start, "\r\n")};
+        ohp_csv_cell line = {.text = row.start, .length = strcspn(row.start, "\r\n")};
         if (row.first == OHP_CELL_MISSING) continue;
         if (row.first != OHP_CELL_NUMBER && !ohp_cell_is_grouped(line, ',')) return NULL;
         if (!found && ohp_cell_has(line, ",")) found = row.start;
@@ -223,13 +223,13 @@ static bool could_number_columns(const survey *file, const ohp_row *row) {
     return below.width && !below.integers;
 }
 
-static ohp_status layout_without_header(const survey *file, ohp_layout *layout, ohp_error *error) {
+static ohp_status layout_without_header(const survey *file, ohp_csv_layout *layout, ohp_error *error) {
     const ohp_row *first = &file->first, *typical = &file->typical;
     const char *header = commented_header(file);
     const char *doubtful = file->separator == ',' && !header ? comma_in_one_number(first->start) : NULL;
     if (doubtful && file->above.cells == 1) {
-        *layout =
-            (ohp_layout){.separator = '\n', .header = file->above.start, .body = first->start, .columns = 1};
+        *layout = (ohp_csv_layout){
+            .separator = '\n', .header = file->above.start, .body = first->start, .columns = 1};
         return OHP_OK;
     }
     if (doubtful)
@@ -240,25 +240,25 @@ static ohp_status layout_without_header(const survey *file, ohp_layout *layout, 
             file, first->start,
             "could be column numbers or data: put each name in quotes, or write the first value as 0.0", error);
     size_t columns = first->cells == typical->cells ? ohp_max(first->width, typical->width) : typical->width;
-    *layout =
-        (ohp_layout){.separator = file->separator, .header = header, .body = first->start, .columns = columns};
+    *layout = (ohp_csv_layout){
+        .separator = file->separator, .header = header, .body = first->start, .columns = columns};
     return header ? OHP_OK : check_row_above(file, error);
 }
 
-static ohp_layout layout_with_header(const survey *file) {
+static ohp_csv_layout layout_with_header(const survey *file) {
     const ohp_row *header = &file->header;
     bool rows_are_shorter = header->width > file->typical.cells &&
                             ohp_row_numbers(&file->first) <= file->typical.cells - words(&file->typical);
     size_t columns = rows_are_shorter ? file->typical.cells : header->width;
-    return (ohp_layout){.separator = header->cells == 1 && file->separator == ',' ? '\n' : file->separator,
-                        .header = header->start,
-                        .units = file->units.start,
-                        .body = file->units.width ? file->units.next : header->next,
-                        .columns = columns,
-                        .remarks = header->width - columns};
+    return (ohp_csv_layout){.separator = header->cells == 1 && file->separator == ',' ? '\n' : file->separator,
+                            .header = header->start,
+                            .units = file->units.start,
+                            .body = file->units.width ? file->units.next : header->next,
+                            .columns = columns,
+                            .remarks = header->width - columns};
 }
 
-ohp_status ohp_find_layout(const char *path, const char *text, const char *start, ohp_layout *layout,
+ohp_status ohp_find_layout(const char *path, const char *text, const char *start, ohp_csv_layout *layout,
                            ohp_error *error) {
     survey file = {.path = path, .text = text, .start = start};
     file.separator = ohp_find_separator(start, strlen(start), &file.typical);

@@ -19,19 +19,19 @@ typedef struct {
     ohp_table_source *source;
     double *values;
     column_tally *tallies;
-    size_t remarks; /* as in ohp_layout */
+    size_t remarks; /* as in ohp_csv_layout */
     char mark;      /* the decimal mark to try first */
 } reader;
 
 static unsigned mark_flag(char mark) { return mark == '.' ? POINT : mark == ',' ? COMMA : 0; }
 
-static char decimal_mark(ohp_cell number) {
+static char decimal_mark(ohp_csv_cell number) {
     for (size_t i = 0; i < number.length; i++)
         if (mark_flag(number.text[i])) return number.text[i];
     return 0;
 }
 
-static void tally_mark(reader *read, column_tally *tally, ohp_cell number) {
+static void tally_mark(reader *read, column_tally *tally, ohp_csv_cell number) {
     char mark = decimal_mark(number);
     if (!mark) return;
     *(ohp_cell_is_grouped(number, mark) ? &tally->doubtful : &tally->decimal) |= mark_flag(mark);
@@ -157,7 +157,7 @@ static ohp_status read_body(reader *read, const char *body, ohp_error *error) {
 }
 
 /* The cells of the header or of the row of units. NULL if there is no such row. */
-static const char **read_words(ohp_arena *arena, const char *row, const ohp_layout *layout) {
+static const char **read_words(ohp_arena *arena, const char *row, const ohp_csv_layout *layout) {
     const char **words = row ? OHP_NEW(arena, const char *, layout->columns) : NULL;
     OHP_CURSOR(cursor, row, layout->separator);
     for (size_t column = 0; words && column < layout->columns; column++)
@@ -166,7 +166,7 @@ static const char **read_words(ohp_arena *arena, const char *row, const ohp_layo
 }
 
 /* Makes room for the rows, and reads the header. */
-static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_layout *layout, reader *read,
+static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_csv_layout *layout, reader *read,
                           ohp_error *error) {
     /* A row takes a line, and at least a byte for each column. */
     size_t length = strlen(text), columns = layout->columns,
@@ -194,7 +194,7 @@ static char *skip_lines(char *at, size_t count) {
 ohp_status ohp_table_from_text(ohp_arena *arena, char *text, ohp_lines lines, ohp_table *table,
                                ohp_error *error) {
     OHP_SCRATCH(scratch);
-    ohp_layout layout;
+    ohp_csv_layout layout;
     if (lines.last) *skip_lines(text, lines.last) = '\0';
     char *start = skip_lines(text, lines.first ? lines.first - 1 : 0);
     start[ohp_find_footer(start, strlen(start)) - start] = '\0';

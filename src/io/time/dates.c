@@ -35,7 +35,7 @@ static const char *read_time_of_day(const char *text, struct tm *parts, double *
 static const char *read_day(const char *text, const char *format, struct tm *parts) {
     int year = 0, quarter = 0;
     if (format != QUARTER) return strptime(text, format, parts);
-    if (!ohp_read_quarter((ohp_cell){.text = text, .length = strlen(text)}, &year, &quarter)) return NULL;
+    if (!ohp_read_quarter((ohp_csv_cell){.text = text, .length = strlen(text)}, &year, &quarter)) return NULL;
     parts->tm_year = year - 1900, parts->tm_mon = 3 * (quarter - 1);
     return "";
 }

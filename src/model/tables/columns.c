@@ -172,12 +172,12 @@ static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp
     const json_t *steps = recall(model, "steps");
     if (h->count == 1 && steps && (size_t)json_integer_value(steps) != model->memory->steps)
         list = NULL, h->group = NULL;
-    h->series = OHP_NEW(arena, ohp_history, h->count);
+    h->series = OHP_NEW(arena, ohp_series_end, h->count);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t q = 0, first = 0; q < h->count; first += h->series[q++].rows) {
-        ohp_history *series = &h->series[q];
+        ohp_series_end *series = &h->series[q];
         json_int_t rows = 0;
-        *series = (ohp_history){.name = "", .end = NAN};
+        *series = (ohp_series_end){.name = "", .end = NAN};
         json_unpack(json_array_get(list, q), "{ss sI s?F}", "name", &series->name, "rows", &rows, "end",
                     &series->end);
         series->rows = ohp_min((size_t)rows, model->recent_rows - first);
@@ -194,14 +194,15 @@ static ohp_status list_histories(ohp_arena *arena, const ohp_feed *feed, size_t 
                          .time = pattern_of(arena, data, data->time),
                          .clock = data->clock,
                          .count = data->count,
-                         .series = OHP_NEW(arena, ohp_history, data->count)};
+                         .series = OHP_NEW(arena, ohp_series_end, data->count)};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t q = 0; q < h->count; q++) {
         const ohp_run_of_rows *series = &data->series[q];
-        h->series[q] = (ohp_history){.name = series->name,
-                                     .inputs = feed->inputs + series->first * inputs,
-                                     .rows = series->rows,
-                                     .end = data->times ? data->times[series->first + series->rows - 1] : NAN};
+        h->series[q] =
+            (ohp_series_end){.name = series->name,
+                             .inputs = feed->inputs + series->first * inputs,
+                             .rows = series->rows,
+                             .end = data->times ? data->times[series->first + series->rows - 1] : NAN};
     }
     return OHP_OK;
 }

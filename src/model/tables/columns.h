@@ -10,7 +10,7 @@ typedef struct {
     const double *inputs; /* its last rows */
     size_t rows;
     double end; /* the time of the last, or NaN */
-} ohp_history;
+} ohp_series_end;
 
 /* A file's inputs, as a model takes them. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     const char *group, *time;
     ohp_clock clock;
     size_t count;
-    ohp_history *series;
+    ohp_series_end *series;
 } ohp_histories;
 
 /* Those of `feed`, or with NULL those that the model was fitted to. */

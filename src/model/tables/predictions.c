@@ -36,7 +36,7 @@ static ohp_status open_table(output_table *out, size_t rows, const char *second,
                                     suffixes * s->targets, names, error);
 }
 
-static ohp_status write_row(output_table *out, const ohp_history *series, double time, const double *values,
+static ohp_status write_row(output_table *out, const ohp_series_end *series, double time, const double *values,
                             ohp_error *error) {
     const ohp_histories *h = out->histories;
     if (h->group) ohp_writer_label(&out->writer, series->name);
@@ -51,7 +51,7 @@ static ohp_status classify(ohp_model *model, const ohp_options *options, output_
     double *scores = OHP_NEW(&scratch, double, s->targets);
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(open_table(out, h->count, s->targets > 1 ? "class" : NULL, 1, error));
-    for (const ohp_history *series = h->series; series < h->series + h->count; series++) {
+    for (const ohp_series_end *series = h->series; series < h->series + h->count; series++) {
         OHP_TRY(ohp_model_classify(model, series->inputs, &series->rows, 1, scores, options, error));
         if (h->group) ohp_writer_label(&out->writer, series->name);
         if (s->targets > 1)
@@ -121,7 +121,7 @@ static ohp_run_of_rows rows_of(const ohp_dataset *data, const char *name, size_t
 }
 
 /* The rows of the future file that follow a series. If the file has no groups, every series shares them. */
-static ohp_status find_future(const job *j, const ohp_history *series, size_t needed, const double **future,
+static ohp_status find_future(const job *j, const ohp_series_end *series, size_t needed, const double **future,
                               ohp_error *error) {
     const ohp_dataset *data = &j->future.data;
     ohp_run_of_rows own = rows_of(data, series->name, (size_t)(series - j->histories.series));
@@ -145,7 +145,7 @@ static ohp_status find_future(const job *j, const ohp_history *series, size_t ne
 }
 
 /* Series of different sizes have different errors, so each scales the model's intervals to its own. */
-static void scale_margins(const ohp_model *model, const ohp_history *series, const double *outputs,
+static void scale_margins(const ohp_model *model, const ohp_series_end *series, const double *outputs,
                           size_t steps, double *margins) {
     size_t targets = model->signals.targets;
     for (size_t k = 0; k < targets; k++) {
@@ -155,7 +155,7 @@ static void scale_margins(const ohp_model *model, const ohp_history *series, con
     }
 }
 
-static ohp_status forecast_series(job *j, const ohp_history *series, size_t steps, double *table,
+static ohp_status forecast_series(job *j, const ohp_series_end *series, size_t steps, double *table,
                                   ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_model *model = j->model;
@@ -216,7 +216,7 @@ ohp_status ohp_write_forecasts(const ohp_model *model, const ohp_forecasts *fore
     bool is_array = path && ohp_has_extension(path, ".npy"); /* it has no names to tell the bounds by */
     OHP_TRY(open_table(&out, h->count * steps, h->time, is_array ? 1 : OHP_INTERVAL_COLUMNS, error));
     for (size_t row = 0; row < h->count * steps; row++) {
-        const ohp_history *series = h->series + row / steps;
+        const ohp_series_end *series = h->series + row / steps;
         double time = h->time ? ohp_clock_advance(&h->clock, series->end, row % steps + 1) : NAN;
         OHP_TRY(write_row(&out, series, time, forecasts->rows + row * width, error));
     }

@@ -46,7 +46,7 @@ ohp_status ohp_draw_forecasts(const char *folder, const ohp_model *model, const 
     size_t width = OHP_INTERVAL_COLUMNS * s->targets;
     for (size_t i = 0; i < ohp_min(forecasts->histories.count * s->targets, MOST_FIGURES); i++) {
         size_t q = i / s->targets, k = i % s->targets;
-        const ohp_history *series = &forecasts->histories.series[q];
+        const ohp_series_end *series = &forecasts->histories.series[q];
         const double *values = forecasts->rows + q * forecasts->steps * width + k;
         size_t known = s->sources[k] < s->inputs ? series->rows : 0;
         ohp_forecast_figure figure = {.title = *series->name ? series->name : "Forecast",
