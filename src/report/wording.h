@@ -4,9 +4,10 @@
 #include "base/memory_stream.h"
 #include "study/analysis/results.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `m`
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `m`
 #define OHP_EACH_MEASURE(m, results)                                                                           \
     for (const ohp_measure *m = (results)->measures; m < (results)->measures + (results)->measure_count; m++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* "1 cell", or "3 cells". */
 static inline const char *ohp_counted(ohp_arena *arena, size_t count, const char *noun) {
