@@ -6,11 +6,21 @@
 #include "io/csv/cursor.h"
 #include "io/input.h"
 
+static bool is_ascii(const char *bytes, size_t size) {
+    char all = 0;
+    for (size_t i = 0; i < size; i++) all = (char)(all | bytes[i]);
+    return !(all & 0x80);
+}
+
 ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, size_t size, const char *encoding,
                       char **text, ohp_error *error) {
     size_t room = encoding ? 4 * size : size;
     char *start = ohp_alloc(arena, room + 1, 1), *end = start, *input = (char *)bytes;
     OHP_TRY(ohp_arena_check(arena, error));
+    if (!encoding && is_ascii(bytes, size)) { /* iconv would take as long to copy it as it takes to parse */
+        end = mempcpy(start, bytes, size);
+        size = 0;
+    }
     if (!encoding) encoding = "UTF-8";
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1 && errno == ENOMEM) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");

@@ -4,7 +4,7 @@
 
 #include "io/dataset.h"
 
-enum { FEWEST_OTHERS = 10 };
+enum { FEWEST_OTHERS = 10, SMALLEST_MARKER = 99 };
 
 ohp_status ohp_missing_policy(const char *fill, ohp_missing *policy, ohp_error *error) {
     for (*policy = OHP_REFUSE_MISSING; *policy < OHP_MASK_MISSING; ++*policy)
@@ -18,7 +18,7 @@ static bool is_overload(double value) { return fabs(value) > 9.899e37 && fabs(va
 /* Loggers write a row of nines, or the largest number of their type, where they have no reading. */
 static inline bool could_be_marker(double value) {
     double size = fabs(value), round = 100;
-    if (!(size >= 99)) return false;
+    if (!(size >= SMALLEST_MARKER)) return false;
     if (size >= 1e6) return size > 9e36 && size < 3.5e38;
     while (round <= size) round *= 10;
     if (size < round - 1) return value == -32768;
@@ -94,11 +94,13 @@ static bool gather(const ohp_dataset *data, const ohp_columns *columns, size_t r
     size_t count = columns->count;
     bool incomplete = false;
     for (size_t i = 0; i < rows; i++) {
-        for (size_t k = 0, row = data->order[i]; k < count; k++) {
-            double value = row == OHP_RESTORED ? NAN : table->values[row * table->columns + columns->index[k]];
-            if (!isfinite(value)) value = NAN, incomplete = true;
-            if (could_be_marker(value)) suspect[k] = true;
-            values[i * count + k] = value;
+        bool restored = data->order[i] == OHP_RESTORED;
+        const double *cells = table->values + (restored ? 0 : data->order[i]) * table->columns;
+        for (size_t k = 0; k < count; k++) {
+            double value = values[i * count + k] = restored ? NAN : cells[columns->index[k]];
+            if (fabs(value) < SMALLEST_MARKER) continue;
+            if (!isfinite(value)) values[i * count + k] = NAN, incomplete = true;
+            suspect[k] |= could_be_marker(value);
         }
     }
     for (size_t k = 0; k < count; k++) incomplete |= suspect[k] && blank_markers(values + k, rows, count);

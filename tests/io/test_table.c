@@ -51,6 +51,8 @@ TEST(every_form_gives_the_clean_result) {
         "Operator: A, B\nt,v\n1,0.5\n2,-1.25\n",
         "sep=;\nt;v\n1;0,5\n2;-1,25\n",
         "t,v\n(s),[V]\n1,0.5\n2,-1.25\n",
+        "t,v\n-,-\n1,0.5\n2,-1.25\n",
+        "t v\n--- ---\n1 0.5\n2 -1.25\n",
         "t,v\ns,mV\n1,0.5\n2,-1.25\n",
         "t,v\nSecond,A/cm^2\n1,0.5\n2,-1.25\n",
         "Model,M5\nCoupling,DC\nSource,CH1\nt,v\n1,0.5\n2,-1.25\n",

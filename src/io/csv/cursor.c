@@ -5,7 +5,8 @@
 #include "io/decimal.h"
 
 const char *ohp_cell_copy(ohp_arena *arena, ohp_csv_cell cell) {
-    return ohp_format(arena, "%.*s", (int)ohp_min(cell.length, INT32_MAX), cell.text);
+    char *copy = OHP_NEW(arena, char, cell.length + 1);
+    return copy ? memcpy(copy, cell.text, cell.length) : "";
 }
 
 static bool is_padding(char c, char separator) { return c == ' ' || (c == '\t' && separator != '\t'); }

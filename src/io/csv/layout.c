@@ -80,21 +80,24 @@ static bool header_reads_as_title(const survey *file) {
     return phrase || ohp_cell_has(cursor.cell, ":=");
 }
 
-/* Over the data's columns, a row of units has no numbers, and most of its words are units. */
+/* Over the data's columns, a row of units has no numbers, and most of its words are units. Dashes stand for no
+ * unit. */
 static bool is_units(const survey *file, const ohp_row *row) {
     const ohp_row *header = &file->header;
     if (!header->width || file->above.start != header->start) return false;
     OHP_CURSOR(cursor, row->start, file->separator);
-    size_t units = 0, bracketed = 0, others = 0;
+    size_t units = 0, bracketed = 0, others = 0, dashes = 0, filled = 0;
     for (size_t i = 0; i < file->typical.width && ohp_cursor_next(&cursor); i++) {
         ohp_csv_cell cell = cursor.cell;
         ohp_cell_kind kind = ohp_cell_read(cell, &(double){0});
         if (kind == OHP_CELL_NUMBER || kind == OHP_CELL_GARBLED || kind == OHP_CELL_DATE) return false;
+        filled += kind != OHP_CELL_EMPTY;
+        if (cell.length && strspn(cell.text, "-") >= cell.length) dashes++, kind = OHP_CELL_MISSING;
         if (kind != OHP_CELL_WORD) continue;
         bracketed += *cell.text == '(' || *cell.text == '[';
         ++*(ohp_is_unit(cell.text, cell.length) ? &units : &others);
     }
-    if (units <= others) return false;
+    if (units <= others) return dashes > 1 && dashes == filled;
     bool aligned = spans_the_data(file, header) || row->width == header->width;
     return bracketed == units || (aligned && header->next == row->start && !header_reads_as_title(file));
 }
