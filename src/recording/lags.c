@@ -4,7 +4,7 @@
 
 static const double COPY = 0.9; /* a channel that correlates this well with one sample is a copy of it */
 
-ohp_lags ohp_find_lags(ohp_arena *arena, const ohp_tape *r) {
+ohp_lags ohp_find_lags(ohp_arena *arena, const ohp_readings *r) {
     ohp_lags lags = {.correlations = ohp_alloc(arena, r->channels, sizeof *lags.correlations),
                      .strongest = OHP_NEW(arena, long, r->channels)};
     for (size_t k = 0; arena->refused == 0 && k < r->channels; k++) {

@@ -16,4 +16,4 @@ static inline double ohp_lag_correlation(const ohp_lags *lags, size_t channel, l
     return lags->correlations[channel][lag - OHP_FIRST_LAG];
 }
 
-ohp_lags ohp_find_lags(ohp_arena *arena, const ohp_tape *recording);
+ohp_lags ohp_find_lags(ohp_arena *arena, const ohp_readings *recording);

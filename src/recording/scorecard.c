@@ -101,7 +101,7 @@ static ohp_status plan(ohp_arena *arena, const ohp_spec *spec, const ohp_node *t
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_bind(binder, reservoir, "", &ohp_study_kind, &binding, error));
     const ohp_study_config *c = binding.config;
-    if (ohp_tape_read(arena, c->reservoir.config, &card->recording, error))
+    if (ohp_readings_load(arena, c->reservoir.config, &card->recording, error))
         return ohp_binding_locate(&binding, error);
     card->title = c->title ? c->title : card->recording.path;
 
@@ -121,11 +121,11 @@ static ohp_status enter(ohp_arena *arena, const ohp_study *study, size_t first, 
                         ohp_entry **entries, ohp_error *error) {
     const ohp_study_config *c = study->cells[first].config;
     ohp_problem *problem = OHP_NEW(arena, ohp_problem, 1);
-    ohp_tape recording;
+    ohp_readings recording;
     OHP_TRY(ohp_arena_check(arena, error));
     if (ohp_task_pose(arena, &c->task, &c->reservoir, (ohp_seed){0}, problem, error)) {
         ohp_error cause = *error;
-        OHP_TRY(ohp_tape_read(arena, c->reservoir.config, &recording, error));
+        OHP_TRY(ohp_readings_load(arena, c->reservoir.config, &recording, error));
         *error = cause;
         if (error->blame != recording.blame) return ohp_binding_locate(&study->cells[first], error);
         task->withheld = ohp_format(arena, "%s", error->message);

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    ohp_tape recording;
+    ohp_readings recording;
     size_t count;
     ohp_scored_task tasks[OHP_MOST_SCORED_TASKS];
     ohp_results *results; /* task t has the cells from t x OHP_REPLAYS on */

@@ -53,81 +53,83 @@ static bool has_a_file_per_sample(const ohp_dataset *data, const double *input) 
 }
 
 /* Each file becomes one sample, whose channels are all of its rows, side by side. */
-static ohp_status join_rows(ohp_arena *arena, const config *c, double *input, ohp_tape *tape,
+static ohp_status join_rows(ohp_arena *arena, const config *c, double *input, ohp_readings *readings,
                             ohp_error *error) {
     const ohp_table_source *source = c->file.table->source;
-    size_t slots = source->parts->rows, channels = tape->channels;
+    size_t slots = source->parts->rows, channels = readings->channels;
     for (const ohp_table *file = source->parts; file < source->parts + source->files; file++)
         if (file->rows != slots)
             return ohp_fail(
                 error, OHP_BAD_INPUT,
                 "%s: has %zu rows, but %s has %zu; with a file for each sample, each needs the same readings",
                 file->path, file->rows, source->parts->path, slots);
-    tape->rows = source->files;
-    for (size_t i = 0; i < tape->rows; i++) input[i] = input[i * slots];
+    readings->rows = source->files;
+    for (size_t i = 0; i < readings->rows; i++) input[i] = input[i * slots];
     if (slots == 1) return OHP_OK;
     const char **names = OHP_NEW(arena, const char *, slots *channels);
     for (size_t k = 0; names && k < slots * channels; k++)
-        names[k] = ohp_format(arena, "%s@%zu", tape->names[k % channels], k / channels + 1);
-    tape->names = names;
-    tape->channels *= slots;
+        names[k] = ohp_format(arena, "%s@%zu", readings->names[k % channels], k / channels + 1);
+    readings->names = names;
+    readings->channels *= slots;
     return ohp_arena_check(arena, error);
 }
 
-ohp_status ohp_tape_read(ohp_arena *arena, const void *values, ohp_tape *tape, ohp_error *error) {
+ohp_status ohp_readings_load(ohp_arena *arena, const void *values, ohp_readings *readings, ohp_error *error) {
     const config *c = values;
     const ohp_table *table = c->file.table;
     ohp_roles roles = ohp_roles_in_spec(&c->table, &c->input, &c->states, true);
     ohp_dataset data;
     ohp_columns input, states;
-    double *drive = NULL, *readings = NULL;
+    double *drive = NULL, *sensed = NULL;
     OHP_TRY(ohp_dataset_open(arena, table, &roles, &data, error));
     OHP_TRY(choose_columns(arena, c, &data, &input, &states, error));
     OHP_TRY(ohp_dataset_values(arena, &data, &input, data.rows, c->table.fill, &drive, NULL, error));
-    OHP_TRY(ohp_dataset_values(arena, &data, &states, data.rows, c->table.fill, &readings, NULL, error));
-    *tape = (ohp_tape){.blame = &c->input,
-                       .path = table->path,
-                       .input_name = ohp_column_name(arena, table, input.index[0]),
-                       .names = OHP_NEW(arena, const char *, states.count),
-                       .rows = data.rows,
-                       .channels = states.count,
-                       .input = drive,
-                       .states = readings};
+    OHP_TRY(ohp_dataset_values(arena, &data, &states, data.rows, c->table.fill, &sensed, NULL, error));
+    *readings = (ohp_readings){.blame = &c->input,
+                               .path = table->path,
+                               .input_name = ohp_column_name(arena, table, input.index[0]),
+                               .names = OHP_NEW(arena, const char *, states.count),
+                               .rows = data.rows,
+                               .channels = states.count,
+                               .input = drive,
+                               .states = sensed};
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t k = 0; k < states.count; k++) tape->names[k] = ohp_column_name(arena, table, states.index[k]);
-    if (has_a_file_per_sample(&data, drive)) OHP_TRY(join_rows(arena, c, drive, tape, error));
-    if (c->replay == WIRE) tape->channels = 1, tape->names[0] = tape->input_name, tape->states = drive;
+    for (size_t k = 0; k < states.count; k++)
+        readings->names[k] = ohp_column_name(arena, table, states.index[k]);
+    if (has_a_file_per_sample(&data, drive)) OHP_TRY(join_rows(arena, c, drive, readings, error));
+    if (c->replay == WIRE)
+        readings->channels = 1, readings->names[0] = readings->input_name, readings->states = drive;
     return OHP_OK;
 }
 
 /* Each channel keeps its values, but loses its ties to the input and to the other channels. */
-static ohp_status shuffle(ohp_arena *arena, ohp_seed seed, ohp_tape *tape, ohp_error *error) {
-    size_t n = tape->channels;
-    double *states = OHP_NEW(arena, double, tape->rows *n);
+static ohp_status shuffle(ohp_arena *arena, ohp_seed seed, ohp_readings *readings, ohp_error *error) {
+    size_t n = readings->channels;
+    double *states = OHP_NEW(arena, double, readings->rows *n);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(seed, "shuffle");
-    for (size_t row = 0; row < tape->rows; row++) {
+    for (size_t row = 0; row < readings->rows; row++) {
         for (size_t k = 0; k < n; k++) {
             size_t other = ohp_random_below(&random, row + 1) * n + k;
             states[row * n + k] = states[other];
-            states[other] = tape->states[row * n + k];
+            states[other] = readings->states[row * n + k];
         }
     }
-    tape->states = states;
+    readings->states = states;
     return OHP_OK;
 }
 
 static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
-    ohp_tape *tape = OHP_NEW(arena, ohp_tape, 1);
+    ohp_readings *readings = OHP_NEW(arena, ohp_readings, 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    OHP_TRY(ohp_tape_read(arena, values, tape, error));
-    structure->own = tape;
-    structure->features = tape->channels;
+    OHP_TRY(ohp_readings_load(arena, values, readings, error));
+    structure->own = readings;
+    structure->features = readings->channels;
     if (structure->site.inputs != 1)
-        return ohp_blame(error, tape->blame, "a recording has one input, but %zu drive it",
+        return ohp_blame(error, readings->blame, "a recording has one input, but %zu drive it",
                          structure->site.inputs);
-    OHP_TRY(ohp_structure_admit(structure, tape->channels, error));
-    return ((const config *)values)->replay == SHUFFLED ? shuffle(arena, structure->site.seed, tape, error)
+    OHP_TRY(ohp_structure_admit(structure, readings->channels, error));
+    return ((const config *)values)->replay == SHUFFLED ? shuffle(arena, structure->site.seed, readings, error)
                                                         : OHP_OK;
 }
 
@@ -138,16 +140,16 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
 
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     (void)phase;
-    const ohp_tape *tape = batch->structure->own;
+    const ohp_readings *readings = batch->structure->own;
     double *x = batch->own;
     for (size_t m = 0; m < batch->width; m++) {
-        if (batch->step >= tape->rows || batch->input[m] != tape->input[batch->step])
+        if (batch->step >= readings->rows || batch->input[m] != readings->input[batch->step])
             return ohp_fail(
                 error, OHP_BAD_INPUT,
                 "%s: a recording answers only to its own input, and row %zu of the drive differs from it",
-                tape->path, batch->step + 1);
-        for (size_t k = 0; k < tape->channels; k++)
-            x[k * batch->width + m] = tape->states[batch->step * tape->channels + k];
+                readings->path, batch->step + 1);
+        for (size_t k = 0; k < readings->channels; k++)
+            x[k * batch->width + m] = readings->states[batch->step * readings->channels + k];
     }
     *values = x;
     return OHP_OK;
@@ -160,7 +162,7 @@ static ohp_variables variables(ohp_batch *batch, size_t member) {
 
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
     (void)arena;
-    return ((const ohp_tape *)structure->own)->names[feature];
+    return ((const ohp_readings *)structure->own)->names[feature];
 }
 
 static void print_links(FILE *stream, const ohp_batch *batch) {

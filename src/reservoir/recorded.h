@@ -10,7 +10,7 @@ typedef struct {
     const char *path, *input_name, **names;
     size_t rows, channels;
     const double *input, *states;
-} ohp_tape;
+} ohp_readings;
 
 /* The columns that a `recorded` reservoir's config picks. */
-ohp_status ohp_tape_read(ohp_arena *arena, const void *config, ohp_tape *tape, ohp_error *error);
+ohp_status ohp_readings_load(ohp_arena *arena, const void *config, ohp_readings *readings, ohp_error *error);

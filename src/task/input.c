@@ -19,31 +19,31 @@ ohp_status ohp_input_draw(ohp_arena *arena, const ohp_choice *task, ohp_seed see
     return OHP_OK;
 }
 
-ohp_status ohp_input_follow(const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+ohp_status ohp_input_follow(const ohp_choice *task, const ohp_readings *readings, ohp_problem *problem,
                             ohp_error *error) {
     problem->input_count = 1;
-    problem->inputs = tape->input;
-    if (ohp_split_rows(task->common, tape->rows, problem, error))
-        return ohp_error_prefix(error, "%s: ", tape->path);
+    problem->inputs = readings->input;
+    if (ohp_split_rows(task->common, readings->rows, problem, error))
+        return ohp_error_prefix(error, "%s: ", readings->path);
     double low = 0, high = 0;
-    ohp_find_extremes(tape->input, ohp_problem_rows(problem), &low, &high);
-    return low < high ? OHP_OK : ohp_blame(error, tape->blame, "the input never changes");
+    ohp_find_extremes(readings->input, ohp_problem_rows(problem), &low, &high);
+    return low < high ? OHP_OK : ohp_blame(error, readings->blame, "the input never changes");
 }
 
-ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_readings *readings, ohp_problem *problem,
                                    ohp_error *error) {
-    OHP_TRY(ohp_input_follow(task, tape, problem, error));
+    OHP_TRY(ohp_input_follow(task, readings, problem, error));
     size_t rows = ohp_problem_rows(problem), lags = ohp_min(ohp_max(problem->history, FEWEST_LAGS), rows / 2);
     double own = 0, strongest = 0;
     size_t at = 1;
     for (size_t lag = 1; lag <= lags; lag++) {
-        double r = ohp_lagged_correlation(tape->input, 1, tape->input, rows, (long)lag);
+        double r = ohp_lagged_correlation(readings->input, 1, readings->input, rows, (long)lag);
         own += r * r - 1 / (double)(rows - lag - 1);
         if (fabs(r) > fabs(strongest) + OWN_MEMORY) strongest = r, at = lag; /* the first of near equals */
     }
     if (own <= OWN_MEMORY + DEVIATIONS * sqrt(2 * (double)lags) / (double)rows) return OHP_OK;
     return ohp_blame(
-        error, tape->blame,
+        error, readings->blame,
         "the input is smooth or repeats, so it predicts its own past (autocorrelation %.3f at lag %zu) and "
         "a plain wire would seem to have memory; drive the device with independent random samples",
         strongest, at);

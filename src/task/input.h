@@ -13,10 +13,10 @@
 ohp_status ohp_input_draw(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, const ohp_list *range,
                           size_t train, size_t test, ohp_problem *problem, ohp_error *error);
 /* Splits a recording's rows, and takes its input. */
-ohp_status ohp_input_follow(const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+ohp_status ohp_input_follow(const ohp_choice *task, const ohp_readings *readings, ohp_problem *problem,
                             ohp_error *error);
-/* The same, but fails, with the tape's blame, unless each sample is unrelated to those before it. */
-ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
+/* The same, but fails, with the readings' blame, unless each sample is unrelated to those before it. */
+ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_readings *readings, ohp_problem *problem,
                                    ohp_error *error);
 
 /* Pearson's correlation of x(t) with u(t - lag), or 0 if either is constant. The values of x are `stride`

@@ -154,12 +154,12 @@ static ohp_status check_protocol(const ohp_choice *task, const ohp_problem *prob
 static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_choice *reservoir,
                          ohp_problem *problem, ohp_error *error) {
     const ohp_task *kind = (const ohp_task *)task->kind;
-    ohp_tape tape;
+    ohp_readings readings;
     if (!kind->replay)
         return ohp_blame(error, task, "`%s` needs an input of its own, which a recording cannot be given",
                          kind->kind.name);
-    OHP_TRY(ohp_tape_read(arena, reservoir->config, &tape, error));
-    return kind->replay(arena, task, &tape, problem, error);
+    OHP_TRY(ohp_readings_load(arena, reservoir->config, &readings, error));
+    return kind->replay(arena, task, &readings, problem, error);
 }
 
 ohp_status ohp_task_pose(ohp_arena *arena, const ohp_choice *task, const ohp_choice *reservoir, ohp_seed seed,

@@ -71,10 +71,10 @@ typedef struct {
     ohp_status (*run)(const ohp_trials *trials, ohp_error *error);
     /* For ohp_train_and_test. */
     void (*score)(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome);
-    /* Poses the problem on a recording's input. It blames the tape's key if that input cannot support the
+    /* Poses the problem on a recording's input. It blames the readings' key if that input cannot support the
      * measure. NULL if no recording could. */
-    ohp_status (*replay)(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
-                         ohp_error *error);
+    ohp_status (*replay)(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
+                         ohp_problem *problem, ohp_error *error);
 } ohp_task;
 
 /* Poses a task's problem for this reservoir, which supplies the input if it is a recording. */

@@ -41,10 +41,10 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
     return aim(arena, c, problem, error);
 }
 
-static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
-                         ohp_error *error) {
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
+                         ohp_problem *problem, ohp_error *error) {
     *problem = outline(task->config);
-    OHP_TRY(ohp_input_follow_random(task, tape, problem, error));
+    OHP_TRY(ohp_input_follow_random(task, readings, problem, error));
     return aim(arena, task->config, problem, error);
 }
 

@@ -83,22 +83,22 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 }
 
 /* The recorded input's own range is mapped to [0, 0.5]. */
-static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
-                         ohp_error *error) {
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
+                         ohp_problem *problem, ohp_error *error) {
     const config *c = task->config;
     *problem = outline(arena, c);
-    OHP_TRY(ohp_input_follow_random(task, tape, problem, error));
+    OHP_TRY(ohp_input_follow_random(task, readings, problem, error));
     size_t rows = ohp_problem_rows(problem);
     double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows * c->order.count), low = 0,
            high = 0;
     OHP_TRY(ohp_arena_check(arena, error));
-    ohp_find_extremes(tape->input, rows, &low, &high);
-    for (size_t t = 0; t < rows; t++) u[t] = 0.5 * (tape->input[t] - low) / (high - low);
+    ohp_find_extremes(readings->input, rows, &low, &high);
+    for (size_t t = 0; t < rows; t++) u[t] = 0.5 * (readings->input[t] - low) / (high - low);
     problem->targets = y;
     double blown = respond_to_all(c, u, rows, y);
     return blown == 0
                ? OHP_OK
-               : ohp_blame(error, tape->blame, "order %g blows up on this input; try order 2 or 20", blown);
+               : ohp_blame(error, readings->blame, "order %g blows up on this input; try order 2 or 20", blown);
 }
 
 static const ohp_metric REDRAWS = {.name = "redraws",

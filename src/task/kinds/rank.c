@@ -29,14 +29,14 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 }
 
 /* A recording has no such streams, so it has only a kernel rank. */
-static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
-                         ohp_error *error) {
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
+                         ohp_problem *problem, ohp_error *error) {
     (void)arena;
     *problem = (ohp_problem){0};
-    OHP_TRY(ohp_input_follow(task, tape, problem, error));
-    if (problem->train > tape->channels) return OHP_OK;
-    return ohp_blame(error, tape->blame, "%zu samples cannot show the rank of %zu channels", problem->train,
-                     tape->channels);
+    OHP_TRY(ohp_input_follow(task, readings, problem, error));
+    if (problem->train > readings->channels) return OHP_OK;
+    return ohp_blame(error, readings->blame, "%zu samples cannot show the rank of %zu channels", problem->train,
+                     readings->channels);
 }
 
 /* The rows [1, state] of one stretch, folded into a factor per member. */

@@ -106,16 +106,16 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 }
 
 /* The targets come from the file, row for row with the recording. */
-static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
-                         ohp_error *error) {
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
+                         ohp_problem *problem, ohp_error *error) {
     const config *c = task->config;
     if (c->mode) return ohp_blame(error, &c->mode, "a recording cannot be fed its own predictions");
-    if (c->file.table->rows != tape->rows)
+    if (c->file.table->rows != readings->rows)
         return ohp_blame(error, &c->file, "this has %zu rows, but the recording %s has %zu",
-                         c->file.table->rows, tape->path, tape->rows);
+                         c->file.table->rows, readings->path, readings->rows);
     OHP_TRY(pose_rows(arena, task, true, problem, error));
     problem->input_count = 1;
-    problem->inputs = tape->input;
+    problem->inputs = readings->input;
     return OHP_OK;
 }
 

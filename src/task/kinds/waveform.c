@@ -67,16 +67,16 @@ static bool is_periodic(const double *rises, size_t count) {
     return period >= SHORTEST_PERIOD;
 }
 
-static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_tape *tape, ohp_problem *problem,
-                         ohp_error *error) {
+static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
+                         ohp_problem *problem, ohp_error *error) {
     *problem = OUTLINE;
-    OHP_TRY(ohp_input_follow(task, tape, problem, error));
+    OHP_TRY(ohp_input_follow(task, readings, problem, error));
     size_t rows = ohp_problem_rows(problem);
     double *phases = OHP_NEW(arena, double, rows), *rises = OHP_NEW(arena, double, rows);
     OHP_TRY(ohp_arena_check(arena, error));
-    size_t count = find_rises(tape->input, rows, rises);
+    size_t count = find_rises(readings->input, rows, rises);
     if (!is_periodic(rises, count))
-        return ohp_blame(error, tape->blame,
+        return ohp_blame(error, readings->blame,
                          "the input is not a steady wave; drive the device with %d or more equal cycles of at "
                          "least %d samples",
                          FEWEST_CYCLES + 1, SHORTEST_PERIOD);
