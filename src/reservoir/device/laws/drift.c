@@ -140,9 +140,13 @@ static const ohp_param PARAMS[] = {
 };
 
 #define SPICE_G "1/(r_on*$x + r_off*(1-$x))"
-#define SPICE_RATE(s)                                                                                          \
-    "mobility*r_on/(thickness*thickness)*$v*" SPICE_G "*(1 - pow(abs(" s                                       \
-    "), 2*p)) - $x*(tau > 0)/max(tau, 1e-30)"
+#define SPICE_PUSH "mobility*r_on/(thickness*thickness)*$v*" SPICE_G
+#define SPICE_DECAY "(tau > 0)/max(tau, 1e-30)"
+/* The window over x (1 - x), in terms of q = 4 x (1 - x). It tends to 4 p at either end. */
+#define SPICE_Q "max(4*$x*(1-$x), 1e-7)"
+/* 1 / (1 - x) = 1 + exp(y), continued as a straight line where x is 1 to nine digits. */
+#define SPICE_ODDS_DECAY "(1 + exp(min($y, 20))*max($y - 19, 1))"
+#define SPICE_ODDS_WINDOW "4*(1 - pow(max(1 - " SPICE_Q ", 1e-30), p))/" SPICE_Q
 
 const ohp_law ohp_joglekar = {{"joglekar",
                                "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (2x - 1)^2p.",
@@ -151,7 +155,7 @@ const ohp_law ohp_joglekar = {{"joglekar",
                               odds_states,
                               flow_joglekar,
                               .spice_conductance = SPICE_G,
-                              SPICE_RATE("2*$x-1"),
+                              SPICE_PUSH "*" SPICE_ODDS_WINDOW " - " SPICE_ODDS_DECAY "*" SPICE_DECAY,
                               0.1,
                               .in_log_odds = true};
 const ohp_law ohp_biolek = {
@@ -161,5 +165,5 @@ const ohp_law ohp_biolek = {
     states,
     flow_biolek,
     .spice_conductance = SPICE_G,
-    SPICE_RATE("$x-u(-$v)"),
+    SPICE_PUSH "*(1 - pow(abs($x-u(-$v)), 2*p)) - $x*" SPICE_DECAY,
     0.1};
