@@ -37,9 +37,11 @@ static void print_expression(FILE *stream, const char *text, const ohp_bank *ban
     }
 }
 
-/* The state, in `unit`s, is the voltage on a capacitor that is charged at the law's rate. */
+/* The state, in `unit`s, is the voltage on a capacitor that is charged at the law's rate. Its size gives it
+ * currents like the circuit's, as one tolerance serves both. */
 static void print_law(FILE *stream, const ohp_bank *bank, const circuit_scales *scales) {
     const ohp_law *law = bank->law;
+    double farads = scales->amperes * bank->dt;
     fprintf(stream, "* %s\n.subckt device plus minus", law->kind.help);
     if (law->spice_rate) fprintf(stream, " first=0 low=0 high=0 unit=%s", NUMBER(scales->state));
     OHP_EACH_PARAM(param, &law->kind) {
@@ -50,10 +52,11 @@ static void print_law(FILE *stream, const ohp_bank *bank, const circuit_scales *
     print_expression(stream, law->spice_conductance, bank);
     fputs(")\n", stream);
     if (law->spice_rate) {
-        fprintf(stream, "cstate state 0 %s\n.ic v(state)={first/unit}\nbstate 0 state i = min(max(%s/unit*(",
-                NUMBER(bank->dt), NUMBER(bank->dt));
+        fprintf(stream, "cstate state 0 %g\n.ic v(state)={first/unit}\nbstate 0 state i = %g*min(max((", farads,
+                farads);
         print_expression(stream, law->spice_rate, bank);
-        fprintf(stream, "), (low/unit-v(state))/%g), (high/unit-v(state))/%g)\n", EDGE, EDGE);
+        fprintf(stream, ")/unit, (low/unit-v(state))/%g), (high/unit-v(state))/%g)\n", EDGE * bank->dt,
+                EDGE * bank->dt);
     }
     fputs(".ends\n", stream);
 }
@@ -180,11 +183,13 @@ ohp_status ohp_print_spice(FILE *stream, const ohp_batch *batch, const double *i
         if (circuit->is_floating[node]) fprintf(stream, "rfloating%zu n%zu 0 1\n", node, node);
     print_terminals(stream, batch, &scales, inputs, steps);
     size_t printed = circuit->probed ? batch->structure->features : circuit->network.nodes;
-    /* Capacitors need finer steps, and a method that does not ring on the small ones. */
-    bool has_capacitors = circuit->edge_capacitors || circuit->node_capacitors;
+    /* Capacitors need finer steps, and small ones a method that does not ring. ngspice also keeps a step below
+     * about sqrt(current / abstol) seconds, so long samples need a lower abstol. */
+    bool fine = circuit->edge_capacitors || circuit->node_capacitors;
     fprintf(stream, ".options interp nopage noinit %s vntol=%.3g abstol=%.3g chgtol=%.3g pivtol=%.3g\n",
-            has_capacitors ? "reltol=1e-6 trtol=1 method=gear" : "reltol=1e-5", 1e-6 * scales.volts,
-            1e-9 * scales.amperes, 1e-6 * scales.amperes * dt, fmin(1e-13, 1e-6 * scales.siemens));
+            fine ? "reltol=1e-6 trtol=1 method=gear" : "reltol=1e-5", 1e-6 * scales.volts,
+            scales.amperes * ohp_clamp(1e-9 / (dt * dt), 1e-15, 1e-9), 1e-6 * scales.amperes * dt,
+            fmin(1e-13, 1e-6 * scales.siemens));
     fprintf(stream, ".width out=%zu\n.tran %.15g %.15g 0 %.15g\n.print tran", 16 * (printed + 3), dt,
             (double)steps * dt, dt / 10);
     for (size_t i = 0; i < printed; i++)
