@@ -23,7 +23,7 @@ typedef struct {
     const ohp_kernels *kernels;
     ohp_watch *watch;
     ohp_error *error;
-} tools;
+} radius_context;
 
 /* Every node has one source, so the eigenvalues are the n-th roots of the product of the weights. */
 static double cycle_radius(const ohp_sparse *cycle) {
@@ -48,9 +48,9 @@ typedef struct {
     ohp_layer layer;
     double *buffers[2];
     size_t nodes;
-} power;
+} matrix_power;
 
-static void apply(power *p, const tools *t, const double *x, double *y) {
+static void apply(matrix_power *p, const radius_context *t, const double *x, double *y) {
     memcpy(p->buffers[0], x, p->nodes * sizeof *x);
     for (size_t i = 0; i < POWER; i++) {
         p->layer.state = p->buffers[i % 2];
@@ -61,7 +61,7 @@ static void apply(power *p, const tools *t, const double *x, double *y) {
 }
 
 /* Applies the power to x in place, rescales x to a peak of 1, and returns the peak that it had. */
-static double grow(power *p, const tools *t, double *x) {
+static double grow(matrix_power *p, const radius_context *t, double *x) {
     apply(p, t, x, x);
     double peak = 0;
     for (size_t i = 0; i < p->nodes; i++) peak = fabs(x[i]) > peak ? fabs(x[i]) : peak;
@@ -70,7 +70,7 @@ static double grow(power *p, const tools *t, double *x) {
 }
 
 /* Sets the gain to about 1 / radius, as ARPACK's test of convergence is absolute for tiny eigenvalues. */
-static void balance(power *p, const tools *t, double largest_weight, double *start) {
+static void balance(matrix_power *p, const radius_context *t, double largest_weight, double *start) {
     double gain = 1 / largest_weight;
     for (size_t round = 0; round < 3; round++) {
         ohp_lanes_set(&p->layer.gain, 1, 0, gain);
@@ -80,12 +80,13 @@ static void balance(power *p, const tools *t, double largest_weight, double *sta
     }
 }
 
-static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const tools *t, power *p, double *start) {
+static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const radius_context *t, matrix_power *p,
+                          double *start) {
     size_t padded = ohp_round_up(matrix->nodes, OHP_STRIP);
     double *zeros = OHP_NEW(arena, double, padded), largest = 0;
-    *p = (power){{.bias = zeros, .activation = OHP_LINEAR},
-                 {OHP_NEW(arena, double, padded), OHP_NEW(arena, double, padded)},
-                 matrix->nodes};
+    *p = (matrix_power){.layer = {.bias = zeros, .activation = OHP_LINEAR},
+                        .buffers = {OHP_NEW(arena, double, padded), OHP_NEW(arena, double, padded)},
+                        .nodes = matrix->nodes};
     OHP_TRY(ohp_sparse_slice(arena, matrix, NULL, OHP_NEW(arena, uint32_t, padded), &p->layer.links, t->error));
     OHP_TRY(ohp_sliced_repack(arena, t->kernels, &p->layer.links, t->error));
     ohp_lanes_set(&p->layer.leak, 1, 0, 1);
@@ -97,14 +98,14 @@ static ohp_status prepare(ohp_arena *arena, const ohp_sparse *matrix, const tool
 }
 
 /* Leaves *radius NaN unless the largest Ritz value has converged. */
-static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
+static ohp_status arnoldi_radius(const ohp_sparse *matrix, const radius_context *t, double *radius) {
     OHP_SCRATCH(scratch);
     a_int n = (a_int)matrix->nodes, space = 3 * BASIS * BASIS + 6 * BASIS, request = 0, info = 1;
     a_int settings[11] = {[0] = 1, [2] = MOST_RESTARTS, [6] = 1}, at[14] = {0};
     double *residual = OHP_NEW(&scratch, double, n), *basis = OHP_NEW(&scratch, double, (size_t)n *BASIS);
     double *vectors = OHP_NEW(&scratch, double, 3 * (size_t)n), *work = OHP_NEW(&scratch, double, space);
     const double tolerance = 1e-13;
-    power p;
+    matrix_power p;
     OHP_TRY(prepare(&scratch, matrix, t, &p, residual));
     ohp_lock(OHP_ARPACK_LOCK); /* ARPACK keeps its state in globals */
     ohp_status status = OHP_OK;
@@ -127,9 +128,9 @@ static ohp_status arnoldi_radius(const ohp_sparse *matrix, const tools *t, doubl
 /* Gelfand's formula: the radius is the rate at which |W^k x| grows in the long run. Unlike Arnoldi's method, it
  * need not tell the outer eigenvalues apart, and in a long ring hundreds of them nearly coincide. The log
  * growth is averaged over windows that double in length, with a taper that cancels its beats. */
-static ohp_status growth_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
+static ohp_status growth_radius(const ohp_sparse *matrix, const radius_context *t, double *radius) {
     OHP_SCRATCH(scratch);
-    power p;
+    matrix_power p;
     double *x = OHP_NEW(&scratch, double, matrix->nodes), rate = INFINITY, change = INFINITY;
     OHP_TRY(prepare(&scratch, matrix, t, &p, x));
     for (size_t i = 0; i < p.nodes; i++) x[i] = fabs(x[i]); /* near the answer, if no weight is negative */
@@ -152,7 +153,7 @@ static ohp_status growth_radius(const ohp_sparse *matrix, const tools *t, double
                     matrix->nodes);
 }
 
-static ohp_status connected_radius(const ohp_sparse *matrix, const tools *t, double *radius) {
+static ohp_status connected_radius(const ohp_sparse *matrix, const radius_context *t, double *radius) {
     *radius = NAN;
     if (ohp_sparse_links(matrix) <= matrix->nodes)
         *radius = ohp_sparse_links(matrix) ? cycle_radius(matrix) : 0;
@@ -182,8 +183,10 @@ ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kern
     size_t n = matrix->nodes, links = ohp_sparse_links(matrix), count = 0;
     uint32_t *component = OHP_NEW(&scratch, uint32_t, n), *local = OHP_NEW(&scratch, uint32_t, n);
     uint32_t *members = OHP_NEW(&scratch, uint32_t, n), *first = OHP_NEW(&scratch, uint32_t, n + 1);
-    ohp_sparse part = {0, OHP_NEW(&scratch, size_t, n + 1), OHP_NEW(&scratch, uint32_t, links),
-                       OHP_NEW(&scratch, double, links)};
+    ohp_sparse part = {.nodes = 0,
+                       .start = OHP_NEW(&scratch, size_t, n + 1),
+                       .sources = OHP_NEW(&scratch, uint32_t, links),
+                       .weights = OHP_NEW(&scratch, double, links)};
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(ohp_sparse_components(matrix, component, &count, error));
     for (size_t node = 0; node < n; node++) local[node] = first[component[node] + 1]++;
@@ -194,7 +197,7 @@ ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kern
         double own = 0;
         part.nodes = first[c + 1] - first[c];
         extract(matrix, component, local, members + first[c], &part);
-        OHP_TRY(connected_radius(&part, &(tools){kernels, watch, error}, &own));
+        OHP_TRY(connected_radius(&part, &(radius_context){kernels, watch, error}, &own));
         *radius = fmax(*radius, own);
     }
     return OHP_OK;

@@ -1,6 +1,7 @@
 /* What `simulate` and `maze` print. */
 #include "report/report.h"
 #include "report/tables/table.h"
+#include "reservoir/circuit/networks/maze.h"
 
 ohp_status ohp_describe_simulation(const ohp_batch *batch, ohp_style style, char **text, ohp_error *error) {
     OHP_SCRATCH(arena);
@@ -22,10 +23,9 @@ ohp_status ohp_describe_maze(const ohp_batch *batch, const char *layout, const o
     bool *passed = OHP_NEW(&arena, bool, network->nodes);
     char *marked = ohp_copy(&arena, layout, strlen(layout) + 1, 1);
     OHP_TRY(ohp_arena_check(&arena, error));
-    if (style != OHP_AS_JSON) { /* The answer is a picture. The nodes are its open cells, in order. */
+    if (style != OHP_AS_JSON) { /* The answer is a picture. */
         for (size_t i = 1; i < route->length; i++) passed[route->nodes[i]] = true;
-        for (char *cell = marked; *cell; cell++)
-            if (ohp_maze_is_open(*cell) && *passed++) *cell = '*';
+        ohp_maze_mark(marked, passed);
         if (asprintf(text, "%s\nThe shortest path has %zu steps.\n", marked, route->length) >= 0) return OHP_OK;
         *text = NULL;
         return ohp_fail(error, OHP_TOO_LARGE, "out of memory");

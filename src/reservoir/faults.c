@@ -5,33 +5,38 @@
 typedef ohp_faults_config config;
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, at), OHP_INTEGER, "0", "The first faulty step, counting the washout's first as 0.", 0,
-     INFINITY},
-    {OHP_KEY(config, dead_nodes), OHP_REAL, "0", "Nodes that give 0, or in a circuit lose all their links.", 0,
-     1e9, .flags = OHP_SHARE_OR_COUNT},
-    {OHP_KEY(config, stuck_nodes), OHP_REAL, "0",
-     "Nodes that keep their last value (at step 0, a random one), or in a circuit are shorted to ground.", 0,
-     1e9, .flags = OHP_SHARE_OR_COUNT},
-    {OHP_KEY(config, among), OHP_WORD, "any", "Which nodes may die or stick. Inputs and grounds never do.",
+    {OHP_KEY(config, at), .type = OHP_INTEGER, .fallback = "0",
+     .help = "The first faulty step, counting the washout's first as 0.", .min = 0, .max = INFINITY},
+    {OHP_KEY(config, dead_nodes), .type = OHP_REAL, .fallback = "0",
+     .help = "Nodes that give 0, or in a circuit lose all their links.", .min = 0, .max = 1e9,
+     .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(config, stuck_nodes), .type = OHP_REAL, .fallback = "0",
+     .help =
+         "Nodes that keep their last value (at step 0, a random one), or in a circuit are shorted to ground.",
+     .min = 0, .max = 1e9, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(config, among), .type = OHP_WORD, .fallback = "any",
+     .help = "Which nodes may die or stick. Inputs and grounds never do.",
      .words = OHP_WORDS("any", "sensed", "unsensed"), .needs = OHP_WORDS("dead_nodes", "stuck_nodes")},
-    {OHP_KEY(config, cut_links), OHP_REAL, "0", "Links whose weight or conductance becomes 0.", 0, 1e9,
-     .flags = OHP_SHARE_OR_COUNT},
-    {OHP_KEY(config, shorted_links), OHP_REAL, "0",
-     "Links whose weight becomes 1, or whose conductance becomes 1000 times the greatest that a device can "
-     "have.",
-     0, 1e9, .flags = OHP_SHARE_OR_COUNT},
-    {OHP_KEY(config, stuck_devices), OHP_REAL, "0", "Devices that keep their last state.", 0, 1e9,
-     .flags = OHP_SHARE_OR_COUNT},
-    {OHP_KEY(config, dead_sensors), OHP_REAL, "0", "Sensed values that read 0.", 0, 1e9,
-     .flags = OHP_SHARE_OR_COUNT},
-    {OHP_KEY(config, drift), OHP_REAL, "0",
-     "Each weight or conductance grows or shrinks exponentially. Its rate is normal, with this standard "
-     "deviation.",
-     0, 1, .unit = "1/step"},
+    {OHP_KEY(config, cut_links), .type = OHP_REAL, .fallback = "0",
+     .help = "Links whose weight or conductance becomes 0.", .min = 0, .max = 1e9, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(config, shorted_links), .type = OHP_REAL, .fallback = "0",
+     .help =
+         "Links whose weight becomes 1, or whose conductance becomes 1000 times the greatest that a device can "
+         "have.",
+     .min = 0, .max = 1e9, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(config, stuck_devices), .type = OHP_REAL, .fallback = "0",
+     .help = "Devices that keep their last state.", .min = 0, .max = 1e9, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(config, dead_sensors), .type = OHP_REAL, .fallback = "0", .help = "Sensed values that read 0.",
+     .min = 0, .max = 1e9, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(config, drift), .type = OHP_REAL, .fallback = "0",
+     .help =
+         "Each weight or conductance grows or shrinks exponentially. Its rate is normal, with this standard "
+         "deviation.",
+     .min = 0, .max = 1, .unit = "1/step"},
     {0},
 };
 
-const ohp_kind ohp_faults_kind = {"faults", NULL, PARAMS, sizeof(config)};
+const ohp_kind ohp_faults_kind = {.name = "faults", .params = PARAMS, .size = sizeof(config)};
 
 const double *ohp_inner_fault(const config *c) {
     const double *fields[] = {&c->dead_nodes,    &c->stuck_nodes,   &c->cut_links,
@@ -41,7 +46,8 @@ const double *ohp_inner_fault(const config *c) {
     return NULL;
 }
 
-/* Draws from the candidates that earlier calls have left, and moves past them. */
+/* Picks `amount` of `total` from the candidates in *left, and removes them from it, so that no item gets two
+ * faults. Any share above 0 picks at least one. */
 static ohp_status draw(const double *amount, size_t total, uint32_t **left, size_t *left_count,
                        ohp_random *random, ohp_picked *picked, ohp_error *error) {
     size_t count = (size_t)(*amount < 1 ? fmax(*amount > 0, round(*amount * (double)total)) : *amount);
@@ -50,7 +56,7 @@ static ohp_status draw(const double *amount, size_t total, uint32_t **left, size
     if (count > *left_count || (*amount > 0 && !total))
         return ohp_blame(error, amount, "%g is too many: there are %zu to choose from", *amount, *left_count);
     ohp_random_shuffle(random, *left, *left_count, count);
-    *picked = (ohp_picked){count, *left};
+    *picked = (ohp_picked){.count = count, .items = *left};
     *left += count;
     *left_count -= count;
     return OHP_OK;
@@ -71,10 +77,11 @@ ohp_status ohp_pick(ohp_arena *arena, const double *amount, size_t total, ohp_ra
     return draw(amount, total, &items, &(size_t){total}, &random, picked, error);
 }
 
-ohp_status ohp_faults_pick(ohp_arena *arena, const config *c, const ohp_fallible *parts, ohp_seed seed,
+ohp_status ohp_faults_pick(ohp_arena *arena, const config *c, const ohp_fault_candidates *parts, ohp_seed seed,
                            ohp_faults *faults, ohp_error *error) {
-    *faults = (ohp_faults){(size_t)c->at, .any = ohp_inner_fault(c),
-                           c->cut_links > 0 || c->shorted_links > 0 || c->drift > 0};
+    *faults = (ohp_faults){.at = (size_t)c->at,
+                           .any = ohp_inner_fault(c),
+                           .on_links = c->cut_links > 0 || c->shorted_links > 0 || c->drift > 0};
     if (!faults->any) return OHP_OK;
     uint32_t *nodes = OHP_NEW(arena, uint32_t, parts->nodes), *links = count_up(arena, parts->links);
     double *drift = c->drift > 0 ? OHP_NEW(arena, double, parts->links) : NULL;

@@ -33,11 +33,11 @@ typedef struct {
 typedef struct {
     size_t nodes, links, devices;
     const bool *sensed, *spared; /* per node; the second may be NULL */
-} ohp_fallible;
+} ohp_fault_candidates;
 
 /* The field of a fault inside the reservoir, as opposed to in its sensors, or NULL if there is none. */
 const double *ohp_inner_fault(const ohp_faults_config *config);
-ohp_status ohp_faults_pick(ohp_arena *arena, const ohp_faults_config *config, const ohp_fallible *parts,
+ohp_status ohp_faults_pick(ohp_arena *arena, const ohp_faults_config *config, const ohp_fault_candidates *parts,
                            ohp_seed seed, ohp_faults *faults, ohp_error *error);
 /* `amount` is a count, or below 1 a share, of `total` items. A larger amount picks the same items and more. */
 ohp_status ohp_pick(ohp_arena *arena, const double *amount, size_t total, ohp_random random, ohp_picked *picked,

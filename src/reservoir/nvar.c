@@ -6,7 +6,8 @@
 
 typedef ohp_nvar_config config;
 
-/* Feature f is an earlier feature times a tap. Taps never fall within a product, so that each comes once. */
+/* Feature f is an earlier feature times a tap. The taps of a product are in ascending order, so that no product
+ * appears twice. */
 typedef struct {
     uint32_t earlier, tap;
 } product;
@@ -15,12 +16,12 @@ typedef struct {
     const config *config;
     size_t taps; /* values that are multiplied */
     product *products;
-} plan;
+} nvar_plan;
 
 typedef struct {
     ohp_delay_line line;
     double *values;
-} run;
+} nvar_state;
 
 /* C(values + degree, degree), less the empty product. */
 double ohp_nvar_terms(size_t values, long degree) {
@@ -34,7 +35,7 @@ static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *str
     size_t taps = structure->inputs * (size_t)c->delays;
     size_t features = (size_t)fmin(ohp_nvar_terms(taps, c->degree), 1e15);
     OHP_TRY(ohp_blame_on(&c->degree, ohp_structure_admit(structure, features, error), error));
-    plan p = {.config = c, .taps = taps, .products = OHP_NEW(arena, product, features)};
+    nvar_plan p = {.config = c, .taps = taps, .products = OHP_NEW(arena, product, features)};
     structure->own = ohp_copy(arena, &p, 1, sizeof p);
     structure->features = features;
     OHP_TRY(ohp_arena_check(arena, error));
@@ -47,16 +48,17 @@ static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *str
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     const config *c = batch->members->config;
-    run r = {.line = ohp_delay_line_start(arena, batch->structure->inputs * batch->width, (size_t)c->delays,
-                                          (size_t)c->stride),
-             .values = OHP_NEW(arena, double, (batch->structure->features + OHP_STRIP) * batch->width)};
+    nvar_state r = {.line = ohp_delay_line_start(arena, batch->structure->inputs * batch->width,
+                                                 (size_t)c->delays, (size_t)c->stride),
+                    .values = OHP_NEW(arena, double, (batch->structure->features + OHP_STRIP) * batch->width)};
     batch->own = ohp_copy(arena, &r, 1, sizeof r);
     return ohp_arena_check(arena, error);
 }
 
-/* The features that share an earlier one take consecutive taps. A lone member does whole strips of them: what
- * runs over is overwritten, or lands in the padding. */
-OHP_VECTORISED static void multiply_out(const plan *p, size_t features, size_t width, double *values) {
+/* Features with the same earlier factor use consecutive taps, so each such group is one scalar times a vector.
+ * A lone member rounds the group up to whole strips: the excess is overwritten next, or lands in the padding.
+ */
+OHP_VECTORISED static void multiply_out(const nvar_plan *p, size_t features, size_t width, double *values) {
     typedef double strip __attribute__((vector_size(OHP_STRIP * sizeof(double)), aligned(8), may_alias));
     for (size_t f = p->taps, length = 0; f < features; f += length) {
         const double *earlier = values + p->products[f].earlier * width,
@@ -72,7 +74,7 @@ OHP_VECTORISED static void multiply_out(const plan *p, size_t features, size_t w
 
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     (void)phase, (void)error;
-    run *r = batch->own;
+    nvar_state *r = batch->own;
     ohp_delay_line_step(&r->line, batch->input, r->values);
     multiply_out(batch->structure->own, batch->structure->features, batch->width, r->values);
     *values = r->values;
@@ -80,13 +82,13 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {
-    const ohp_delay_line *line = &((run *)batch->own)->line;
+    const ohp_delay_line *line = &((nvar_state *)batch->own)->line;
     return (ohp_variables){.values = line->kept + member, .count = line->count / batch->width, .range = 2};
 }
 
 /* Such as u0(t)*u1(t-2). */
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
-    const plan *p = structure->own;
+    const nvar_plan *p = structure->own;
     product own = p->products[feature];
     size_t delay = own.tap / structure->inputs * (size_t)p->config->stride;
     return ohp_format(arena, "%s%su%zu(t%s)",
@@ -101,27 +103,31 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
 }
 
 static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *error) {
-    const ohp_delay_line *line = &((run *)batch->own)->line;
+    const ohp_delay_line *line = &((nvar_state *)batch->own)->line;
     return ohp_archive_values(to, "samples", line->kept, NULL, line->count, error);
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, delays), OHP_INTEGER, "2",
-     "How many samples of each input are used, the present one first.", 1, 1000},
-    {OHP_KEY(config, stride), OHP_INTEGER, "1", "The distance between them.", 1, 10000, .unit = "samples"},
-    {OHP_KEY(config, degree), OHP_INTEGER, "2",
-     "The states are all products of up to this many of those values.", 1, 10},
+    {OHP_KEY(config, delays), .type = OHP_INTEGER, .fallback = "2",
+     .help = "How many samples of each input are used, the present one first.", .min = 1, .max = 1000},
+    {OHP_KEY(config, stride), .type = OHP_INTEGER, .fallback = "1", .help = "The distance between them.",
+     .min = 1, .max = 10000, .unit = "samples"},
+    {OHP_KEY(config, degree), .type = OHP_INTEGER, .fallback = "2",
+     .help = "The states are all products of up to this many of those values.", .min = 1, .max = 10},
     {0},
 };
 
 const ohp_reservoir_kind ohp_nvar = {
-    {"nvar", "A next-generation reservoir: delayed inputs and their products.", PARAMS, sizeof(config)},
-    build,
-    start,
-    step,
-    variables,
-    name_feature,
-    print_links,
-    NULL,
-    archive,
+    .kind = {.name = "nvar",
+             .help = "A next-generation reservoir: delayed inputs and their products.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .build = build,
+    .start = start,
+    .step = step,
+    .variables = variables,
+    .name_feature = name_feature,
+    .print_links = print_links,
+    .report = NULL,
+    .archive = archive,
     .is_filtered = true};

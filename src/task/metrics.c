@@ -32,7 +32,7 @@ static double centred(const ohp_tally *tally, size_t product, size_t a, size_t b
 }
 
 ohp_tally ohp_tally_start(ohp_arena *arena, size_t padded) {
-    return (ohp_tally){0, padded, OHP_NEW(arena, double, OHP_MOMENTS *padded)};
+    return (ohp_tally){.rows = 0, .padded = padded, .moments = OHP_NEW(arena, double, OHP_MOMENTS *padded)};
 }
 
 void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,
@@ -99,7 +99,13 @@ size_t ohp_example_points(const ohp_trials *trials) {
 
 void ohp_keep_example(const ohp_problem *problem, const double *values, size_t points, ohp_outcome *outcome) {
     const char *name = ohp_format(outcome->arena, "%s", problem->target_names[0]);
-    ohp_outcome_curve(outcome, (ohp_curve){OHP_PREDICTION, "prediction", "Test step", name, 1, points, values});
+    ohp_outcome_curve(outcome, (ohp_curve){.type = OHP_PREDICTION,
+                                           .name = "prediction",
+                                           .x_label = "Test step",
+                                           .y_label = name,
+                                           .first_x = 1,
+                                           .points = points,
+                                           .values = values});
 }
 
 const ohp_metric ohp_nmse = {

@@ -29,7 +29,11 @@ ohp_status ohp_pose_orbit(ohp_arena *arena, const ohp_choice *task, ohp_seed see
     static const char *names[] = {"x", "y", "z"};
     const ohp_orbit_config *c = task->config;
     size_t n = c->observe ? 1 : system->variables, steps = c->dt > 0 ? (size_t)ceil(c->dt / system->step) : 1;
-    *problem = (ohp_problem){.input_count = n, n, .target_stride = (ptrdiff_t)n, names, c->mode};
+    *problem = (ohp_problem){.input_count = n,
+                             .target_count = n,
+                             .target_stride = (ptrdiff_t)n,
+                             .target_names = names,
+                             .free_run = c->mode};
     OHP_TRY(ohp_split_generated(task->common, 2000, c->mode ? 200 : 2000, problem, error));
     size_t samples = ohp_problem_rows(problem) + 1;
     double *series = OHP_NEW(arena, double, samples *n), x[OHP_MOST_VARIABLES] = {0};

@@ -45,32 +45,48 @@ static double constant(const periodic *c, double t, double steps) {
 }
 
 static const ohp_param PULSE_PARAMS[] = {
-    {OHP_KEY(periodic, duty), OHP_REAL, "0.5", "The share of each period that is high.", 0, 1},
-    {OHP_KEY(periodic, period), OHP_REAL, "100", "The length of one cycle.", 2, INFINITY, .unit = "samples"},
+    {OHP_KEY(periodic, duty), .type = OHP_REAL, .fallback = "0.5",
+     .help = "The share of each period that is high.", .min = 0, .max = 1},
+    {OHP_KEY(periodic, period), .type = OHP_REAL, .fallback = "100", .help = "The length of one cycle.",
+     .min = 2, .max = INFINITY, .unit = "samples"},
     {0},
 };
 
 static const waveform WAVEFORMS[] = {
-    {{"sine", "A sine that rises from 0.", PULSE_PARAMS + 1, sizeof(periodic)}, sine},
-    {{"triangle", "From 0 to 1, to -1 and back.", PULSE_PARAMS + 1, sizeof(periodic)}, triangle},
-    {{"pulses", "1 at the start of each period, then 0.", PULSE_PARAMS, sizeof(periodic)}, pulses},
-    {{"ramp", "From 0 at the first step to 1 at the last."}, ramp},
-    {{"constant", "1 throughout."}, constant},
+    {.kind = {.name = "sine",
+              .help = "A sine that rises from 0.",
+              .params = PULSE_PARAMS + 1,
+              .size = sizeof(periodic)},
+     .shape = sine},
+    {.kind = {.name = "triangle",
+              .help = "From 0 to 1, to -1 and back.",
+              .params = PULSE_PARAMS + 1,
+              .size = sizeof(periodic)},
+     .shape = triangle},
+    {.kind = {.name = "pulses",
+              .help = "1 at the start of each period, then 0.",
+              .params = PULSE_PARAMS,
+              .size = sizeof(periodic)},
+     .shape = pulses},
+    {.kind = {.name = "ramp", .help = "From 0 at the first step to 1 at the last."}, .shape = ramp},
+    {.kind = {.name = "constant", .help = "1 throughout."}, .shape = constant},
 };
 
 static const ohp_param COMMON_PARAMS[] = {
-    {OHP_KEY(common, steps), OHP_INTEGER, "1000", "How many samples.", 1, 1e12},
-    {OHP_KEY(common, amplitude), OHP_REAL, "1", "The input is amplitude x shape + offset."},
-    {OHP_KEY(common, offset), OHP_REAL, "0", "Added to the input."},
+    {OHP_KEY(common, steps), .type = OHP_INTEGER, .fallback = "1000", .help = "How many samples.", .min = 1,
+     .max = 1e12},
+    {OHP_KEY(common, amplitude), .type = OHP_REAL, .fallback = "1",
+     .help = "The input is amplitude x shape + offset."},
+    {OHP_KEY(common, offset), .type = OHP_REAL, .fallback = "0", .help = "Added to the input."},
     {0},
 };
 
 const ohp_family ohp_sources = {
-    "source",
-    "A waveform that drives `simulate` and `export spice` when they have no --data.",
-    (const ohp_kind *const[]){&WAVEFORMS[0].kind, &WAVEFORMS[1].kind, &WAVEFORMS[2].kind, &WAVEFORMS[3].kind,
-                              &WAVEFORMS[4].kind, NULL},
-    &(const ohp_kind){"source", NULL, COMMON_PARAMS, sizeof(common)},
+    .name = "source",
+    .help = "A waveform that drives `simulate` and `export spice` when they have no --data.",
+    .kinds = (const ohp_kind *const[]){&WAVEFORMS[0].kind, &WAVEFORMS[1].kind, &WAVEFORMS[2].kind,
+                                       &WAVEFORMS[3].kind, &WAVEFORMS[4].kind, NULL},
+    .common = &(const ohp_kind){.name = "source", .params = COMMON_PARAMS, .size = sizeof(common)},
 };
 
 ohp_status ohp_source_generate(ohp_arena *arena, const ohp_choice *source, const double **values, size_t *steps,

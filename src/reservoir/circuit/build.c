@@ -24,8 +24,8 @@ static ohp_status pick_faults(ohp_arena *arena, const ohp_structure *structure, 
     circuit->is_dead = OHP_NEW(arena, bool, network->nodes);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t f = 0; circuit->probed && f < structure->features; f++) sensed[circuit->probed[f]] = true;
-    ohp_fallible parts = {network->nodes, network->edge_count, stateful ? network->edge_count : 0, sensed,
-                          circuit->is_terminal};
+    ohp_fault_candidates parts = {network->nodes, network->edge_count, stateful ? network->edge_count : 0,
+                                  sensed, circuit->is_terminal};
     OHP_TRY(ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &circuit->faults,
                             error));
     for (size_t i = 0; i < circuit->faults.dead_nodes.count; i++)

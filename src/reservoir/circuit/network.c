@@ -9,10 +9,10 @@ const double *ohp_network_column(const ohp_network *network, const char *name) {
     return NULL;
 }
 
-void ohp_network_scramble(ohp_network *network, ohp_seed seed) {
+void ohp_network_orient_randomly(ohp_network *network, ohp_seed seed) {
     ohp_random random = ohp_random_stream(seed, "directions");
     for (ohp_edge *edge = network->edges; edge < network->edges + network->edge_count; edge++)
-        if (ohp_random_below(&random, 2)) *edge = (ohp_edge){edge->to, edge->from};
+        if (ohp_random_below(&random, 2)) *edge = (ohp_edge){.from = edge->to, .to = edge->from};
 }
 
 /* A column is saved if the network has it, and loaded if the archive does. */
@@ -26,7 +26,8 @@ static ohp_status archive_column(ohp_arena *arena, const ohp_archive *archive, c
     double *values = known ? ohp_copy(arena, known, network->edge_count, sizeof *known)
                            : OHP_NEW(arena, double, network->edge_count);
     OHP_TRY(ohp_arena_check(arena, error));
-    if (archive->loading) network->columns[network->column_count++] = (ohp_device_column){name, values};
+    if (archive->loading)
+        network->columns[network->column_count++] = (ohp_device_column){.name = name, .values = values};
     return ohp_archive_values(archive, key, values, NULL, network->edge_count, error);
 }
 
@@ -42,7 +43,7 @@ static ohp_status archive_points(ohp_arena *arena, const ohp_archive *archive, o
     points[0] = network->corner;
     points[1] = network->size;
     for (size_t i = 0; network->points && i < network->nodes; i++)
-        points[2 + i] = isnan(network->points[i].x) ? (ohp_point){1e150, 1e150} : network->points[i];
+        points[2 + i] = isnan(network->points[i].x) ? (ohp_point){.x = 1e150, .y = 1e150} : network->points[i];
     OHP_TRY(ohp_archive_values(archive, "points", values, NULL, 2 * network->nodes + 4, error));
     if (!archive->loading) return OHP_OK;
     network->corner = points[0];

@@ -16,7 +16,7 @@ typedef struct {
     ohp_device_column *columns;
     size_t column_count;
     const char *path;  /* of the edge list, if there is one */
-    uint32_t ports[2]; /* its own input and ground, if they differ */
+    uint32_t ports[2]; /* the input and ground nodes that it provides; both 0 if it provides none */
 } ohp_network;
 
 typedef struct {
@@ -34,18 +34,16 @@ typedef struct {
 
 extern const ohp_family ohp_networks;
 
-/* NULL if it has none of this name. */
+/* The value of a device key on each edge, or NULL if the network does not give it. */
 const double *ohp_network_column(const ohp_network *network, const char *name);
-/* Turns each edge at random. */
-void ohp_network_scramble(ohp_network *network, ohp_seed seed);
-/* Saves it, or loads it into a zeroed one. */
+/* Swaps the ends of each edge with probability 1/2, since a device's polarity is not controlled. */
+void ohp_network_orient_randomly(ohp_network *network, ohp_seed seed);
+/* Saves a network, or loads one into a zeroed struct. */
 ohp_status ohp_network_archive(ohp_arena *arena, const ohp_archive *archive, const ohp_kind *device,
                                ohp_network *network, ohp_error *error);
-/* Unused numbers are nodes too, so one stray large number would take a great deal of memory. */
+/* The most nodes that an edge list may have. Every number up to its largest becomes a node, so one mistyped
+ * number could take all the memory. */
 static inline size_t ohp_most_nodes(size_t edges) { return ohp_max(1000000, 10 * edges); }
 
 /* The columns of an edge list that place its nodes. */
 #define OHP_PLACE_COLUMNS OHP_WORDS("from_x", "from_y", "to_x", "to_y")
-
-/* Whether a character of a maze's layout is a node. */
-bool ohp_maze_is_open(char cell);

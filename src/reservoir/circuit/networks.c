@@ -11,7 +11,7 @@
 EACH_NETWORK(OHP_DECLARE_KIND)
 
 const ohp_family ohp_networks = {
-    "network",
-    "Which nodes of a circuit are joined by devices.",
-    OHP_LIST_KINDS(EACH_NETWORK),
+    .name = "network",
+    .help = "Which nodes of a circuit are joined by devices.",
+    .kinds = OHP_LIST_KINDS(EACH_NETWORK),
 };

@@ -14,11 +14,11 @@ typedef struct {
     double *now, *before; /* all the parts' features */
     ohp_lanes gain;
     ohp_state_vector vector;
-} run;
+} composite_state;
 
 static void list_memory(ohp_batch *batch, size_t member, ohp_state_copy *copy) {
     const graph *g = batch->structure->own;
-    const run *r = batch->own;
+    const composite_state *r = batch->own;
     for (size_t i = 0; i < g->count; i++)
         ohp_copy_variables(copy, g->parts[i].structure.kind->variables(&r->batches[i], member));
     ohp_copy_variables(
@@ -29,10 +29,11 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     const graph *g = batch->structure->own;
     const ohp_batch *live = batch->structure->site.frozen_from;
     size_t size = g->features * batch->width + OHP_STRIP;
-    run fresh = {OHP_NEW(arena, ohp_batch, g->count), OHP_NEW(arena, double, size),
-                 OHP_NEW(arena, double, size)};
+    composite_state fresh = {.batches = OHP_NEW(arena, ohp_batch, g->count),
+                             .now = OHP_NEW(arena, double, size),
+                             .before = OHP_NEW(arena, double, size)};
     ohp_structure *structures = OHP_NEW(arena, ohp_structure, g->count);
-    run *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
+    composite_state *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < g->count; i++) {
         ohp_choice members[OHP_MOST_LANES];
@@ -43,7 +44,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
         }
         structures[i] = g->parts[i].structure;
         structures[i].site.averages_devices = batch->structure->site.averages_devices;
-        structures[i].site.frozen_from = live ? &((const run *)live->own)->batches[i] : NULL;
+        structures[i].site.frozen_from = live ? &((const composite_state *)live->own)->batches[i] : NULL;
         structures[i].site.watch = batch->structure->site.watch;
         structures[i].site.pool = batch->structure->site.pool;
         OHP_TRY(ohp_batch_start(arena, &structures[i], members, batch->count, &r->batches[i], error));
@@ -53,7 +54,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
 
 static void mix_sources(const ohp_batch *batch, const part *p, double *mixed) {
     const graph *g = batch->structure->own;
-    const run *r = batch->own;
+    const composite_state *r = batch->own;
     size_t width = batch->width, channels = (size_t)((const config *)batch->members->config)->channels;
     const double *weights = p->mix;
     for (size_t channel = 0; channel < channels; channel++, mixed += width) {
@@ -70,7 +71,7 @@ static void mix_sources(const ohp_batch *batch, const part *p, double *mixed) {
 
 static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error) {
     const graph *g = batch->structure->own;
-    run *r = batch->own;
+    composite_state *r = batch->own;
     size_t width = batch->width;
     ohp_state_vector_scatter(&r->vector, batch, list_memory);
     if (g->delays) memcpy(r->before, r->now, g->features * width * sizeof *r->now);
@@ -89,7 +90,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
 }
 
 static ohp_variables variables(ohp_batch *batch, size_t member) {
-    return ohp_state_vector_gather(&((run *)batch->own)->vector, batch, member, list_memory);
+    return ohp_state_vector_gather(&((composite_state *)batch->own)->vector, batch, member, list_memory);
 }
 
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {
@@ -113,7 +114,7 @@ static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) 
     const graph *g = batch->structure->own;
     ohp_outcome parts = {.arena = outcome->arena};
     for (size_t i = 0; i < g->count; i++)
-        ohp_batch_report(&((const run *)batch->own)->batches[i], member, &parts);
+        ohp_batch_report(&((const composite_state *)batch->own)->batches[i], member, &parts);
     for (ohp_score *score = parts.scores; score; score = score->next) {
         double total = score->value, count = 1;
         for (ohp_score *last = score; last->next;) {
@@ -131,7 +132,7 @@ static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) 
 
 static ohp_status archive(ohp_batch *batch, const ohp_archive *whole, ohp_error *error) {
     const graph *g = batch->structure->own;
-    run *r = batch->own;
+    composite_state *r = batch->own;
     ohp_state_vector_scatter(&r->vector, batch, list_memory); /* or the next step would undo a load */
     for (size_t i = 0; i < g->count && whole->arena; i++) {
         ohp_archive own = ohp_archive_within(whole, ohp_format(whole->arena, "part%zu", i));
@@ -150,38 +151,48 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, parts), OHP_KIND, "esn", "Names, each with a reservoir block. They step in this order.",
-     .flags = OHP_LIST, .family = &ohp_reservoirs},
-    {OHP_KEY(config, copies), OHP_INTEGER, "1",
-     "Repeats the parts, each time with fresh random draws, as NAME1, NAME2 and so on.", 1, OHP_MOST_PARTS},
-    {OHP_KEY(config, arrangement), OHP_WORD, NULL,
-     "Each part gets the input (the default); or the first does, and each feeds the next; or each gets the "
-     "input and, a sample "
-     "late, hears some parts at random.",
+    {OHP_KEY(config, parts), .type = OHP_KIND, .fallback = "esn",
+     .help = "Names, each with a reservoir block. They step in this order.", .flags = OHP_LIST,
+     .family = &ohp_reservoirs},
+    {OHP_KEY(config, copies), .type = OHP_INTEGER, .fallback = "1",
+     .help = "Repeats the parts, each time with fresh random draws, as NAME1, NAME2 and so on.", .min = 1,
+     .max = OHP_MOST_PARTS},
+    {OHP_KEY(config, arrangement), .type = OHP_WORD,
+     .help =
+         "Each part gets the input (the default); or the first does, and each feeds the next; or each gets the "
+         "input and, a sample "
+         "late, hears some parts at random.",
      .words = OHP_WORDS("parallel", "series", "recurrent")},
-    {OHP_KEY(config, links), OHP_TEXT, NULL,
-     "Any graph, as in [input -> a, a -> b, b -> a]. A link that does not run to a later part is a sample "
-     "late.",
+    {OHP_KEY(config, links), .type = OHP_TEXT,
+     .help =
+         "Any graph, as in [input -> a, a -> b, b -> a]. A link that does not run to a later part is a sample "
+         "late.",
      .flags = OHP_LIST},
-    {OHP_KEY(config, sources), OHP_INTEGER, "2", "How many parts each one hears, when recurrent.", 1, 100,
+    {OHP_KEY(config, sources), .type = OHP_INTEGER, .fallback = "2",
+     .help = "How many parts each one hears, when recurrent.", .min = 1, .max = 100,
      .needs = OHP_WORDS("arrangement")},
-    {OHP_KEY(config, channels), OHP_INTEGER, "1",
-     "How many random mixes of its sources' states a part gets, after any inputs.", 1, 10000},
-    {OHP_KEY(config, gain), OHP_REAL, "1", "Multiplies those mixes.", .flags = OHP_PER_MEMBER},
-    {OHP_KEY(config, sense), OHP_WORD, "all", "Which parts the readout sees.",
+    {OHP_KEY(config, channels), .type = OHP_INTEGER, .fallback = "1",
+     .help = "How many random mixes of its sources' states a part gets, after any inputs.", .min = 1,
+     .max = 10000},
+    {OHP_KEY(config, gain), .type = OHP_REAL, .fallback = "1", .help = "Multiplies those mixes.",
+     .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, sense), .type = OHP_WORD, .fallback = "all", .help = "Which parts the readout sees.",
      .words = OHP_WORDS("all", "last")},
     {0},
 };
 
 const ohp_reservoir_kind ohp_composite = {
-    {"composite", "Any reservoirs, joined in series, in parallel or in a graph with cycles.", PARAMS,
-     sizeof(config), check},
-    ohp_composite_build,
-    start,
-    step,
-    variables,
-    name_feature,
-    print_links,
-    report,
-    archive,
+    .kind = {.name = "composite",
+             .help = "Any reservoirs, joined in series, in parallel or in a graph with cycles.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check},
+    .build = ohp_composite_build,
+    .start = start,
+    .step = step,
+    .variables = variables,
+    .name_feature = name_feature,
+    .print_links = print_links,
+    .report = report,
+    .archive = archive,
     .is_filtered = true};

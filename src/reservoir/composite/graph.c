@@ -37,9 +37,10 @@ static size_t arrange_links(const config *c, uint32_t parts, ohp_seed seed, uint
     ohp_random random = ohp_random_stream(seed, "links between parts");
     size_t count = 0, sources = c->arrangement == OHP_RECURRENT ? ohp_min((size_t)c->sources, parts) : 0;
     for (uint32_t to = 0; to < parts; to++) {
-        links[count++] = (link){c->arrangement == OHP_SERIES && to > 0 ? to - 1 : parts, to};
+        links[count++] = (link){.from = c->arrangement == OHP_SERIES && to > 0 ? to - 1 : parts, .to = to};
         ohp_random_subset(&random, parts, sources, drawn);
-        for (size_t i = 0; i < sources; i++) links[count++] = (link){(uint32_t)drawn[i], to, true};
+        for (size_t i = 0; i < sources; i++)
+            links[count++] = (link){.from = (uint32_t)drawn[i], .to = to, .delayed = true};
     }
     return count;
 }
@@ -77,19 +78,22 @@ static ohp_site site_of(const ohp_structure *whole, size_t index, const part *p,
     return site;
 }
 
-/* Uniform weights with variance 1 / heard, so that a mix is about as large as one of its sources. */
+/* Uniform weights with variance 1 / source_features, so that a mix is about as large as one of its sources. */
 static ohp_status draw_mix(ohp_arena *arena, const graph *g, size_t channels, part *p, ohp_error *error) {
-    for (size_t i = 0; i < p->link_count; i++) p->heard += g->parts[p->links[i].from].structure.features;
-    p->mix = OHP_NEW(arena, double, channels * p->heard);
+    for (size_t i = 0; i < p->link_count; i++)
+        p->source_features += g->parts[p->links[i].from].structure.features;
+    p->mix = OHP_NEW(arena, double, channels * p->source_features);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(p->structure.site.seed, "mix");
-    for (size_t i = 0; i < channels * p->heard; i++)
-        p->mix[i] = ohp_random_between(&random, -1, 1) * sqrt(3 / (double)p->heard);
-    return ohp_archive_values(&p->structure.site.archive, "mix", p->mix, NULL, channels * p->heard, error);
+    for (size_t i = 0; i < channels * p->source_features; i++)
+        p->mix[i] = ohp_random_between(&random, -1, 1) * sqrt(3 / (double)p->source_features);
+    return ohp_archive_values(&p->structure.site.archive, "mix", p->mix, NULL, channels * p->source_features,
+                              error);
 }
 
-/* The controls must see at least all the past inputs that any part is given. */
-static void absorb(ohp_structure *whole, const ohp_structure *own) {
+/* Adds what is known of a part to the whole. The whole's taps come to cover every past input that any part
+ * gets, so that the controls can be given the same. */
+static void include_part(ohp_structure *whole, const ohp_structure *own) {
     size_t outer = (size_t)((whole->common->input_delay.taps - 1) * whole->common->input_delay.stride);
     size_t span = (whole->taps - 1) * whole->tap_stride, inner = (own->taps - 1) * own->tap_stride;
     if (inner) whole->tap_stride = !span || whole->tap_stride == own->tap_stride ? own->tap_stride : 1;
@@ -103,7 +107,7 @@ ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structu
                                ohp_error *error) {
     const config *c = values;
     size_t count = c->parts.count * (size_t)c->copies;
-    graph *g = ohp_copy(arena, &(graph){count, .parts = OHP_NEW(arena, part, count)}, 1, sizeof *g);
+    graph *g = ohp_copy(arena, &(graph){.count = count, .parts = OHP_NEW(arena, part, count)}, 1, sizeof *g);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < count; i++) {
         const char *name = c->parts.names[i % c->parts.count];
@@ -115,7 +119,7 @@ ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structu
         part *p = &g->parts[i];
         ohp_site site = site_of(structure, i, p, (size_t)c->channels);
         OHP_TRY(ohp_structure_build(arena, &c->parts.choices[i % c->parts.count], &site, &p->structure, error));
-        absorb(structure, &p->structure);
+        include_part(structure, &p->structure);
         p->first = g->features;
         g->features += p->structure.features;
     }

@@ -23,22 +23,22 @@ typedef struct {
 } ohp_composite_config;
 
 typedef struct {
-    uint32_t from, to; /* `from` is the number of parts for the input */
+    uint32_t from, to; /* parts, by index. A `from` past the last part is the composite's input */
     bool delayed;
 } ohp_part_link;
 
 typedef struct {
     const char *name;
     ohp_structure structure;
-    size_t first; /* of its features, among all the parts' */
-    bool fed;
-    size_t link_count, heard; /* its links from other parts, and their features in all */
+    size_t first;                       /* where its features start among all the parts' */
+    bool fed;                           /* whether it gets the composite's input */
+    size_t link_count, source_features; /* its links from other parts, and their features in all */
     const ohp_part_link *links;
-    double *mix; /* channels x heard */
+    double *mix; /* channels x source_features */
 } ohp_part;
 
 typedef struct {
-    size_t count, features, skipped; /* the last: features before those that are sensed */
+    size_t count, features, skipped; /* parts; all their features; the features before the first sensed one */
     ohp_part *parts;
     bool delays; /* whether any link carries the sample before */
 } ohp_graph;

@@ -91,7 +91,8 @@ static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_n
         sensed[i] = net->position[net->sensed_nodes[i]];
         is_sensed[net->sensed_nodes[i]] = true;
     }
-    ohp_fallible parts = {units, links, c->wobble.kind ? links : 0, is_sensed};
+    ohp_fault_candidates parts = {
+        .nodes = units, .links = links, .devices = c->wobble.kind ? links : 0, .sensed = is_sensed};
     return ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &net->faults,
                            error);
 }

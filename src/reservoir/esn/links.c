@@ -12,7 +12,9 @@ static ohp_status list_links(ohp_arena *arena, ohp_esn_run *r, ohp_error *error)
         for (size_t k = net->matrix.start[row]; k < net->matrix.start[row + 1]; k++) {
             uint32_t from = net->position[net->matrix.sources[k]], to = net->position[row];
             r->links[k] =
-                (ohp_link){from, to, r->changes ? ohp_sliced_slot(&net->packed, from, to, siblings) : 0};
+                (ohp_link){.from = from,
+                           .to = to,
+                           .slot = r->changes ? ohp_sliced_slot(&net->packed, from, to, siblings) : 0};
             r->shuffled[k] = (uint32_t)k;
         }
     }
@@ -25,9 +27,13 @@ static ohp_status start_wobble(ohp_arena *arena, ohp_esn_run *r, ohp_error *erro
     ohp_choice devices[OHP_MOST_LANES];
     for (size_t m = 0; m < batch->width; m++)
         devices[m] = ((const ohp_esn_config *)batch->members[m].config)->wobble;
-    ohp_bank_plan plan = {
-        ohp_sparse_links(&r->net->matrix), batch->width, devices, .seed = site->seed, site->kernels->dense, 1,
-        r->net->faults.stuck_devices};
+    ohp_bank_plan plan = {.devices = ohp_sparse_links(&r->net->matrix),
+                          .width = batch->width,
+                          .members = devices,
+                          .seed = site->seed,
+                          .kernels = site->kernels->dense,
+                          .dt = 1,
+                          .stuck = r->net->faults.stuck_devices};
     OHP_TRY(ohp_bank_start(arena, &plan, &r->wobble, error));
     r->drops = OHP_NEW(arena, double, r->wobble.size);
     r->first_g = ohp_copy(arena, r->wobble.g, r->wobble.size, sizeof(double));
@@ -64,9 +70,9 @@ static void find_changes(ohp_esn_run *r) {
     r->changes_current = !r->wobble.law && !(faults->drift && step >= faults->at);
 }
 
-/* A link's noise reaches its target as a kick, unless the value at its source is not known yet. A cut link has
- * none. */
-static bool shake(ohp_esn_run *r) {
+/* Noise n on a weight adds n x(from) to its target's input, which is gathered in `kick`. In one hop x(from) is
+ * not known yet, so the weight itself is changed. A cut link has no noise. */
+static bool add_weight_noise(ohp_esn_run *r) {
     size_t width = r->batch->width,
            count = ohp_noise_choose(&r->weight_noise, r->shuffled, ohp_sparse_links(&r->net->matrix));
     bool one_hop = r->config->propagation == OHP_ONE_HOP;
@@ -85,7 +91,7 @@ static bool shake(ohp_esn_run *r) {
 
 bool ohp_links_prepare(ohp_esn_run *r, ohp_phase phase) {
     if (r->changes && (!r->changes_current || r->batch->step == r->net->faults.at)) find_changes(r);
-    return ohp_noise_acts(&r->weight_noise, phase) && shake(r);
+    return ohp_noise_acts(&r->weight_noise, phase) && add_weight_noise(r);
 }
 
 /* Each link is a device that feels x(from) - x(to) for one second a step. Its weight follows G / G(0). */
@@ -96,7 +102,7 @@ void ohp_links_wobble(ohp_esn_run *r) {
     for (size_t k = 0; k < bank->devices; k++)
         for (size_t m = 0; m < width; m++)
             r->drops[k * width + m] = r->x[r->links[k].from * width + m] - r->x[r->links[k].to * width + m];
-    ohp_bias bias = {r->drops};
+    ohp_bias bias = {.drops = r->drops};
     ohp_lanes_set(&bias.level, 1, 0, 1);
     if (bank->law->flow) ohp_bank_flow(bank, bank->x, &bias, &bias.level, bank->x);
     while (bank->law->tick && ohp_bank_ticks_due(bank, r->batch->step + 1)) ohp_bank_tick(bank, &bias);

@@ -11,12 +11,13 @@
 enum { DEFAULT_UNITS = 100, MOST_UNITS = 100000000, BYTES_PER_LINK = 48 };
 
 void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double *weights, size_t count) {
-    /* Signs split exactly in half, with a coin for an odd one out. */
+    /* Exactly half of the signs are negative. An odd count is rounded up or down at random. */
     size_t negatives = (count + ohp_random_below(random, 2)) / 2;
     for (size_t i = 0; i < count; i++) {
         bool negative = distribution == OHP_SIGN && ohp_random_below(random, count - i) < negatives;
         negatives -= negative;
-        /* A draw of 24 bits is as random, and a large matrix of them is half as much to fetch. */
+        /* Weights are rounded to floats, so that a large matrix can be stored in half the memory without loss.
+         */
         weights[i] = distribution == OHP_UNIFORM  ? (float)ohp_random_between(random, -1, 1)
                      : distribution == OHP_NORMAL ? (float)ohp_random_normal(random)
                      : negative                   ? -1
@@ -24,7 +25,7 @@ void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double 
     }
 }
 
-/* From the key or the arrays that go with the matrix; `fallback` if none says. */
+/* The number of units, from `units` or else the rows of the input or bias file; `fallback` if none is given. */
 static size_t stated_units(const ohp_esn_config *c, size_t fallback) {
     if (c->units != OHP_UNSET) return (size_t)c->units;
     const ohp_table *table = c->input_weights.table ? c->input_weights.table : c->bias_weights.table;
@@ -58,7 +59,7 @@ typedef struct {
     size_t row;
 } listed_link;
 
-/* Also sorts bare places, which are its first field. */
+/* Compares listed links, or plain places, since a link's place is its first field. */
 static int by_place(const void *first, const void *second) {
     return OHP_COMPARE(*(const uint64_t *)first, *(const uint64_t *)second);
 }
@@ -83,7 +84,7 @@ static ohp_status read_list(ohp_arena *arena, const ohp_esn_config *c, ohp_spars
     uint64_t *places = OHP_NEW(&scratch, uint64_t, count);
     OHP_TRY(ohp_arena_check(&scratch, error));
     for (size_t i = 0; i < count; i++)
-        links[i] = (listed_link){(uint64_t)rows[3 * i + 1] * n + (uint64_t)rows[3 * i], i};
+        links[i] = (listed_link){.place = (uint64_t)rows[3 * i + 1] * n + (uint64_t)rows[3 * i], .row = i};
     qsort(links, count, sizeof *links, by_place);
     for (size_t k = 0; k < count; k++) {
         places[k] = links[k].place;
@@ -115,7 +116,8 @@ static ohp_status generate(ohp_arena *arena, const ohp_esn_config *c, ohp_seed s
                            ohp_error *error) {
     OHP_SCRATCH(scratch);
     const ohp_topology *topology = (const ohp_topology *)c->topology.kind;
-    ohp_wiring wiring = {stated_units(c, DEFAULT_UNITS), ohp_random_stream(seed, "topology")};
+    ohp_wiring wiring = {.units = stated_units(c, DEFAULT_UNITS),
+                         .random = ohp_random_stream(seed, "topology")};
     double most = topology->most_links(c->topology.config, (double)wiring.units);
     OHP_TRY(ohp_blame_on(&c->units, ohp_memory_check(BYTES_PER_LINK * most, error), error));
     wiring.places = OHP_NEW(&scratch, uint64_t, (size_t)most);

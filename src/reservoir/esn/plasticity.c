@@ -8,36 +8,41 @@
 typedef ohp_plasticity_config config;
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, rate), OHP_REAL, NULL, "The learning rate, such as 0.001. Giving it turns plasticity on.",
-     0, 1, OHP_PER_MEMBER},
-    {OHP_KEY(config, steps), OHP_INTEGER, "100",
-     "It adapts for this many steps, and then stops. Make the washout as long.", 0, INFINITY,
-     .needs = OHP_WORDS("rate")},
-    {OHP_KEY(config, mean), OHP_REAL, NULL, "The target mean. By default 0 for tanh, and 0.2 for the sigmoid.",
-     -1, 1, OHP_PER_MEMBER, .needs = OHP_WORDS("rate")},
-    {OHP_KEY(config, deviation), OHP_REAL, "0.2", "The target standard deviation, for tanh.", 0, 1,
-     OHP_ABOVE_MIN | OHP_PER_MEMBER, .needs = OHP_WORDS("rate")},
+    {OHP_KEY(config, rate), .type = OHP_REAL,
+     .help = "The learning rate, such as 0.001. Giving it turns plasticity on.", .min = 0, .max = 1,
+     .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, steps), .type = OHP_INTEGER, .fallback = "100",
+     .help = "It adapts for this many steps, and then stops. Make the washout as long.", .min = 0,
+     .max = INFINITY, .needs = OHP_WORDS("rate")},
+    {OHP_KEY(config, mean), .type = OHP_REAL,
+     .help = "The target mean. By default 0 for tanh, and 0.2 for the sigmoid.", .min = -1, .max = 1,
+     .flags = OHP_PER_MEMBER, .needs = OHP_WORDS("rate")},
+    {OHP_KEY(config, deviation), .type = OHP_REAL, .fallback = "0.2",
+     .help = "The target standard deviation, for tanh.", .min = 0, .max = 1,
+     .flags = OHP_ABOVE_MIN | OHP_PER_MEMBER, .needs = OHP_WORDS("rate")},
     {0},
 };
 
-const ohp_kind ohp_plasticity_kind = {"plasticity", NULL, PARAMS, sizeof(config)};
+const ohp_kind ohp_plasticity_kind = {.name = "plasticity", .params = PARAMS, .size = sizeof(config)};
 
-/* The layer proper then only sums. A second one, with no links, fires on what `slopes` and `offsets` make of
- * that. */
+/* With plasticity the main layer only sums each node's input s. A second layer, which has no links, then
+ * applies the activation to slope x s + offset. */
 ohp_status ohp_plasticity_start(ohp_arena *arena, ohp_esn_run *r, ohp_error *error) {
     size_t size = r->net->padded * r->batch->width;
     r->slopes = OHP_NEW(arena, double, size);
     r->offsets = OHP_NEW(arena, double, size);
     r->fired = OHP_NEW(arena, double, size);
     double *driven = OHP_NEW(arena, double, size);
-    ohp_sliced none = {r->net->packed.slices, OHP_NEW(arena, size_t, r->net->packed.slices + 1), r->net->bias};
-    r->firing = (ohp_layer){none,
+    ohp_sliced none = {.slices = r->net->packed.slices,
+                       .start = OHP_NEW(arena, size_t, r->net->packed.slices + 1),
+                       .weights = r->net->bias};
+    r->firing = (ohp_layer){.links = none,
                             .bias = r->net->bias,
-                            r->layer.activation,
+                            .activation = r->layer.activation,
                             .leak = r->layer.leak,
                             .kick = driven,
                             .state = driven,
-                            r->fired};
+                            .next = r->fired};
     r->driven = driven;
     r->layer.activation = OHP_LINEAR;
     OHP_TRY(ohp_arena_check(arena, error));

@@ -45,15 +45,19 @@ ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     const ohp_net *net = structure->own;
     const ohp_esn_config *c = batch->members->config;
     size_t size = net->padded * batch->width;
-    ohp_esn_run fresh = {c,
-                         net,
-                         batch,
-                         {net->packed, structure->inputs, net->input_weights, net->bias, c->activation},
-                         OHP_NEW(arena, double, size),
-                         OHP_NEW(arena, double, size),
-                         OHP_NEW(arena, double, size),
-                         {ohp_random_stream(structure->site.seed, "weight noise")},
-                         {ohp_random_stream(structure->site.seed, "state noise")},
+    ohp_esn_run fresh = {.config = c,
+                         .net = net,
+                         .batch = batch,
+                         .layer = {.links = net->packed,
+                                   .inputs = structure->inputs,
+                                   .input_weights = net->input_weights,
+                                   .bias = net->bias,
+                                   .activation = c->activation},
+                         .x = OHP_NEW(arena, double, size),
+                         .other = OHP_NEW(arena, double, size),
+                         .kick = OHP_NEW(arena, double, size),
+                         .weight_noise = {.random = ohp_random_stream(structure->site.seed, "weight noise")},
+                         .state_noise = {.random = ohp_random_stream(structure->site.seed, "state noise")},
                          .stuck_at = OHP_NEW(arena, double, net->faults.stuck_nodes.count * batch->width)};
     ohp_esn_run *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
     OHP_TRY(ohp_arena_check(arena, error));
@@ -78,7 +82,7 @@ static void hold_nodes(const ohp_esn_run *r, double *x, bool remember) {
     }
 }
 
-/* The first slice of a part, so that the parts have equal work. */
+/* The first slice of one thread's part of a step, chosen so that the parts have equal work. */
 static size_t boundary(const ohp_sliced *links, size_t part, size_t parts) {
     size_t low = 0, high = links->slices,
            wanted = (links->start[high] + OHP_LINKS_PER_NODE * high) * part / parts;

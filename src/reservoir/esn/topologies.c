@@ -13,7 +13,7 @@
 EACH_TOPOLOGY(OHP_DECLARE_KIND)
 
 const ohp_family ohp_topologies = {
-    "topology",
-    "Which nodes of an ESN are linked. A topology's keys stand beside it in the reservoir block.",
-    OHP_LIST_KINDS(EACH_TOPOLOGY),
+    .name = "topology",
+    .help = "Which nodes of an ESN are linked. A topology's keys stand beside it in the reservoir block.",
+    .kinds = OHP_LIST_KINDS(EACH_TOPOLOGY),
 };

@@ -5,7 +5,8 @@
 #include "base/param.h"
 #include "base/random.h"
 
-/* Links as places in the matrix, to x units + from. They may come in any order, and repeats are dropped. */
+/* Each link is kept as its place in the matrix: `to` * units + `from`. They may come in any order, and repeats
+ * are dropped. */
 typedef struct {
     size_t units;
     ohp_random random;

@@ -14,20 +14,27 @@ static void flow(const void *values, const double *x, double *slope) {
 
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
-    return ohp_pose_orbit(arena, task, seed, &(ohp_system){flow, 3, {1, 1, 20}, 0.002}, problem, error);
+    return ohp_pose_orbit(arena, task, seed,
+                          &(ohp_system){.rule = flow, .variables = 3, .start = {1, 1, 20}, .step = 0.002},
+                          problem, error);
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, sigma), OHP_REAL, "10", "dx/dt = sigma (y - x).", 0, 100},
-    {OHP_KEY(config, rho), OHP_REAL, "28", "dy/dt = x (rho - z) - y.", 0, 500},
-    {OHP_KEY(config, beta), OHP_REAL, "2.6666666666666665", "dz/dt = x y - beta z.", 0, 100},
+    {OHP_KEY(config, sigma), .type = OHP_REAL, .fallback = "10", .help = "dx/dt = sigma (y - x).", .min = 0,
+     .max = 100},
+    {OHP_KEY(config, rho), .type = OHP_REAL, .fallback = "28", .help = "dy/dt = x (rho - z) - y.", .min = 0,
+     .max = 500},
+    {OHP_KEY(config, beta), .type = OHP_REAL, .fallback = "2.6666666666666665", .help = "dz/dt = x y - beta z.",
+     .min = 0, .max = 100},
     OHP_DT_KEY("0.02"),
     OHP_ORBIT_KEYS,
     {0},
 };
 
-const ohp_task ohp_lorenz = {
-    {"lorenz", "Predict the Lorenz system, standardised on its training part.", PARAMS, sizeof(config)},
-    pose,
-    ohp_train_and_test,
-    ohp_score_predictions};
+const ohp_task ohp_lorenz = {.kind = {.name = "lorenz",
+                                      .help = "Predict the Lorenz system, standardised on its training part.",
+                                      .params = PARAMS,
+                                      .size = sizeof(config)},
+                             .pose = pose,
+                             .run = ohp_train_and_test,
+                             .score = ohp_score_predictions};

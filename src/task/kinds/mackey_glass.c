@@ -44,11 +44,21 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
                        ohp_error *error) {
     static const char *names[] = {"Mackey-Glass"};
     const config *c = task->config;
-    *problem = (ohp_problem){.input_count = 1, 1, .target_stride = 1, names, c->mode, 0, 1};
+    *problem = (ohp_problem){.input_count = 1,
+                             .target_count = 1,
+                             .target_stride = 1,
+                             .target_names = names,
+                             .free_run = c->mode,
+                             .mean = 0,
+                             .deviation = 1};
     OHP_TRY(ohp_split_generated(task->common, 2000, c->mode ? 200 : 2000, problem, error));
     size_t samples = ohp_problem_rows(problem) + 1,
            length = (size_t)exp2(ceil(log2(c->tau * STEPS_PER_SAMPLE + 2)));
-    history h = {c, length, 0, OHP_NEW(arena, double, length), OHP_NEW(arena, double, length)};
+    history h = {.config = c,
+                 .length = length,
+                 .now = 0,
+                 .x = OHP_NEW(arena, double, length),
+                 .slope = OHP_NEW(arena, double, length)};
     double *series = OHP_NEW(arena, double, samples);
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(seed, "signal");
@@ -66,18 +76,24 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, tau), OHP_REAL, "17", "The delay.", 1, 1000},
-    {OHP_KEY(config, beta), OHP_REAL, "0.2", "The rate of production.", 0, 2},
-    {OHP_KEY(config, gamma), OHP_REAL, "0.1", "The rate of decay.", 0, 1, OHP_ABOVE_MIN},
-    {OHP_KEY(config, exponent), OHP_INTEGER, "10", "How sharply production falls off.", 1, 50},
-    {OHP_KEY(config, squash), OHP_FLAG, "true", "Whether the series is tanh(x - 1), or x itself."},
+    {OHP_KEY(config, tau), .type = OHP_REAL, .fallback = "17", .help = "The delay.", .min = 1, .max = 1000},
+    {OHP_KEY(config, beta), .type = OHP_REAL, .fallback = "0.2", .help = "The rate of production.", .min = 0,
+     .max = 2},
+    {OHP_KEY(config, gamma), .type = OHP_REAL, .fallback = "0.1", .help = "The rate of decay.", .min = 0,
+     .max = 1, .flags = OHP_ABOVE_MIN},
+    {OHP_KEY(config, exponent), .type = OHP_INTEGER, .fallback = "10",
+     .help = "How sharply production falls off.", .min = 1, .max = 50},
+    {OHP_KEY(config, squash), .type = OHP_FLAG, .fallback = "true",
+     .help = "Whether the series is tanh(x - 1), or x itself."},
     OHP_MODE_KEY(config),
     {0},
 };
 
 const ohp_task ohp_mackey_glass = {
-    {"mackey_glass", "Predict the Mackey-Glass series, one sample per time unit. Each repeat starts it afresh.",
-     PARAMS, sizeof(config)},
-    pose,
-    ohp_train_and_test,
-    ohp_score_predictions};
+    .kind = {.name = "mackey_glass",
+             .help = "Predict the Mackey-Glass series, one sample per time unit. Each repeat starts it afresh.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .pose = pose,
+    .run = ohp_train_and_test,
+    .score = ohp_score_predictions};

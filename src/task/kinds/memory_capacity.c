@@ -17,14 +17,14 @@ static long last_delay(const config *c) {
     return c->max_delay == OHP_UNSET ? c->initial_max_delay : c->max_delay;
 }
 
-static ohp_problem outline(const config *c) {
+static ohp_problem problem_shape(const config *c) {
     return (ohp_problem){.target_count = (size_t)(last_delay(c) - c->min_delay) + 1,
                          .target_stride = -1,
                          .history = (size_t)last_delay(c)};
 }
 
 /* Read backwards, the input holds every row of targets: u(t - min_delay), u(t - min_delay - 1), ... */
-static ohp_status aim(ohp_arena *arena, const config *c, ohp_problem *problem, ohp_error *error) {
+static ohp_status set_targets(ohp_arena *arena, const config *c, ohp_problem *problem, ohp_error *error) {
     size_t rows = ohp_problem_rows(problem), skipped = (size_t)c->min_delay;
     double *reversed = OHP_NEW(arena, double, rows + skipped);
     OHP_TRY(ohp_arena_check(arena, error));
@@ -36,16 +36,16 @@ static ohp_status aim(ohp_arena *arena, const config *c, ohp_problem *problem, o
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
     const config *c = task->config;
-    *problem = outline(c);
+    *problem = problem_shape(c);
     OHP_TRY(ohp_input_draw(arena, task, seed, &c->input_range, 2000, 2000, problem, error));
-    return aim(arena, c, problem, error);
+    return set_targets(arena, c, problem, error);
 }
 
 static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
                          ohp_problem *problem, ohp_error *error) {
-    *problem = outline(task->config);
+    *problem = problem_shape(task->config);
     OHP_TRY(ohp_input_follow_random(task, readings, problem, error));
-    return aim(arena, task->config, problem, error);
+    return set_targets(arena, task->config, problem, error);
 }
 
 static const ohp_metric MEMORY_CAPACITY_NET = {.name = "memory_capacity_net",
@@ -116,14 +116,15 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, min_delay), OHP_INTEGER, "1", "The first delay; 0 is the input just seen.", 0,
-     LONGEST_DELAY},
-    {OHP_KEY(config, max_delay), OHP_INTEGER, NULL,
-     "The last delay. The washout is at least this long. By default it is doubled until the memory has run "
-     "out.",
-     0, LONGEST_DELAY},
-    {OHP_KEY(config, initial_max_delay), OHP_INTEGER, "200", "Where that doubling starts.", 1, LONGEST_DELAY,
-     .unless = "max_delay"},
+    {OHP_KEY(config, min_delay), .type = OHP_INTEGER, .fallback = "1",
+     .help = "The first delay; 0 is the input just seen.", .min = 0, .max = LONGEST_DELAY},
+    {OHP_KEY(config, max_delay), .type = OHP_INTEGER,
+     .help =
+         "The last delay. The washout is at least this long. By default it is doubled until the memory has run "
+         "out.",
+     .min = 0, .max = LONGEST_DELAY},
+    {OHP_KEY(config, initial_max_delay), .type = OHP_INTEGER, .fallback = "200",
+     .help = "Where that doubling starts.", .min = 1, .max = LONGEST_DELAY, .unless = "max_delay"},
     OHP_RANGE_KEY(config),
     {0},
 };

@@ -18,8 +18,9 @@ typedef struct {
     bool squashed;
 } form;
 
-static const form FORMS[] = {
-    {2, 11, 0.3, 0.05, 0.1}, {20, 20, 0.3, 0.05, 0.01, true}, {30, 30, 0.2, 0.04, 0.001}};
+static const form FORMS[] = {{.lowest = 2, .highest = 11, .a = 0.3, .b = 0.05, .c = 0.1},
+                             {.lowest = 20, .highest = 20, .a = 0.3, .b = 0.05, .c = 0.01, .squashed = true},
+                             {.lowest = 30, .highest = 30, .a = 0.2, .b = 0.04, .c = 0.001}};
 
 static const form *form_of(size_t order) {
     for (size_t i = 0; i < OHP_COUNT(FORMS); i++)
@@ -46,7 +47,11 @@ static ohp_problem outline(ohp_arena *arena, const config *c) {
     size_t count = c->order.count;
     const char **names = OHP_NEW(arena, const char *, count);
     for (size_t k = 0; names && k < count; k++) names[k] = ohp_format(arena, "narma%g", c->order.numbers[k]);
-    return (ohp_problem){.input_count = 1, count, .target_stride = (ptrdiff_t)count, names, .deviation = 1};
+    return (ohp_problem){.input_count = 1,
+                         .target_count = count,
+                         .target_stride = (ptrdiff_t)count,
+                         .target_names = names,
+                         .deviation = 1};
 }
 
 /* Fills the targets. Returns the first order that blows up, or 0. */
@@ -127,16 +132,23 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, order), OHP_INTEGER, "10", "2 to 11, 20 or 30. A list trains several targets on one run.",
-     2, 30, OHP_LIST},
-    {OHP_KEY(config, input_range), OHP_REAL, "[0, 0.5]",
-     "The system's input, uniform in [0, 0.5], is mapped to this for the reservoir.", .flags = OHP_LIST},
+    {OHP_KEY(config, order), .type = OHP_INTEGER, .fallback = "10",
+     .help = "2 to 11, 20 or 30. A list trains several targets on one run.", .min = 2, .max = 30,
+     .flags = OHP_LIST},
+    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = "[0, 0.5]",
+     .help = "The system's input, uniform in [0, 0.5], is mapped to this for the reservoir.",
+     .flags = OHP_LIST},
     {0},
 };
 
-const ohp_task ohp_narma = {{"narma", "Imitate a nonlinear autoregressive moving average of a random input.",
-                             PARAMS, sizeof(config), check, .metrics = OHP_METRICS(&REDRAWS)},
-                            pose,
-                            ohp_train_and_test,
-                            score,
-                            replay};
+const ohp_task ohp_narma = {
+    .kind = {.name = "narma",
+             .help = "Imitate a nonlinear autoregressive moving average of a random input.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check,
+             .metrics = OHP_METRICS(&REDRAWS)},
+    .pose = pose,
+    .run = ohp_train_and_test,
+    .score = score,
+    .replay = replay};

@@ -95,8 +95,8 @@ static double least_capacity(size_t terms, size_t rows) {
 }
 
 /* `length` is the key to blame if the test stretch is too short. */
-static ohp_status aim(ohp_arena *arena, const config *c, const void *length, ohp_problem *problem,
-                      ohp_error *error) {
+static ohp_status set_targets(ohp_arena *arena, const config *c, const void *length, ohp_problem *problem,
+                              ohp_error *error) {
     size_t rows = ohp_problem_rows(problem);
     basis b = {.rows = rows, .polynomials = OHP_NEW(arena, double, (delays_of(c)->count + 1) * rows)};
     OHP_TRY(ohp_arena_check(arena, error));
@@ -117,7 +117,7 @@ static ohp_status aim(ohp_arena *arena, const config *c, const void *length, ohp
     return ohp_arena_check(arena, error);
 }
 
-static ohp_problem outline(const config *c) {
+static ohp_problem problem_shape(const config *c) {
     double shortest = 0, longest = 0;
     ohp_find_extremes(delays_of(c)->numbers, delays_of(c)->count, &shortest, &longest);
     return (ohp_problem){.history = (size_t)longest};
@@ -126,16 +126,16 @@ static ohp_problem outline(const config *c) {
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
     const config *c = task->config;
-    *problem = outline(c);
+    *problem = problem_shape(c);
     OHP_TRY(ohp_input_draw(arena, task, seed, &c->input_range, 10000, 10000, problem, error));
-    return aim(arena, c, &((const ohp_task_config *)task->common)->test, problem, error);
+    return set_targets(arena, c, &((const ohp_task_config *)task->common)->test, problem, error);
 }
 
 static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_readings *readings,
                          ohp_problem *problem, ohp_error *error) {
-    *problem = outline(task->config);
+    *problem = problem_shape(task->config);
     OHP_TRY(ohp_input_follow_random(task, readings, problem, error));
-    return aim(arena, task->config, readings->blame, problem, error);
+    return set_targets(arena, task->config, readings->blame, problem, error);
 }
 
 static const ohp_metric IPC = {.name = "ipc",
@@ -227,12 +227,13 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, max_delays), OHP_INTEGER, NULL,
-     "The longest delay in the terms of degree 1, 2, and so on. The washout is at least as long. By default "
-     "each is doubled until its capacity has run out, up to 10,000 terms.",
-     0, 1e5, OHP_LIST},
-    {OHP_KEY(config, initial_max_delays), OHP_INTEGER, "[100, 30, 14, 8, 6]", "Where that doubling starts.", 1,
-     1e5, OHP_LIST, .unless = "max_delays"},
+    {OHP_KEY(config, max_delays), .type = OHP_INTEGER,
+     .help = "The longest delay in the terms of degree 1, 2, and so on. The washout is at least as long. By "
+             "default "
+             "each is doubled until its capacity has run out, up to 10,000 terms.",
+     .min = 0, .max = 1e5, .flags = OHP_LIST},
+    {OHP_KEY(config, initial_max_delays), .type = OHP_INTEGER, .fallback = "[100, 30, 14, 8, 6]",
+     .help = "Where that doubling starts.", .min = 1, .max = 1e5, .flags = OHP_LIST, .unless = "max_delays"},
     OHP_RANGE_KEY(config),
     {0},
 };

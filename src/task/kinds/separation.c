@@ -28,20 +28,20 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 
 typedef struct {
     double *hits; /* per delay */
-    double signal,
-        blur; /* sums of mean squared distances at delay 0: from the odd copy, and between the others */
-} record;
+    /* Mean squared distances at delay 0: from the odd copy, and between the other two. */
+    double different, same;
+} separation_sums;
 
 typedef struct {
     const ohp_trials *trials;
     ohp_batch copies[COPIES];
     double *states[COPIES];
     ohp_random random;
-    record records[OHP_MOST_LANES];
-} lineup;
+    separation_sums sums[OHP_MOST_LANES];
+} three_copies;
 
 /* Between the two copies that are not `without`. */
-static double squared_distance(const lineup *s, size_t member, size_t without) {
+static double squared_distance(const three_copies *s, size_t member, size_t without) {
     size_t n = s->trials->structure->features;
     const double *a = s->states[(without + 1) % COPIES] + member * n,
                  *b = s->states[(without + 2) % COPIES] + member * n;
@@ -51,28 +51,28 @@ static double squared_distance(const lineup *s, size_t member, size_t without) {
 }
 
 /* The odd copy is picked out if the other two are the closest pair. Ties share the hit. */
-static void judge(lineup *s, size_t member, size_t odd, size_t delay) {
-    record *r = &s->records[member];
+static void compare_copies(three_copies *s, size_t member, size_t odd, size_t delay) {
+    separation_sums *r = &s->sums[member];
     double same = squared_distance(s, member, odd), one = squared_distance(s, member, (odd + 1) % COPIES),
            other = squared_distance(s, member, (odd + 2) % COPIES);
     if (same <= one && same <= other) r->hits[delay] += 1.0 / (1 + (same == one) + (same == other));
-    if (delay == 0) r->signal += (one + other) / 2, r->blur += same;
+    if (delay == 0) r->different += (one + other) / 2, r->same += same;
 }
 
-static ohp_status step(lineup *s, size_t copy, size_t t, bool own_input, ohp_error *error) {
+static ohp_status step(three_copies *s, size_t copy, size_t t, bool own_input, ohp_error *error) {
     double input = s->trials->problem->inputs[t];
     if (own_input)
         ohp_draw_uniform(&s->random, &((const config *)s->trials->task->config)->input_range, &input, 1);
     return ohp_step_together(&s->copies[copy], s->trials->problem, t, &input, s->states[copy], error);
 }
 
-static ohp_status play_round(lineup *s, size_t first, size_t odd, ohp_error *error) {
+static ohp_status run_round(three_copies *s, size_t first, size_t odd, ohp_error *error) {
     const config *c = s->trials->task->config;
     size_t marked = (size_t)(c->past + c->settle);
     for (size_t i = 0; i < round_length(c); i++) {
         for (size_t copy = 0; copy < COPIES; copy++)
             OHP_TRY(step(s, copy, first + i, i < (size_t)c->past || (i == marked && copy == odd), error));
-        for (size_t m = 0; i >= marked && m < s->trials->count; m++) judge(s, m, odd, i - marked);
+        for (size_t m = 0; i >= marked && m < s->trials->count; m++) compare_copies(s, m, odd, i - marked);
     }
     return OHP_OK;
 }
@@ -96,15 +96,21 @@ static const ohp_metric DISTANCE_SAME = {
     .max = INFINITY,
     .help = "The same distance between copies that differ only in their distant past."};
 
-static ohp_status score(record *r, size_t delays, double rounds, ohp_outcome *outcome, ohp_error *error) {
+static ohp_status score(separation_sums *r, size_t delays, double rounds, ohp_outcome *outcome,
+                        ohp_error *error) {
     double total = 0;
-    if (!isfinite(r->signal + r->blur)) return ohp_fail(error, OHP_FAILED, "the states diverged");
+    if (!isfinite(r->different + r->same)) return ohp_fail(error, OHP_FAILED, "the states diverged");
     for (size_t d = 0; d < delays; d++) total += r->hits[d] = (COPIES * r->hits[d] / rounds - 1) / (COPIES - 1);
     ohp_outcome_score(outcome, SEPARATION, total / (double)delays);
-    ohp_outcome_score(outcome, DISTANCE_DIFFERENT, sqrt(r->signal / rounds));
-    ohp_outcome_score(outcome, DISTANCE_SAME, sqrt(r->blur / rounds));
-    ohp_outcome_curve(outcome,
-                      (ohp_curve){OHP_PROFILE, "separation", "Delay", "Separation", 0, delays, r->hits});
+    ohp_outcome_score(outcome, DISTANCE_DIFFERENT, sqrt(r->different / rounds));
+    ohp_outcome_score(outcome, DISTANCE_SAME, sqrt(r->same / rounds));
+    ohp_outcome_curve(outcome, (ohp_curve){.type = OHP_PROFILE,
+                                           .name = "separation",
+                                           .x_label = "Delay",
+                                           .y_label = "Separation",
+                                           .first_x = 0,
+                                           .points = delays,
+                                           .values = r->hits});
     return OHP_OK;
 }
 
@@ -116,8 +122,9 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
      * chance. */
     size_t delays = (size_t)c->max_delay + 1,
            rounds = (problem->train + problem->test) / round_length(c) / COPIES * COPIES;
-    lineup s = {trials, .random = ohp_random_stream(trials->structure->site.seed, "other histories")};
-    for (size_t m = 0; m < trials->count; m++) s.records[m].hits = OHP_NEW(&arena, double, delays);
+    three_copies s = {.trials = trials,
+                      .random = ohp_random_stream(trials->structure->site.seed, "other histories")};
+    for (size_t m = 0; m < trials->count; m++) s.sums[m].hits = OHP_NEW(&arena, double, delays);
     for (size_t copy = 0; copy < COPIES; copy++) {
         s.states[copy] = OHP_NEW(&arena, double, trials->count * trials->structure->features);
         OHP_TRY(ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &s.copies[copy],
@@ -126,10 +133,10 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
         for (size_t t = 0; t < problem->washout + copy; t++) OHP_TRY(step(&s, copy, 0, true, error));
     }
     for (size_t round = 0; round < rounds; round++)
-        OHP_TRY(play_round(&s, problem->washout + round * round_length(c), round % COPIES, error));
+        OHP_TRY(run_round(&s, problem->washout + round * round_length(c), round % COPIES, error));
     for (size_t m = 0; m < trials->count; m++) {
         ohp_outcome *outcome = &trials->outcomes[m];
-        OHP_TRY(ohp_note_failure(score(&s.records[m], delays, (double)rounds, outcome, error), outcome, error));
+        OHP_TRY(ohp_note_failure(score(&s.sums[m], delays, (double)rounds, outcome, error), outcome, error));
         if (outcome->status == OHP_OK) ohp_batch_report(s.copies, m, outcome);
     }
     return OHP_OK;
@@ -140,20 +147,24 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, past), OHP_INTEGER, "30",
-     "Samples at the start of a round in which the three inputs differ.", 0, 1e6},
-    {OHP_KEY(config, settle), OHP_INTEGER, "50", "Common samples between those and the odd one.", 0, 1e6},
-    {OHP_KEY(config, max_delay), OHP_INTEGER, "19",
-     "Common samples after the odd one. The states are compared at each.", 0, 1e6},
+    {OHP_KEY(config, past), .type = OHP_INTEGER, .fallback = "30",
+     .help = "Samples at the start of a round in which the three inputs differ.", .min = 0, .max = 1e6},
+    {OHP_KEY(config, settle), .type = OHP_INTEGER, .fallback = "50",
+     .help = "Common samples between those and the odd one.", .min = 0, .max = 1e6},
+    {OHP_KEY(config, max_delay), .type = OHP_INTEGER, .fallback = "19",
+     .help = "Common samples after the odd one. The states are compared at each.", .min = 0, .max = 1e6},
     OHP_RANGE_KEY(config),
     {0},
 };
 
-const ohp_task ohp_separation = {{"separation",
-                                  "Tell a changed sample in the recent input from a different distant past: 1 "
-                                  "always, 0 as by chance. By default, 60 rounds "
-                                  "over `train` and `test` together. No readout is trained.",
-                                  PARAMS, sizeof(config), check,
-                                  .metrics = OHP_METRICS(&SEPARATION, &DISTANCE_DIFFERENT, &DISTANCE_SAME)},
-                                 pose,
-                                 run};
+const ohp_task ohp_separation = {
+    .kind = {.name = "separation",
+             .help = "Tell a changed sample in the recent input from a different distant past: 1 "
+                     "always, 0 as by chance. By default, 60 rounds "
+                     "over `train` and `test` together. No readout is trained.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check,
+             .metrics = OHP_METRICS(&SEPARATION, &DISTANCE_DIFFERENT, &DISTANCE_SAME)},
+    .pose = pose,
+    .run = run};

@@ -153,15 +153,18 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, input_range), OHP_REAL, "[-1, 1]",
-     "The input is uniform in this range; [0, 0] leaves the reservoir alone.", .flags = OHP_LIST},
+    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = "[-1, 1]",
+     .help = "The input is uniform in this range; [0, 0] leaves the reservoir alone.", .flags = OHP_LIST},
     {0},
 };
 
-const ohp_task ohp_stability = {{"stability",
-                                 "The largest Lyapunov exponent and a test of the echo state property, over "
-                                 "`train` and `test` together. No readout is trained.",
-                                 PARAMS, sizeof(config), check,
-                                 .metrics = OHP_METRICS(&LYAPUNOV_EXPONENT, &ECHO_STATE, &ECHO_DISTANCE)},
-                                pose,
-                                run};
+const ohp_task ohp_stability = {
+    .kind = {.name = "stability",
+             .help = "The largest Lyapunov exponent and a test of the echo state property, over "
+                     "`train` and `test` together. No readout is trained.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check,
+             .metrics = OHP_METRICS(&LYAPUNOV_EXPONENT, &ECHO_STATE, &ECHO_DISTANCE)},
+    .pose = pose,
+    .run = run};

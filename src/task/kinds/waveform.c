@@ -1,5 +1,5 @@
-/* Turns a periodic input into other waves of the same phase, which counts cycles from a rise through the
- * middle. */
+/* Turns a periodic input into other waves of the same phase. The phase is in cycles, and is 0 where the input
+ * rises through its middle. */
 #include <math.h>
 
 #include "task/input.h"
@@ -22,8 +22,11 @@ static void make_targets(const ohp_problem *problem, size_t row, double *targets
     targets[3] = sin(4 * M_PI * phase);
 }
 
-static const ohp_problem OUTLINE = {
-    .input_count = 1, OHP_COUNT(WAVES), .target_names = WAVES, .deviation = 1, .make_targets = make_targets};
+static const ohp_problem OUTLINE = {.input_count = 1,
+                                    .target_count = OHP_COUNT(WAVES),
+                                    .target_names = WAVES,
+                                    .deviation = 1,
+                                    .make_targets = make_targets};
 
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,
                        ohp_error *error) {
@@ -77,7 +80,7 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_rea
     size_t count = find_rises(readings->input, rows, rises);
     if (!is_periodic(rises, count))
         return ohp_blame(error, readings->blame,
-                         "the input is not a steady wave; drive the device with %d or more equal cycles of at "
+                         "the input is not a regular wave; drive the device with %d or more equal cycles of at "
                          "least %d samples",
                          FEWEST_CYCLES + 1, SHORTEST_PERIOD);
     for (size_t t = 0, cycle = 0; t < rows; t++) {
@@ -93,17 +96,21 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, period), OHP_REAL, "62.83",
-     "The length of one cycle. A whole number would test on the very phases that were trained on.", 4, INFINITY,
-     .unit = "samples"},
-    {OHP_KEY(config, input_range), OHP_REAL, "[-1, 1]", "The sine swings over this range.", .flags = OHP_LIST},
+    {OHP_KEY(config, period), .type = OHP_REAL, .fallback = "62.83",
+     .help = "The length of one cycle. A whole number would test on the very phases that were trained on.",
+     .min = 4, .max = INFINITY, .unit = "samples"},
+    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = "[-1, 1]",
+     .help = "The sine swings over this range.", .flags = OHP_LIST},
     {0},
 };
 
 const ohp_task ohp_waveform = {
-    {"waveform", "Turn a sine into a square wave, a sawtooth, a cosine and a sine of twice the frequency.",
-     PARAMS, sizeof(config), check},
-    pose,
-    ohp_train_and_test,
-    ohp_score_predictions,
-    replay};
+    .kind = {.name = "waveform",
+             .help = "Turn a sine into a square wave, a sawtooth, a cosine and a sine of twice the frequency.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check},
+    .pose = pose,
+    .run = ohp_train_and_test,
+    .score = ohp_score_predictions,
+    .replay = replay};

@@ -35,7 +35,7 @@ static ohp_status read_ends(ohp_arena *arena, const config *c, ohp_network *netw
     OHP_TRY(read_column(arena, table, (size_t)to, &node, &ends[1], error));
     taken[from] = taken[to] = true;
     for (size_t e = 0; e < table->rows; e++) {
-        network->edges[e] = (ohp_edge){(uint32_t)ends[0][e], (uint32_t)ends[1][e]};
+        network->edges[e] = (ohp_edge){.from = (uint32_t)ends[0][e], .to = (uint32_t)ends[1][e]};
         network->nodes = ohp_max(network->nodes, (size_t)fmax(ends[0][e], ends[1][e]) + 1);
     }
     return OHP_OK;
@@ -50,16 +50,17 @@ static ohp_status read_points(ohp_arena *arena, const ohp_table *table, ohp_netw
     OHP_TRY(ohp_table_select(arena, table, &(ohp_list){4, .texts = OHP_PLACE_COLUMNS}, &columns, error));
     OHP_TRY(ohp_table_numbers(arena, table, &columns, table->rows, &places, error));
     for (size_t c = 0; c < columns.count; c++) taken[columns.index[c]] = true;
-    for (size_t node = 0; node < network->nodes; node++) network->points[node] = (ohp_point){NAN, NAN};
-    ohp_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (size_t node = 0; node < network->nodes; node++)
+        network->points[node] = (ohp_point){.x = NAN, .y = NAN};
+    ohp_point low = {.x = INFINITY, .y = INFINITY}, high = {.x = -INFINITY, .y = -INFINITY};
     for (size_t end = 0; end < 2 * table->rows; end++) {
-        ohp_point p = {places[2 * end], places[2 * end + 1]};
+        ohp_point p = {.x = places[2 * end], .y = places[2 * end + 1]};
         network->points[end % 2 ? network->edges[end / 2].to : network->edges[end / 2].from] = p;
-        low = (ohp_point){fmin(low.x, p.x), fmin(low.y, p.y)};
-        high = (ohp_point){fmax(high.x, p.x), fmax(high.y, p.y)};
+        low = (ohp_point){.x = fmin(low.x, p.x), .y = fmin(low.y, p.y)};
+        high = (ohp_point){.x = fmax(high.x, p.x), .y = fmax(high.y, p.y)};
     }
     network->corner = low;
-    network->size = (ohp_point){high.x - low.x, high.y - low.y};
+    network->size = (ohp_point){.x = high.x - low.x, .y = high.y - low.y};
     return OHP_OK;
 }
 
@@ -81,7 +82,7 @@ static ohp_status check_unread(const config *c, const ohp_kind *device, const bo
             return ohp_blame(error, &c->file,
                              "%s: column '%s' needs a device such as `%s`, but the device is `%s`", table->path,
                              table->names[column], owner->name, device->name);
-        ohp_suggestion suggestion = {table->names[column]};
+        ohp_suggestion suggestion = {.typed = table->names[column]};
         OHP_EACH_PARAM(param, device) {
             ohp_suggest(&suggestion, param->name);
         }
@@ -234,13 +235,18 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, file), OHP_FILE, NULL,
-     "A table with the columns from and to (node numbers, from 0), then any device keys, and capacitance. The "
-     "columns from_x, from_y, to_x and to_y place the nodes. Or a square matrix, symmetric or triangular: of 0 "
-     "and 1 for any device, or of conductances for resistors.",
+    {OHP_KEY(config, file), .type = OHP_FILE,
+     .help = "A table with the columns from and to (node numbers, from 0), then any device keys, and "
+             "capacitance. The "
+             "columns from_x, from_y, to_x and to_y place the nodes. Or a square matrix, symmetric or "
+             "triangular: of 0 "
+             "and 1 for any device, or of conductances for resistors.",
      .flags = OHP_REQUIRED},
     {0},
 };
 
-const ohp_network_kind ohp_edge_list = {
-    {"edges", "An edge list or a matrix from a file.", PARAMS, sizeof(config)}, make};
+const ohp_network_kind ohp_edge_list = {.kind = {.name = "edges",
+                                                 .help = "An edge list or a matrix from a file.",
+                                                 .params = PARAMS,
+                                                 .size = sizeof(config)},
+                                        .make = make};

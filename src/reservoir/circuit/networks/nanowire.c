@@ -14,13 +14,13 @@ typedef struct {
 
 typedef struct {
     ohp_point start, span;
-} stick;
+} wire_segment;
 
-/* Only sticks that share a cell are compared, and a crossing counts in the cell that it lies in. */
+/* Only segments that share a cell are compared, and a crossing counts in the cell that it lies in. */
 typedef struct {
-    size_t cells; /* a side */
+    size_t cells; /* along each side of the board */
     double side;
-    size_t *first; /* per cell, and one more */
+    size_t *first; /* where each cell's segments start in `members`, and where the last ends */
     uint32_t *members;
 } bins;
 
@@ -28,9 +28,11 @@ static size_t bin_of(const bins *b, double place) {
     return (size_t)ohp_clamp(place / b->side * (double)b->cells, 0, (double)b->cells - 1);
 }
 
-static void visit_cells(const bins *b, const stick *sticks, size_t count) {
+/* A counting sort in two passes: without `members` it counts each cell's segments, and with it, it lists them.
+ */
+static void visit_cells(const bins *b, const wire_segment *segments, size_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        ohp_point p = sticks[i].start, q = {p.x + sticks[i].span.x, p.y + sticks[i].span.y};
+        ohp_point p = segments[i].start, q = {.x = p.x + segments[i].span.x, .y = p.y + segments[i].span.y};
         for (size_t y = bin_of(b, fmin(p.y, q.y)); y <= bin_of(b, fmax(p.y, q.y)); y++) {
             for (size_t x = bin_of(b, fmin(p.x, q.x)); x <= bin_of(b, fmax(p.x, q.x)); x++) {
                 if (b->members)
@@ -42,36 +44,37 @@ static void visit_cells(const bins *b, const stick *sticks, size_t count) {
     }
 }
 
-static ohp_status fill_bins(ohp_arena *scratch, const stick *sticks, size_t count, bins *b, ohp_error *error) {
+static ohp_status fill_bins(ohp_arena *scratch, const wire_segment *segments, size_t count, bins *b,
+                            ohp_error *error) {
     size_t cells = b->cells * b->cells;
     b->first = OHP_NEW(scratch, size_t, cells + 2);
     OHP_TRY(ohp_arena_check(scratch, error));
-    visit_cells(b, sticks, count);
+    visit_cells(b, segments, count);
     for (size_t cell = 0; cell < cells; cell++) b->first[cell + 2] += b->first[cell + 1];
     b->members = OHP_NEW(scratch, uint32_t, b->first[cells + 1]);
     OHP_TRY(ohp_arena_check(scratch, error));
-    visit_cells(b, sticks, count);
+    visit_cells(b, segments, count);
     return OHP_OK;
 }
 
 static double cross(ohp_point a, ohp_point b) { return a.x * b.y - a.y * b.x; }
 
-static bool meet_in(const bins *b, size_t cell, const stick *p, const stick *q) {
-    ohp_point apart = {q->start.x - p->start.x, q->start.y - p->start.y};
+static bool meet_in(const bins *b, size_t cell, const wire_segment *p, const wire_segment *q) {
+    ohp_point apart = {.x = q->start.x - p->start.x, .y = q->start.y - p->start.y};
     double s = cross(apart, q->span) / cross(p->span, q->span),
            t = cross(apart, p->span) / cross(p->span, q->span);
     if (!(s >= 0 && s <= 1 && t >= 0 && t <= 1)) return false;
     return cell == bin_of(b, p->start.y + s * p->span.y) * b->cells + bin_of(b, p->start.x + s * p->span.x);
 }
 
-/* Counts them, and lists them unless `edges` is NULL. */
-static size_t find_crossings(const bins *b, const stick *sticks, ohp_edge *edges) {
+/* Counts the crossings, and lists them unless `edges` is NULL. */
+static size_t find_crossings(const bins *b, const wire_segment *segments, ohp_edge *edges) {
     size_t count = 0;
     for (size_t cell = 0; cell < b->cells * b->cells; cell++) {
         for (size_t i = b->first[cell]; i < b->first[cell + 1]; i++) {
             for (size_t j = b->first[cell]; j < i; j++) {
-                if (!meet_in(b, cell, &sticks[b->members[i]], &sticks[b->members[j]])) continue;
-                if (edges) edges[count] = (ohp_edge){b->members[j], b->members[i]};
+                if (!meet_in(b, cell, &segments[b->members[i]], &segments[b->members[j]])) continue;
+                if (edges) edges[count] = (ohp_edge){.from = b->members[j], .to = b->members[i]};
                 count++;
             }
         }
@@ -80,14 +83,14 @@ static size_t find_crossings(const bins *b, const stick *sticks, ohp_edge *edges
 }
 
 /* Lengths are normal, drawn again if not positive. */
-static stick drop_wire(const config *c, double side, ohp_random *random) {
+static wire_segment drop_wire(const config *c, double side, ohp_random *random) {
     double x = side * ohp_random_unit(random), y = side * ohp_random_unit(random),
            angle = M_PI * ohp_random_unit(random), length = 0;
     while (length <= 0)
         length = c->length + (isnan(c->length_deviation) ? 0.35 * c->length : c->length_deviation) *
                                  ohp_random_normal(random);
-    ohp_point span = {length * cos(angle), length * sin(angle)};
-    return (stick){{x - span.x / 2, y - span.y / 2}, span};
+    ohp_point span = {.x = length * cos(angle), .y = length * sin(angle)};
+    return (wire_segment){.start = {.x = x - span.x / 2, .y = y - span.y / 2}, .span = span};
 }
 
 static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_request *request,
@@ -101,44 +104,50 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
         request->units,
         ohp_memory_check(BYTES_PER_CROSSING * (n + n * n * fmin(0.5, pow(c->length / side, 2) / M_PI)), error),
         error));
-    stick *sticks = OHP_NEW(&scratch, stick, count);
-    *network = (ohp_network){count, .points = OHP_NEW(arena, ohp_point, count), .size = {side, side}};
+    wire_segment *segments = OHP_NEW(&scratch, wire_segment, count);
+    *network = (ohp_network){
+        .nodes = count, .points = OHP_NEW(arena, ohp_point, count), .size = {.x = side, .y = side}};
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_random random = ohp_random_stream(request->seed, "nanowires");
     for (size_t i = 0; i < count; i++) {
-        sticks[i] = i < wires ? drop_wire(c, side, &random) : (stick){{i == wires ? 0 : side, 0}, {0, side}};
-        network->points[i] =
-            (ohp_point){sticks[i].start.x + sticks[i].span.x / 2, sticks[i].start.y + sticks[i].span.y / 2};
+        segments[i] = i < wires ? drop_wire(c, side, &random)
+                                : (wire_segment){.start = {.x = i == wires ? 0 : side, .y = 0},
+                                                 .span = {.x = 0, .y = side}};
+        network->points[i] = (ohp_point){.x = segments[i].start.x + segments[i].span.x / 2,
+                                         .y = segments[i].start.y + segments[i].span.y / 2};
         if (i >= wires) network->ports[i - wires] = (uint32_t)i;
     }
-    bins b = {(size_t)ohp_clamp(side / c->length, 1, sqrt(n) + 1), side};
-    OHP_TRY(fill_bins(&scratch, sticks, count, &b, error));
-    network->edge_count = find_crossings(&b, sticks, NULL);
+    bins b = {.cells = (size_t)ohp_clamp(side / c->length, 1, sqrt(n) + 1), .side = side};
+    OHP_TRY(fill_bins(&scratch, segments, count, &b, error));
+    network->edge_count = find_crossings(&b, segments, NULL);
     network->edges = OHP_NEW(arena, ohp_edge, network->edge_count);
     OHP_TRY(ohp_arena_check(arena, error));
-    find_crossings(&b, sticks, network->edges);
-    ohp_network_scramble(network, request->seed);
+    find_crossings(&b, segments, network->edges);
+    ohp_network_orient_randomly(network, request->seed);
     return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, length), OHP_REAL, "40", "The mean length of a wire.", 1e-9, 1e9, .unit = "um"},
-    {OHP_KEY(config, length_deviation), OHP_REAL, NULL, "Its standard deviation. By default, 0.35 of the mean.",
-     0, 1e9, .unit = "um"},
-    {OHP_KEY(config, side), OHP_REAL, NULL,
-     "The side of the square board. By default it keeps the density of 2,000 wires of 40 um on 500 um.", 1e-9,
-     1e9, .unit = "um"},
-    {OHP_KEY(config, bars), OHP_WORD, NULL,
-     "Whether the last two nodes are bars along the left and right edges: the input and the ground. By default "
-     "they are, if there is "
-     "one input and no `electrodes`.",
+    {OHP_KEY(config, length), .type = OHP_REAL, .fallback = "40", .help = "The mean length of a wire.",
+     .min = 1e-9, .max = 1e9, .unit = "um"},
+    {OHP_KEY(config, length_deviation), .type = OHP_REAL,
+     .help = "Its standard deviation. By default, 0.35 of the mean.", .min = 0, .max = 1e9, .unit = "um"},
+    {OHP_KEY(config, side), .type = OHP_REAL,
+     .help = "The side of the square board. By default it keeps the density of 2,000 wires of 40 um on 500 um.",
+     .min = 1e-9, .max = 1e9, .unit = "um"},
+    {OHP_KEY(config, bars), .type = OHP_WORD,
+     .help = "Whether the last two nodes are bars along the left and right edges: the input and the ground. By "
+             "default "
+             "they are, if there is "
+             "one input and no `electrodes`.",
      .words = OHP_WORDS("false", "true")},
     {0},
 };
 
-const ohp_network_kind ohp_nanowire = {
-    {"nanowire",
-     "Wires at random places and angles, 2,000 unless `units` says otherwise. Each crossing is a device.",
-     PARAMS, sizeof(config)},
-    make};
+const ohp_network_kind ohp_nanowire = {.kind = {.name = "nanowire",
+                                                .help = "Wires at random places and angles, 2,000 unless "
+                                                        "`units` says otherwise. Each crossing is a device.",
+                                                .params = PARAMS,
+                                                .size = sizeof(config)},
+                                       .make = make};

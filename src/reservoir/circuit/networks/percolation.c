@@ -35,9 +35,9 @@ static ohp_status size_board(const config *c, const long *units, ohp_network *ne
         return ohp_blame(error, units, "the board's size already sets the number of groups");
     double groups = *units == OHP_UNSET ? DEFAULT_GROUPS : (double)*units,
            side = sqrt(groups / groups_per_area(c->coverage));
-    network->size =
-        by_size ? (ohp_point){isnan(c->width) ? c->height : c->width, isnan(c->height) ? c->width : c->height}
-                : (ohp_point){side, side};
+    network->size = by_size ? (ohp_point){.x = isnan(c->width) ? c->height : c->width,
+                                          .y = isnan(c->height) ? c->width : c->height}
+                            : (ohp_point){.x = side, .y = side};
     if (by_size) groups = round(network->size.x * network->size.y * groups_per_area(c->coverage));
     if (groups < FEWEST_GROUPS)
         return ohp_blame(error, field, "this gives %g groups, and a board needs %d", groups, FEWEST_GROUPS);
@@ -62,28 +62,32 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
         ohp_delaunay(arena, &network->points->x, network->nodes, &network->edges, &network->edge_count, error));
 
     double *gaps = OHP_NEW(arena, double, network->edge_count);
-    network->columns = ohp_copy(arena, &(ohp_device_column){"gap", gaps}, 1, sizeof(ohp_device_column));
+    network->columns =
+        ohp_copy(arena, &(ohp_device_column){.name = "gap", .values = gaps}, 1, sizeof(ohp_device_column));
     network->column_count = 1;
     OHP_TRY(ohp_arena_check(arena, error));
     double shape = WIDEST_GAP / mean_gap(network->size.x * network->size.y, c->coverage) - 1;
     for (size_t e = 0; e < network->edge_count; e++) /* Beta(1, shape) is 1 - U^(1 / shape) */
         gaps[e] = WIDEST_GAP * -expm1(log1p(-ohp_random_unit(&random)) / shape) + 1e-10;
-    ohp_network_scramble(network, request->seed);
+    ohp_network_orient_randomly(network, request->seed);
     return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, width), OHP_REAL, NULL,
-     "The board's width, in place of the reservoir's `units`. The model was fitted from 20 to 200.", 1,
-     INFINITY},
-    {OHP_KEY(config, height), OHP_REAL, NULL, "The board's height. By default the board is square.", 1,
-     INFINITY},
-    {OHP_KEY(config, coverage), OHP_REAL, "0.65", "The share of the board that particles cover.", 0.1, 0.7},
+    {OHP_KEY(config, width), .type = OHP_REAL,
+     .help = "The board's width, in place of the reservoir's `units`. The model was fitted from 20 to 200.",
+     .min = 1, .max = INFINITY},
+    {OHP_KEY(config, height), .type = OHP_REAL, .help = "The board's height. By default the board is square.",
+     .min = 1, .max = INFINITY},
+    {OHP_KEY(config, coverage), .type = OHP_REAL, .fallback = "0.65",
+     .help = "The share of the board that particles cover.", .min = 0.1, .max = 0.7},
     {0},
 };
 
-const ohp_network_kind ohp_percolation = {{"percolation",
-                                           "Groups of particles placed at random and joined by Delaunay edges, "
-                                           "each with a gap and a random direction.",
-                                           PARAMS, sizeof(config)},
-                                          make};
+const ohp_network_kind ohp_percolation = {
+    .kind = {.name = "percolation",
+             .help = "Groups of particles placed at random and joined by Delaunay edges, "
+                     "each with a gap and a random direction.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .make = make};

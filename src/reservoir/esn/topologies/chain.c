@@ -17,10 +17,14 @@ static ohp_status wire_line(const void *config, ohp_wiring *wiring, ohp_error *e
     return OHP_OK;
 }
 
-const ohp_topology ohp_cycle = {
-    {"cycle", "One ring."}, most_links, wire_cycle, .regular = true, .is_cycle = true};
-const ohp_topology ohp_chain = {{"delay_line", "One chain. It has no spectral radius: set weight_scale."},
-                                most_links,
-                                wire_line,
+const ohp_topology ohp_cycle = {.kind = {.name = "cycle", .help = "One ring."},
+                                .most_links = most_links,
+                                .wire = wire_cycle,
                                 .regular = true,
-                                .feeds_forward = true};
+                                .is_cycle = true};
+const ohp_topology ohp_chain = {
+    .kind = {.name = "delay_line", .help = "One chain. It has no spectral radius: set weight_scale."},
+    .most_links = most_links,
+    .wire = wire_line,
+    .regular = true,
+    .feeds_forward = true};

@@ -24,13 +24,17 @@ static ohp_status wire(const void *values, ohp_wiring *wiring, ohp_error *error)
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, jump), OHP_INTEGER, "5", "How many nodes each jump spans.", 2, INFINITY},
+    {OHP_KEY(config, jump), .type = OHP_INTEGER, .fallback = "5", .help = "How many nodes each jump spans.",
+     .min = 2, .max = INFINITY},
     {0},
 };
 
 const ohp_topology ohp_cycle_with_jumps = {
-    {"cycle_with_jumps", "A ring with two-way links between every jump-th node.", PARAMS, sizeof(config)},
-    most_links,
-    wire,
+    .kind = {.name = "cycle_with_jumps",
+             .help = "A ring with two-way links between every jump-th node.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .most_links = most_links,
+    .wire = wire,
     .regular = true,
     .is_cycle = true};

@@ -24,11 +24,14 @@ static ohp_status wire(const void *values, ohp_wiring *wiring, ohp_error *error)
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, out_degree), OHP_INTEGER, "5", "How many nodes each node feeds.", 1, INFINITY},
+    {OHP_KEY(config, out_degree), .type = OHP_INTEGER, .fallback = "5",
+     .help = "How many nodes each node feeds.", .min = 1, .max = INFINITY},
     {0},
 };
 
-const ohp_topology ohp_fixed_out_degree = {
-    {"fixed_out_degree", "Each node feeds the same number of random nodes.", PARAMS, sizeof(config)},
-    most_links,
-    wire};
+const ohp_topology ohp_fixed_out_degree = {.kind = {.name = "fixed_out_degree",
+                                                    .help = "Each node feeds the same number of random nodes.",
+                                                    .params = PARAMS,
+                                                    .size = sizeof(config)},
+                                           .most_links = most_links,
+                                           .wire = wire};

@@ -21,18 +21,25 @@ static ohp_status wire(const void *values, ohp_wiring *wiring, ohp_error *error)
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, connectivity), OHP_REAL, NULL,
-     "The fraction of the possible links that exist. By default, 10 / units.", 0, 1, OHP_ABOVE_MIN},
+    {OHP_KEY(config, connectivity), .type = OHP_REAL,
+     .help = "The fraction of the possible links that exist. By default, 10 / units.", .min = 0, .max = 1,
+     .flags = OHP_ABOVE_MIN},
     {0},
 };
 
-const ohp_topology ohp_random_topology = {
-    {"random", "Links placed uniformly at random.", PARAMS, sizeof(config)}, most_links, wire};
-const ohp_topology ohp_feedforward = {
-    {"feedforward", "Random links, each to a later node.", PARAMS, sizeof(config)},
-    most_links,
-    wire,
-    .feeds_forward = true};
+const ohp_topology ohp_random_topology = {.kind = {.name = "random",
+                                                   .help = "Links placed uniformly at random.",
+                                                   .params = PARAMS,
+                                                   .size = sizeof(config)},
+                                          .most_links = most_links,
+                                          .wire = wire};
+const ohp_topology ohp_feedforward = {.kind = {.name = "feedforward",
+                                               .help = "Random links, each to a later node.",
+                                               .params = PARAMS,
+                                               .size = sizeof(config)},
+                                      .most_links = most_links,
+                                      .wire = wire,
+                                      .feeds_forward = true};
 
 bool ohp_topology_is_given(const ohp_choice *topology) {
     return topology->kind != &ohp_random_topology.kind ||

@@ -46,13 +46,16 @@ static ohp_status wire(const void *values, ohp_wiring *wiring, ohp_error *error)
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, neighbours), OHP_INTEGER, "2", "How many nodes on each side feed a node.", 1, 1000},
-    {OHP_KEY(config, rewiring), OHP_REAL, "0.1", "The chance that a link comes from a random node instead.", 0,
-     1},
+    {OHP_KEY(config, neighbours), .type = OHP_INTEGER, .fallback = "2",
+     .help = "How many nodes on each side feed a node.", .min = 1, .max = 1000},
+    {OHP_KEY(config, rewiring), .type = OHP_REAL, .fallback = "0.1",
+     .help = "The chance that a link comes from a random node instead.", .min = 0, .max = 1},
     {0},
 };
 
-const ohp_topology ohp_small_world = {
-    {"small_world", "A ring lattice with some links moved at random.", PARAMS, sizeof(config)},
-    most_links,
-    wire};
+const ohp_topology ohp_small_world = {.kind = {.name = "small_world",
+                                               .help = "A ring lattice with some links moved at random.",
+                                               .params = PARAMS,
+                                               .size = sizeof(config)},
+                                      .most_links = most_links,
+                                      .wire = wire};
