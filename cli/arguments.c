@@ -102,8 +102,10 @@ static ohp_status read_count(const arguments *given, option_id option, long most
 static ohp_status read_options(int count, char **words, arguments *given, ohp_error *error) {
     struct option table[OPTION_COUNT + 1] = {0};
     for (int i = 0; i < OPTION_COUNT; i++)
-        table[i] = (struct option){OPTIONS[i].name, OPTIONS[i].value != NULL, NULL,
-                                   OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
+        table[i] = (struct option){.name = OPTIONS[i].name,
+                                   .has_arg = OPTIONS[i].value != NULL,
+                                   .flag = NULL,
+                                   .val = OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
     for (int code = 0; (code = getopt_long(count, words, ":o:qh", table, NULL)) != -1;) {
         if (code == ':') return refuse("%s needs a value", words[optind - 1]);
         if (code == '?' && optopt > 0 && optopt < FIRST_CODE && strncmp(words[optind - 1], "--", 2) != 0)

@@ -23,7 +23,8 @@ static ohp_status pose_task(ohp_arena *arena, const ohp_spec *spec, const char *
     ohp_study study;
     OHP_TRY(ohp_study_plan(arena, spec, encoding, &study, error));
     const ohp_study_config *c = study.cells->config;
-    if (ohp_task_pose(arena, &c->task, &c->reservoir, (ohp_seed){(uint64_t)c->seed, repeat}, problem, error))
+    if (ohp_task_pose(arena, &c->task, &c->reservoir, (ohp_seed){.seed = (uint64_t)c->seed, .repeat = repeat},
+                      problem, error))
         return ohp_binding_locate(study.cells, error);
     if (problem->inputs) return OHP_OK;
     return ohp_fail(error, OHP_BAD_INPUT, "`%s` has no one series of inputs", c->task.kind->name);
@@ -34,8 +35,11 @@ static ohp_status copy_out(const ohp_problem *problem, ohp_generated *generated,
            targets = problem->targets || problem->make_targets ? problem->target_count : 0;
     OHP_TRY(ohp_memory_check(sizeof(double) * (double)rows * (double)(inputs + targets), error));
     /* The spare value keeps a table with no columns from looking like a failure. */
-    ohp_generated made = {rows, inputs, targets, calloc(rows * inputs + 1, sizeof(double)),
-                          calloc(rows * targets + 1, sizeof(double))};
+    ohp_generated made = {.rows = rows,
+                          .input_count = inputs,
+                          .target_count = targets,
+                          .inputs = calloc(rows * inputs + 1, sizeof(double)),
+                          .targets = calloc(rows * targets + 1, sizeof(double))};
     if (!made.inputs || !made.targets) {
         free(made.inputs);
         free(made.targets);

@@ -20,7 +20,8 @@ ohp_status ohp_reservoir_build(ohp_reservoir *r, size_t inputs, ohp_error *error
     const ohp_study_config *config = r->binding.config;
     if (!inputs) return ohp_fail(error, OHP_BAD_INPUT, "a reservoir needs at least one input");
     r->pool = ohp_pool_create(ohp_thread_count(&r->options));
-    ohp_site site = {{(uint64_t)config->seed}, inputs, .pool = r->pool, &r->watch};
+    ohp_site site = {
+        .seed = {.seed = (uint64_t)config->seed}, .inputs = inputs, .pool = r->pool, .watch = &r->watch};
     OHP_TRY(ohp_kernels_choose(&site.kernels, error));
     if (ohp_structure_build(&r->arena, &config->reservoir, &site, &r->structure, error) ||
         ohp_batch_start(&r->arena, &r->structure, &r->choice, 1, &r->batch, error))
@@ -49,11 +50,11 @@ static ohp_status advance_in_blocks(ohp_reservoir *r, const double *inputs, size
     ohp_status status = OHP_OK;
     for (size_t t = 0; t < steps && status == OHP_OK; t += BLOCK) {
         if (counted) r->watch.done = t, r->watch.total = steps;
-        ohp_stretch block = {ohp_min(BLOCK, steps - t),
-                             OHP_ALWAYS,
-                             {inputs + t * channels},
-                             {states ? states + t * features : NULL},
-                             features};
+        ohp_stretch block = {.steps = ohp_min(BLOCK, steps - t),
+                             .phase = OHP_ALWAYS,
+                             .inputs = {inputs + t * channels},
+                             .states = {states ? states + t * features : NULL},
+                             .state_stride = features};
         status = ohp_batch_advance(&r->batch, &block, error);
     }
     if (counted) r->watch.done = r->watch.total = 0;

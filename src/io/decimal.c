@@ -22,7 +22,7 @@ static double power_of_two(int exponent) {
     union {
         uint64_t bits;
         double value;
-    } power = {(uint64_t)(1023 + exponent) << 52};
+    } power = {.bits = (uint64_t)(1023 + exponent) << 52};
     return power.value;
 }
 

@@ -54,13 +54,13 @@ double ohp_seconds_in(const char *text) {
     static const struct {
         const char *words;
         double seconds;
-    } UNITS[] = {{"s sec secs second seconds Second Seconds ", 1},
-                 {"ms msec millis milliseconds ", 1e-3},
-                 {"us \u00B5s \u03BCs micros microseconds ", 1e-6},
-                 {"ns nanoseconds ", 1e-9},
-                 {"ps ", 1e-12},
-                 {"min minutes ", 60},
-                 {"h hr hours ", 3600}};
+    } UNITS[] = {{.words = "s sec secs second seconds Second Seconds ", .seconds = 1},
+                 {.words = "ms msec millis milliseconds ", .seconds = 1e-3},
+                 {.words = "us \u00B5s \u03BCs micros microseconds ", .seconds = 1e-6},
+                 {.words = "ns nanoseconds ", .seconds = 1e-9},
+                 {.words = "ps ", .seconds = 1e-12},
+                 {.words = "min minutes ", .seconds = 60},
+                 {.words = "h hr hours ", .seconds = 3600}};
     size_t end = strlen(text);
     if (end && strchr(")]", text[end - 1])) end--;
     size_t start = end;

@@ -171,26 +171,32 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, file), OHP_FILE, NULL,
-     "A text table or .npy array with a row per sample, or a folder or a pattern with a file per sample.",
+    {OHP_KEY(config, file), .type = OHP_FILE,
+     .help =
+         "A text table or .npy array with a row per sample, or a folder or a pattern with a file per sample.",
      .flags = OHP_REQUIRED},
-    {OHP_KEY(config, input), OHP_TEXT, NULL, "The column that drove the device, by name or by number from 1.",
+    {OHP_KEY(config, input), .type = OHP_TEXT,
+     .help = "The column that drove the device, by name or by number from 1.",
      .flags = OHP_LIST | OHP_REQUIRED},
-    {OHP_KEY(config, states), OHP_TEXT, NULL,
-     "The columns of readings; * is a wildcard. The input is never among them.",
+    {OHP_KEY(config, states), .type = OHP_TEXT,
+     .help = "The columns of readings; * is a wildcard. The input is never among them.",
      .flags = OHP_LIST | OHP_REQUIRED},
-    {OHP_KEY(config, exclude), OHP_TEXT, NULL, "Columns to take out of the states.", .flags = OHP_LIST},
-    {OHP_KEY(config, replay), OHP_WORD, "measured",
-     "The readings as they are; each channel shuffled in time, which scores the chance level; or the input in "
-     "their place, as a plain wire would give.",
+    {OHP_KEY(config, exclude), .type = OHP_TEXT, .help = "Columns to take out of the states.",
+     .flags = OHP_LIST},
+    {OHP_KEY(config, replay), .type = OHP_WORD, .fallback = "measured",
+     .help = "The readings as they are; each channel shuffled in time, which scores the chance level; or the "
+             "input in "
+             "their place, as a plain wire would give.",
      .words = OHP_WORDS("measured", "shuffled", "wire")},
     OHP_TABLE_KEYS(config),
     {0},
 };
 
 const ohp_reservoir_kind ohp_recorded = {
-    {"recorded", "A lab recording. The task takes its input from it, and the readings are the states.", PARAMS,
-     sizeof(config)},
+    .kind = {.name = "recorded",
+             .help = "A lab recording. The task takes its input from it, and the readings are the states.",
+             .params = PARAMS,
+             .size = sizeof(config)},
     .build = build,
     .start = start,
     .step = step,

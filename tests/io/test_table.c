@@ -53,6 +53,7 @@ TEST(every_form_gives_the_clean_result) {
         "t,v\n(s),[V]\n1,0.5\n2,-1.25\n",
         "t,v\n-,-\n1,0.5\n2,-1.25\n",
         "t v\n--- ---\n1 0.5\n2 -1.25\n",
+        "t,v,Comment\nms,uA\n1,0.5\n2,-1.25\n",
         "t,v\ns,mV\n1,0.5\n2,-1.25\n",
         "t,v\nSecond,A/cm^2\n1,0.5\n2,-1.25\n",
         "Model,M5\nCoupling,DC\nSource,CH1\nt,v\n1,0.5\n2,-1.25\n",
@@ -159,6 +160,7 @@ TEST(an_instrument_s_table_is_found) {
     assert_reads("x-axis,1,2\nsecond,Volt,Volt\n0.1,0.5,0.25\n", "x-axis|1|2: 0.1 0.5 0.25");
     assert_reads("Source,CH1,,0.1,5.5,\nUnits,V,,0.2,6.5,\n,,,0.3,7.5,\n,,,0.4,8.5,\n,,,0.5,9.5,\n",
                  "0.1 5.5, 0.2 6.5, 0.3 7.5, 0.4 8.5, 0.5 9.5");
+    assert_reads("Run 1, Monday, lab\nV,A\n1.5,2\n", "V|A: 1.5 2");
     assert_reads("Run 1, Monday, lab\nx\n1,5\n2,25\n", "x: 1.5, 2.25");
 }
 

@@ -76,7 +76,8 @@ static bool could_head_the_data(const survey *file, const ohp_row *row) {
 static bool header_reads_as_title(const survey *file) {
     OHP_CURSOR(cursor, file->header.start, file->separator);
     ohp_cursor_next(&cursor);
-    bool phrase = file->header.width == 1 && ohp_cell_has(cursor.cell, " ") && !ohp_cell_has(cursor.cell, "([");
+    bool stands_out = file->header.width == 1 || !spans_the_data(file, &file->header);
+    bool phrase = stands_out && ohp_cell_has(cursor.cell, " ") && !ohp_cell_has(cursor.cell, "([");
     return phrase || ohp_cell_has(cursor.cell, ":=");
 }
 
@@ -98,8 +99,7 @@ static bool is_units(const survey *file, const ohp_row *row) {
         ++*(ohp_is_unit(cell.text, cell.length) ? &units : &others);
     }
     if (units <= others) return dashes > 1 && dashes == filled;
-    bool aligned = spans_the_data(file, header) || row->width == header->width;
-    return bracketed == units || (aligned && header->next == row->start && !header_reads_as_title(file));
+    return bracketed == units || (header->next == row->start && !header_reads_as_title(file));
 }
 
 /* Names differ from each other, while a failed reading puts one word in every cell. */

@@ -106,11 +106,11 @@ static double read_item(const ohp_npy *array, size_t index) {
     union {
         uint32_t bits;
         float value;
-    } single = {(uint32_t)bits};
+    } single = {.bits = (uint32_t)bits};
     union {
         uint64_t bits;
         double value;
-    } full = {bits};
+    } full = {.bits = bits};
     switch (array->type) {
     case 'f': return size == 4 ? single.value : full.value;
     case 'i': return (double)((int64_t)(bits << spare % 64) >> spare % 64);

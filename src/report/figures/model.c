@@ -2,64 +2,65 @@
 
 #include "io/output.h"
 #include "model/summary.h"
-#include "report/chart/chart.h"
+#include "report/figures/gallery.h"
 
-static ohp_status print_chart(FILE *stream, const void *chart, ohp_error *error) {
-    (void)error;
-    ohp_draw_lines(stream, chart);
-    return OHP_OK;
-}
+enum { MOST_FORECAST_FIGURES = 24 };
 
-static ohp_status save(const char *folder, const char *name, size_t index, const ohp_line_chart *chart,
-                       ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const char *path =
-        ohp_format(&scratch, "%s/%s%s.svg", folder, name, index ? ohp_format(&scratch, "-%zu", index + 1) : "");
-    OHP_TRY(ohp_arena_check(&scratch, error));
+static ohp_status save(const char *folder, const char *name, const ohp_line_chart *chart, ohp_error *error) {
     OHP_TRY(ohp_make_folder(folder, error));
-    return ohp_print_to_file(print_chart, chart, path, error);
+    return ohp_save_chart(folder, name, (ohp_chart){.lines = chart}, error);
 }
 
 ohp_status ohp_draw_fit(const char *folder, const char *target, const ohp_example *example, ohp_error *error) {
     double first = 1 - (double)example->points;
-    ohp_series series[] = {{"True", example->points, .y = example->wanted, .first_x = first, .reference = true},
-                           {"Predicted", example->points, .y = example->predicted, .first_x = first}};
-    ohp_line_chart chart = {
-        "Predictions on held-out rows", {"Rows from the end"}, {target}, .series = series, OHP_COUNT(series)};
-    return save(folder, "fit", 0, &chart, error);
+    ohp_series series[] = {
+        {.name = "True", .points = example->points, .y = example->wanted, .first_x = first, .reference = true},
+        {.name = "Predicted", .points = example->points, .y = example->predicted, .first_x = first}};
+    ohp_line_chart chart = {.title = "Predictions on held-out rows",
+                            .x = {.label = "Rows from the end"},
+                            .y = {.label = target},
+                            .series = series,
+                            .count = OHP_COUNT(series)};
+    return save(folder, "fit.svg", &chart, error);
 }
 
-ohp_status ohp_draw_forecast(const char *folder, size_t index, const ohp_forecast_figure *f, ohp_error *error) {
-    size_t shown = ohp_min(f->known, ohp_max(50, 3 * f->steps));
-    ohp_series series[] = {{"Forecast, 95% interval", f->steps, NULL, f->values, f->low, f->high, f->stride, 1,
-                            .markers = f->steps < 3},
-                           {"Data", shown, .y = shown ? f->past + (f->known - shown) * f->past_stride : NULL,
-                            .stride = f->past_stride, 1 - (double)shown, .reference = true}};
-    ohp_line_chart chart = {f->title, {"Steps ahead"}, {f->target}, .series = series, shown ? 2 : 1};
-    return save(folder, "forecast", index, &chart, error);
+static ohp_status draw_forecast(const char *folder, const char *name, const ohp_model *model,
+                                const ohp_forecasts *forecasts, size_t q, size_t target, ohp_error *error) {
+    const ohp_signals *s = &model->signals;
+    const ohp_series_end *end = &forecasts->histories.series[q];
+    size_t steps = forecasts->steps, width = OHP_INTERVAL_COLUMNS * s->targets, source = s->sources[target];
+    size_t shown = source < s->inputs ? ohp_min(end->rows, ohp_max(50, 3 * steps)) : 0;
+    const double *values = forecasts->rows + q * steps * width + target;
+    ohp_series series[] = {{.name = "Forecast, 95% interval",
+                            .points = steps,
+                            .x = NULL,
+                            .y = values,
+                            .low = values + s->targets,
+                            .high = values + 2 * s->targets,
+                            .stride = width,
+                            .first_x = 1,
+                            .markers = steps < 3},
+                           {.name = "Data",
+                            .points = shown,
+                            .y = shown ? end->inputs + (end->rows - shown) * s->inputs + source : NULL,
+                            .stride = s->inputs,
+                            .first_x = 1 - (double)shown,
+                            .reference = true}};
+    ohp_line_chart chart = {.title = *end->name ? end->name : "Forecast",
+                            .x = {.label = "Steps ahead"},
+                            .y = {.label = ohp_model_name(model, s->inputs + target)},
+                            .series = series,
+                            .count = shown ? 2 : 1};
+    return save(folder, name, &chart, error);
 }
 
 ohp_status ohp_draw_forecasts(const char *folder, const ohp_model *model, const ohp_forecasts *forecasts,
                               ohp_error *error) {
-    enum { MOST_FIGURES = 24 };
-    const ohp_signals *s = &model->signals;
-    size_t width = OHP_INTERVAL_COLUMNS * s->targets;
-    for (size_t i = 0; i < ohp_min(forecasts->histories.count * s->targets, MOST_FIGURES); i++) {
-        size_t q = i / s->targets, k = i % s->targets;
-        const ohp_series_end *series = &forecasts->histories.series[q];
-        const double *values = forecasts->rows + q * forecasts->steps * width + k;
-        size_t known = s->sources[k] < s->inputs ? series->rows : 0;
-        ohp_forecast_figure figure = {.title = *series->name ? series->name : "Forecast",
-                                      .target = ohp_model_name(model, s->inputs + k),
-                                      .steps = forecasts->steps,
-                                      .known = known,
-                                      .values = values,
-                                      .low = values + s->targets,
-                                      .high = values + 2 * s->targets,
-                                      .stride = width,
-                                      .past = known ? series->inputs + s->sources[k] : NULL,
-                                      .past_stride = s->inputs};
-        OHP_TRY(ohp_draw_forecast(folder, i, &figure, error));
+    size_t targets = model->signals.targets;
+    for (size_t i = 0; i < ohp_min(forecasts->histories.count * targets, MOST_FORECAST_FIGURES); i++) {
+        char name[32] = "forecast.svg";
+        if (i) snprintf(name, sizeof name, "forecast-%zu.svg", i + 1);
+        OHP_TRY(draw_forecast(folder, name, model, forecasts, i / targets, i % targets, error));
     }
     return OHP_OK;
 }

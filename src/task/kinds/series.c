@@ -120,23 +120,28 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_rea
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, (time, channel).",
+    {OHP_KEY(config, file), .type = OHP_FILE, .help = "A text table or .npy array, (time, channel).",
      .flags = OHP_REQUIRED},
-    {OHP_KEY(config, column), OHP_TEXT, NULL,
-     "The input columns, by name or by number from 1. By default, the only numeric one that is no time.",
+    {OHP_KEY(config, column), .type = OHP_TEXT,
+     .help =
+         "The input columns, by name or by number from 1. By default, the only numeric one that is no time.",
      .flags = OHP_LIST},
-    {OHP_KEY(config, target), OHP_TEXT, NULL, "The columns to predict. By default, the inputs.",
+    {OHP_KEY(config, target), .type = OHP_TEXT, .help = "The columns to predict. By default, the inputs.",
      .flags = OHP_LIST},
-    {OHP_KEY(config, horizon), OHP_INTEGER, NULL,
-     "How many rows ahead. By default 1 if a target is among the inputs, and otherwise 0.", 0, INFINITY},
+    {OHP_KEY(config, horizon), .type = OHP_INTEGER,
+     .help = "How many rows ahead. By default 1 if a target is among the inputs, and otherwise 0.", .min = 0,
+     .max = INFINITY},
     OHP_MODE_KEY(config),
     OHP_TABLE_KEYS(config),
     {0},
 };
 
 const ohp_task ohp_series_task = {
-    {"series", "Predict a series from a file, standardised on its training part.", PARAMS, sizeof(config)},
-    pose,
-    ohp_train_and_test,
-    ohp_score_predictions,
-    replay};
+    .kind = {.name = "series",
+             .help = "Predict a series from a file, standardised on its training part.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .pose = pose,
+    .run = ohp_train_and_test,
+    .score = ohp_score_predictions,
+    .replay = replay};

@@ -124,8 +124,11 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     const ohp_problem *problem = trials->problem;
     size_t features = trials->structure->features, padded = ohp_round_up(problem->target_count, OHP_STRIP);
     OHP_TRY(check_pairing(trials->task->config, problem->target_count, features, error));
-    comparison s = {trials, ohp_example_points(trials), OHP_NEW(&arena, double, trials->count *features),
-                    OHP_NEW(&arena, double, padded), OHP_NEW(&arena, double, padded)};
+    comparison s = {.trials = trials,
+                    .points = ohp_example_points(trials),
+                    .states = OHP_NEW(&arena, double, trials->count *features),
+                    .got = OHP_NEW(&arena, double, padded),
+                    .wanted = OHP_NEW(&arena, double, padded)};
     s.examples = OHP_NEW(&arena, double, 2 * trials->count * s.points);
     for (size_t i = 0; i < 2 * trials->count; i++) s.tallies[i / 2][i % 2] = ohp_tally_start(&arena, padded);
     ohp_batch batch;
@@ -151,24 +154,29 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, file), OHP_FILE, NULL, "A text table or .npy array, with a row per sample.",
+    {OHP_KEY(config, file), .type = OHP_FILE, .help = "A text table or .npy array, with a row per sample.",
      .flags = OHP_REQUIRED},
-    {OHP_KEY(config, input), OHP_TEXT, NULL,
-     "The columns that drive the reservoir, unscaled, by name or by number from 1. By default, the first that "
-     "is no time.",
+    {OHP_KEY(config, input), .type = OHP_TEXT,
+     .help = "The columns that drive the reservoir, unscaled, by name or by number from 1. By default, the "
+             "first that "
+             "is no time.",
      .flags = OHP_LIST},
-    {OHP_KEY(config, measured), OHP_TEXT, NULL,
-     "The columns that its sensed states should match. By default, the next.", .flags = OHP_LIST},
-    {OHP_KEY(config, sensed), OHP_INTEGER, NULL,
-     "The state that each measured column is compared with, numbered from 1 as `simulate` writes them. By "
-     "default, all in order.",
-     1, 1e9, OHP_LIST},
+    {OHP_KEY(config, measured), .type = OHP_TEXT,
+     .help = "The columns that its sensed states should match. By default, the next.", .flags = OHP_LIST},
+    {OHP_KEY(config, sensed), .type = OHP_INTEGER,
+     .help =
+         "The state that each measured column is compared with, numbered from 1 as `simulate` writes them. By "
+         "default, all in order.",
+     .min = 1, .max = 1e9, .flags = OHP_LIST},
     OHP_TABLE_KEYS(config),
     {0},
 };
 
 const ohp_task ohp_trace = {
-    {"trace", "Match a measured trace with the sensed states, in real units. No readout is trained.", PARAMS,
-     sizeof(config), .metrics = OHP_METRICS(&TRACE_NMSE, &TRACE_RMSE, &TRACE_NMSE_TRAIN)},
-    pose,
-    run};
+    .kind = {.name = "trace",
+             .help = "Match a measured trace with the sensed states, in real units. No readout is trained.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .metrics = OHP_METRICS(&TRACE_NMSE, &TRACE_RMSE, &TRACE_NMSE_TRAIN)},
+    .pose = pose,
+    .run = run};
