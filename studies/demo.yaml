@@ -7,6 +7,7 @@ cases:
     reservoir: {kind: esn, units: 500}
   bare circuit:
     reservoir: {kind: circuit, units: 200}
+    readout: {ridge: auto} # it has next to no memory, so with a small ridge its free runs can diverge
   circuit with delays:
     reservoir:
       kind: circuit
