@@ -79,6 +79,8 @@ ohp_status parse_arguments(int count, char **words, const command *commands, arg
                            ohp_error *error);
 /* Sets a key of the spec to the value of an option, if that is given. */
 ohp_status option_to_key(const arguments *given, option_id option, const char *key, ohp_error *error);
+/* Fails if an output is also an input, or another output. */
+ohp_status refuse_overwriting(const arguments *given, ohp_error *error);
 bool is_standard_output(const char *path);
 /* Where a command's main table goes: to -o, or else to standard output, as JSON with --json. */
 const char *table_path(const arguments *given);

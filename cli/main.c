@@ -7,7 +7,6 @@
 #include "cluster.h"
 #include "manual.h"
 #include "models.h"
-#include "overwrite.h"
 #include "progress.h"
 #include "studies.h"
 

@@ -1,7 +1,8 @@
-#include "overwrite.h"
-
+/* Keeps an output from destroying an input. */
 #include <string.h>
 #include <sys/stat.h>
+
+#include "arguments.h"
 
 static bool is_read(const arguments *given, const char *path) {
     const char *inputs[] = {given->operands[0], given->operands[1], given->values[SPEC], given->values[DATA],

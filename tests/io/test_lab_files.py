@@ -133,3 +133,42 @@ def test_a_binary_format_is_named_with_a_conversion_that_works(ohmpond, name):
     subprocess.run(command.replace("FILE", name), shell=True, cwd=ohmpond.folder, env=env, check=True)
     (converted,) = ohmpond.folder.glob("data.*")
     assert read_back(ohmpond, converted.name) == pytest.approx(DRIVE, rel=1e-14)
+
+
+EXPORTS = {
+    "two blocks of settings": (
+        "Writer\t2\nDate\t2024/03/05\n***End***\t\n\t\nChannels\t2\t\t\nUnit\tV\tV\t\n***End***\t\t\t\n"
+        "X_Value\tu\tx\tComment\n",
+        "{t}\t{u}\t{u}",
+    ),
+    "no times": ("Samples\t12\t12\t\n***End***\t\t\t\nX_Value\tu\tx\tComment\n", "\t{u}\t{u}"),
+    "units beside settings": ("X,u,x,Start,Increment,\nSequence,Volt,Volt,-6e-02,1e-03,\n", "{i},{u},{u},"),
+    "tagged rows": (
+        "Title, Pulses\nTest, Name, Hold, Delay\nTest, Value, 0, 0.02\nSize1, 12, 12\nSize2, 1, 1\nName, u, x\n",
+        "Value, {u}, {u}",
+    ),
+    "settings of two cells": ("Model,M5\nCoupling,DC\nPoints,12\nTIME,u\n", "{t},{u}"),
+}
+
+
+def export(name):
+    top, pattern = EXPORTS[name]
+    return top, [pattern.format(i=i, t=i / 1000, u=u) for i, u in enumerate(DRIVE[:12])]
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_is_read_whole(ohmpond, name):
+    top, rows = export(name)
+    data = ohmpond.write("run.txt", top + "\n".join(rows))
+    assert read_back(ohmpond, data) == np.repeat(DRIVE[:12], EXPORTS[name][1].count("{u}")).tolist()
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+@pytest.mark.parametrize("row", [0, 1, 11])
+def test_a_damaged_row_of_an_export_is_an_error_with_its_line(ohmpond, name, row):
+    top, rows = export(name)
+    whole, value = rows[row], str(DRIVE[row])
+    for damaged in [whole.replace(value, "OVER"), whole[: whole.rindex(value) - 1].rstrip(","), "read error"]:
+        data = ohmpond.write("run.txt", top + "\n".join([*rows[:row], damaged, *rows[row + 1 :]]))
+        done = ohmpond("simulate", ohmpond.write("wire.yaml", WIRE), "--data", data, status=2)
+        assert f"run.txt:{top.count(chr(10)) + row + 1}:" in done.stderr, damaged

@@ -167,6 +167,7 @@ TEST(an_instrument_s_table_is_found) {
 TEST(damage_among_settings_tags_and_notes_is_reported) {
     assert_says("Rate,1\nGain,2\nt,v\noops,oops\n1,2\n3,4\n", "t.csv:4: column t: \"oops\"");
     assert_says("t,v\noops,oops\noops,oops\n1,2\n3,4\n5,6\n", "t.csv:2: column t: \"oops\"");
+    assert_says("Rate 1\nt v\nread failed\n1 2\n3 4\n", "t.csv:3: column t: \"read\"");
     assert_says("t,v\ns,V\noops,2\n1,2\n3,4\n", "t.csv:3: column t: \"oops\"");
     assert_says("t,v,Comment\n1,2\n3\n5,6\n7,8\n", "t.csv:3: this row has 1 cell");
     assert_says("t,v,Comment\n1,2\n3,4,5\n5,6\n7,8\n", "t.csv:3: this row has 3 cells");

@@ -125,6 +125,7 @@ static bool replaces_header(const survey *file, const ohp_row *row) {
     }
     if (file->names_end != row->start || (header->next == row->start && header_reads_as_title(file)))
         return true;
+    if (file->separator == ' ') return false; /* any message would pass for names */
     return (file->settings > 1 || !spans_the_data(file, header)) && words(row) > words(&file->typical) + 1 &&
            has_distinct_names(file, row);
 }

@@ -49,10 +49,11 @@ static size_t sample_lines(const char *text, size_t size, const char *lines[]) {
 static ohp_row typical_row(const char *const lines[], size_t count, char separator) {
     ohp_row rows[MOST_LINES], typical = {0};
     size_t most = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, width = 0; i < count; i++) {
         rows[i] = ohp_row_survey(lines[i], separator);
-        bool is_header = i && rows[i].count[OHP_CELL_WORD] > 1 && !has_data(&rows[i]) &&
-                         rows[i - 1].count[OHP_CELL_NUMBER] && rows[i].width >= rows[i - 1].width;
+        if (rows[i].count[OHP_CELL_NUMBER]) width = rows[i].width;
+        bool is_header =
+            width && rows[i].width >= width && rows[i].count[OHP_CELL_WORD] > 1 && !has_data(&rows[i]);
         if (is_header) count = i + 1; /* in a short file, the settings above it could outnumber the data */
     }
     for (size_t i = 0; i < count; i++) {
