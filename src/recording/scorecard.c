@@ -47,6 +47,7 @@ static const ohp_node *recording_tree(ohp_arena *arena, const ohp_spec *spec, co
          key++)
         tree = ohp_node_without(arena, tree, *key);
     tree = with(arena, tree, "reservoir.kind", scalar(arena, "recorded", "score"));
+    tree = with(arena, tree, "reservoir.replay", scalar(arena, "measured", "score"));
     tree = with(arena, tree, "reservoir.file", scalar(arena, recording->path, "score"));
     tree = with(arena, tree, "reservoir.input", columns(arena, recording->input, "--input"));
     tree = with(arena, tree, "reservoir.states", columns(arena, recording->states, "--states"));
@@ -109,6 +110,9 @@ static ohp_status plan(ohp_arena *arena, const ohp_spec *spec, const ohp_node *t
     OHP_TRY(ohp_yaml_parse(arena, STUDY, "score", "", false, &sweep, error));
     ohp_spec built_in = {.file = ohp_node_overlay(arena, tree, sweep), .overrides = sweep};
     OHP_TRY(ohp_study_plan_with(arena, binder, &built_in, encoding, study, error));
+    for (size_t cell = 0; cell < study->manifest.layout.cells; cell++)
+        ohp_readings_share(((const ohp_study_config *)study->cells[cell].config)->reservoir.config,
+                           &card->recording);
     return ohp_binder_require(binder, spec->overrides,
                               "`score` runs one trial of each measure, on the recording that its options name",
                               error);

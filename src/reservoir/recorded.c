@@ -10,6 +10,7 @@ typedef struct {
     ohp_list input, states, exclude;
     int replay;
     ohp_table_keys table;
+    const ohp_readings *shared; /* not a key: see ohp_readings_share */
 } config;
 
 static void take_out(ohp_columns *columns, const ohp_columns *unwanted) {
@@ -74,8 +75,7 @@ static ohp_status join_rows(ohp_arena *arena, const config *c, double *input, oh
     return ohp_arena_check(arena, error);
 }
 
-ohp_status ohp_readings_load(ohp_arena *arena, const void *values, ohp_readings *readings, ohp_error *error) {
-    const config *c = values;
+static ohp_status load(ohp_arena *arena, const config *c, ohp_readings *readings, ohp_error *error) {
     const ohp_table *table = c->file.table;
     ohp_roles roles = ohp_roles_in_spec(&c->table, &c->input, &c->states, true);
     ohp_dataset data;
@@ -85,8 +85,7 @@ ohp_status ohp_readings_load(ohp_arena *arena, const void *values, ohp_readings 
     OHP_TRY(choose_columns(arena, c, &data, &input, &states, error));
     OHP_TRY(ohp_dataset_values(arena, &data, &input, data.rows, c->table.fill, &drive, NULL, error));
     OHP_TRY(ohp_dataset_values(arena, &data, &states, data.rows, c->table.fill, &sensed, NULL, error));
-    *readings = (ohp_readings){.blame = &c->input,
-                               .path = table->path,
+    *readings = (ohp_readings){.path = table->path,
                                .input_name = ohp_column_name(arena, table, input.index[0]),
                                .names = OHP_NEW(arena, const char *, states.count),
                                .rows = data.rows,
@@ -96,10 +95,25 @@ ohp_status ohp_readings_load(ohp_arena *arena, const void *values, ohp_readings 
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t k = 0; k < states.count; k++)
         readings->names[k] = ohp_column_name(arena, table, states.index[k]);
-    if (has_a_file_per_sample(&data, drive)) OHP_TRY(join_rows(arena, c, drive, readings, error));
-    if (c->replay == WIRE)
-        readings->channels = 1, readings->names[0] = readings->input_name, readings->states = drive;
-    return OHP_OK;
+    return has_a_file_per_sample(&data, drive) ? join_rows(arena, c, drive, readings, error) : OHP_OK;
+}
+
+ohp_status ohp_readings_load(ohp_arena *arena, const void *values, ohp_readings *readings, ohp_error *error) {
+    const config *c = values;
+    if (c->shared)
+        *readings = *c->shared;
+    else
+        OHP_TRY(load(arena, c, readings, error));
+    readings->blame = &c->input;
+    if (c->replay != WIRE) return OHP_OK;
+    readings->channels = 1;
+    readings->names = ohp_copy(arena, &readings->input_name, 1, sizeof readings->input_name);
+    readings->states = readings->input;
+    return ohp_arena_check(arena, error);
+}
+
+void ohp_readings_share(const void *values, const ohp_readings *measured) {
+    ((config *)values)->shared = measured;
 }
 
 /* Each channel keeps its values, but loses its ties to the input and to the other channels. */

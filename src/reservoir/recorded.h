@@ -14,3 +14,6 @@ typedef struct {
 
 /* The columns that a `recorded` reservoir's config picks. */
 ohp_status ohp_readings_load(ohp_arena *arena, const void *config, ohp_readings *readings, ohp_error *error);
+/* Makes later loads of a config reuse the measured readings of one that differs at most in `replay`. Call it
+ * before any other thread has the config. */
+void ohp_readings_share(const void *config, const ohp_readings *measured);
