@@ -43,7 +43,7 @@ def test_the_fits_choose_their_length_without_the_test_rows(ohmpond, study, rng)
         ("linear", [28, 18, 12, 8, 5, 3, 2, 1], np.asarray),
         ("quadratic", [24, 16, 10, 6, 4, 2, 1], with_products),
     ]:
-        best = min(lengths, key=lambda n: nmse(*predict(expand(past[:660, :n]), y[:660], 60, 480)))  # noqa: B023
+        best = min(lengths, key=lambda n: nmse(*predict(expand(past[:660, :n]), y[:660], 60, 480)))
         assert got[f"{name}_fit_taps"] == best >= 8
         assert got[f"control_{name}"] == approx(nmse(*predict(expand(past[:, :best]), y, 60, 600)))
 
