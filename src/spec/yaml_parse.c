@@ -152,7 +152,7 @@ static ohp_status gather(yaml_reader *r, const ohp_node *source, const ohp_node 
 static ohp_status merge(yaml_reader *r, bool split_keys, const ohp_node *sources, ohp_node *mapping) {
     ohp_node *entries = OHP_NEW(r->arena, ohp_node, 1), *merged = OHP_NEW(r->arena, ohp_node, 1);
     OHP_TRY(ohp_arena_check(r->arena, r->error));
-    *entries = (ohp_node){.shape = OHP_MAPPING};
+    entries->shape = OHP_MAPPING;
     *merged = (ohp_node){.shape = OHP_MAPPING, .origin = mapping->origin, .written = entries};
     r->origin = sources->origin; /* for refusals */
     r->line = 0;

@@ -5,6 +5,7 @@ import errno
 import gzip
 import os
 import sqlite3
+import struct
 import subprocess
 import sys
 import time
@@ -100,6 +101,17 @@ def test_a_damaged_store_is_refused_and_the_tables_stay(ohmpond, damage):
         message = ohmpond(*command, status=2).stderr
         assert ("no st" if damage == "empty" else "results.sqlite is damaged") in message
     assert contents(out) == before
+
+
+@pytest.mark.parametrize("source", ["SELECT value FROM scores", "SELECT doubles FROM curves"])
+def test_one_flipped_bit_in_a_result_is_noticed(ohmpond, source):
+    ohmpond.run(SMALL, "-o", "out")
+    store = ohmpond.folder / "out/results.sqlite"
+    value, data = query(store.parent, source)[0][0], bytearray(store.read_bytes())
+    data[data.index(struct.pack(">d", value) if isinstance(value, float) else value[:8]) + 4] ^= 1
+    store.write_bytes(data)
+    for command in [("report", "out"), ("run", "study.yaml", "-o", "out")]:
+        assert "does not match its checksum" in ohmpond(*command, status=2).stderr
 
 
 def test_a_report_rolls_back_what_a_crash_left(ohmpond):

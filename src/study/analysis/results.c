@@ -4,7 +4,7 @@
 
 #include "spec/bind.h"
 #include "study/analysis/findings.h"
-#include "study/store/database.h"
+#include "study/store/store.h"
 
 /* The present study's trials, in its own order. CROSS JOIN fixes the order of the loops, so nothing is sorted.
  */
@@ -271,6 +271,7 @@ ohp_status ohp_results_load(const char *folder, ohp_results **results, ohp_error
     __attribute__((cleanup(ohp_database_close))) ohp_database database = {0};
     *results = NULL;
     OHP_TRY(ohp_database_open(&database, &scratch, folder, false, error));
+    OHP_TRY(ohp_check_checksums(&database, error));
     return ohp_results_read(&database, results, error);
 }
 

@@ -31,7 +31,7 @@ static const char SCHEMA[] =
     "CREATE TABLE metrics (metric TEXT PRIMARY KEY, label TEXT, better TEXT, unit TEXT,"
     " low REAL, high REAL, control TEXT, rival TEXT) WITHOUT ROWID;"
     "CREATE TABLE trials (trial INTEGER PRIMARY KEY, setting INTEGER, repeat INTEGER,"
-    " code INTEGER, status TEXT, version TEXT, UNIQUE (setting, repeat));"
+    " code INTEGER, status TEXT, version TEXT, checksum INTEGER, UNIQUE (setting, repeat));"
     "CREATE TABLE scores (trial INTEGER, position INTEGER, metric TEXT, value,"
     " PRIMARY KEY (trial, position)) WITHOUT ROWID;"
     "CREATE TABLE curves (trial INTEGER, type TEXT, name TEXT, x_label TEXT, y_label TEXT,"
@@ -114,7 +114,7 @@ ohp_status ohp_database_check(const ohp_database *database, ohp_error *error) {
 
 static ohp_status check_format(ohp_database *database, ohp_error *error) {
     size_t application = ohp_column_size(ohp_sql(database, "PRAGMA application_id", ""), 0);
-    size_t format = ohp_column_size(ohp_sql(database, "PRAGMA user_version", ""), 0);
+    size_t format = database->format = ohp_column_size(ohp_sql(database, "PRAGMA user_version", ""), 0);
     database->blank = !ohp_sql(database, "SELECT 1 FROM sqlite_master", "");
     if (application == APPLICATION && format == 1 && !database->writing) execute(database, METRICS_OF_FORMAT_1);
     OHP_TRY(ohp_database_check(database, error));

@@ -13,7 +13,8 @@ typedef struct {
     const char *folder, *path;
     ohp_folder_lock lock;
     bool writing;
-    bool blank; /* new, or its creation was cut short */
+    bool blank;    /* new, or its creation was cut short */
+    size_t format; /* as it was opened; 0 if blank */
     ohp_error failure;
     struct {
         const char *sql;

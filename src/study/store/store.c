@@ -33,6 +33,7 @@ static ohp_status claim(ohp_store *store, const char *folder, const ohp_manifest
     if (path && access(path, F_OK) != 0) OHP_TRY(check_vacant(folder, error));
     OHP_TRY(ohp_database_open(database, &store->arena, folder, true, error));
     if (folder && database->blank) OHP_TRY(check_vacant(folder, error));
+    OHP_TRY(ohp_check_checksums(database, error));
     if (!database->blank && ohp_sql(database, "SELECT 1 FROM trials WHERE code = 0", ""))
         return ohp_check_resumable(database, manifest, error);
     ohp_database_reset(database);
@@ -188,8 +189,8 @@ ohp_status ohp_store_add(ohp_store *store, size_t index, size_t repeat, const oh
     /* A new attempt replaces a failure, but a success stands. */
     ohp_sql(database, "DELETE FROM trials WHERE setting = ? AND repeat = ? AND code != 0", "ii", setting,
             repeat);
-    ohp_sql(database, "INSERT OR IGNORE INTO trials VALUES (NULL, ?, ?, ?, ?, ?)", "iiitt", setting, repeat,
-            (size_t)outcome->status, status, OHP_VERSION);
+    ohp_sql(database, "INSERT OR IGNORE INTO trials VALUES (NULL, ?, ?, ?, ?, ?, ?)", "iiitti", setting, repeat,
+            (size_t)outcome->status, status, OHP_VERSION, (size_t)ohp_outcome_checksum(outcome));
     if (outcome->status == OHP_OK && sqlite3_changes(database->handle) > 0)
         add_measurements(database, (size_t)sqlite3_last_insert_rowid(database->handle), outcome);
     return ohp_database_check(database, error);

@@ -52,3 +52,9 @@ ohp_status ohp_refuse_other_defaults(ohp_database *database, size_t stored, cons
 const char *ohp_find_output(const char *folder);
 /* Removes what a killed run left of them. */
 void ohp_remove_partial_outputs(const char *folder);
+
+/* ---- checksum.c ---- */
+
+uint64_t ohp_outcome_checksum(const ohp_outcome *outcome);
+/* Refuses a store in which a trial's results have changed since they were written. */
+ohp_status ohp_check_checksums(ohp_database *database, ohp_error *error);
