@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/checksum.h"
 #include "io/csv/cell.h"
 #include "io/numpy/npy.h"
 #include "io/table_source.h"
@@ -29,46 +30,25 @@ static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t siz
     return OHP_OK;
 }
 
-/* Each step is invertible, so a change to any one word changes the checksum. */
-static uint64_t mix(uint64_t sum, uint64_t word) {
-    sum = (sum ^ word) * 0x9E3779B97F4A7C15;
-    return sum ^ sum >> 32;
-}
-
-static uint64_t mix_words(uint64_t sum, const void *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, (const char *)words + i * sizeof bits, sizeof bits);
-        sum = mix(sum, bits);
-    }
-    return sum;
-}
-
-static uint64_t mix_text(uint64_t sum, const char *text) {
-    do sum = mix(sum, (unsigned char)*text);
-    while (*text++);
-    return sum;
-}
-
 /* Dates order the rows but are not among the values, so a file that has any counts by its text too. */
 static uint64_t mix_dates(uint64_t sum, const ohp_table *file) {
     for (size_t column = 0; column < file->columns; column++) {
         if (!ohp_is_dated(file, column)) continue;
         const char *body = file->source->rows[0];
         size_t words = strlen(body) / sizeof sum;
-        return mix_text(mix_words(sum, body, words), body + words * sizeof sum);
+        return ohp_checksum_text(ohp_checksum_words(sum, body, words), body + words * sizeof sum);
     }
     return sum;
 }
 
 static uint64_t checksum_of(const ohp_table *table) {
-    uint64_t sum = mix(mix(1, table->rows), table->columns);
+    uint64_t sum = ohp_checksum_word(ohp_checksum_word(1, table->rows), table->columns);
     for (size_t column = 0; table->names && column < table->columns; column++)
-        sum = mix_text(sum, table->names[column]);
-    sum = mix_words(sum, table->values, table->rows * table->columns);
+        sum = ohp_checksum_text(sum, table->names[column]);
+    sum = ohp_checksum_words(sum, table->values, table->rows * table->columns);
     if (!table->source || !table->source->parts) return mix_dates(sum, table);
     for (size_t i = 0; i < table->source->files; i++)
-        sum = mix_dates(mix(sum, table->source->starts[i]), &table->source->parts[i]);
+        sum = mix_dates(ohp_checksum_word(sum, table->source->starts[i]), &table->source->parts[i]);
     return sum;
 }
 

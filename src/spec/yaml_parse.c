@@ -94,7 +94,7 @@ static ohp_node *own_child(ohp_arena *arena, ohp_node *mapping, size_t i) {
 static ohp_status insert(yaml_reader *r, ohp_node *mapping, const ohp_node *entry) {
     size_t at = ohp_node_position(mapping, entry->key);
     if (at == MOST_KEYS) return refuse(r, "a block has more than %d keys", MOST_KEYS);
-    if (at == mapping->count) return append(r, mapping, entry);
+    if (at >= mapping->count) return append(r, mapping, entry);
     if (mapping->children[at]->shape != OHP_MAPPING || entry->shape != OHP_MAPPING)
         return ohp_fail(r->error, OHP_BAD_INPUT, "%s: '%s' is given twice; the first is at %s",
                         entry->origin->place, entry->key, mapping->children[at]->origin->place);

@@ -1,25 +1,13 @@
 /* SQLite notices damage to its own structures, but not to a value. So each trial has a checksum of its status
  * code, its scores and its curves. */
 #include <math.h>
-#include <string.h>
 
+#include "base/checksum.h"
 #include "study/store/store.h"
 
-/* FNV-1a, eight bytes at a time. Each step is invertible, so a change within any one word shows. */
-static uint64_t add_bytes(uint64_t sum, const void *bytes, size_t size) {
-    const uint64_t PRIME = 0x100000001B3;
-    const unsigned char *next = bytes;
-    for (uint64_t word = 0; size >= sizeof word; size -= sizeof word, next += sizeof word) {
-        memcpy(&word, next, sizeof word);
-        sum = (sum ^ word) * PRIME;
-    }
-    while (size--) sum = (sum ^ *next++) * PRIME;
-    return sum;
-}
-
 static uint64_t add_score(uint64_t sum, const char *metric, double value) {
-    sum = add_bytes(sum, metric, strlen(metric));
-    return isnan(value) ? sum : add_bytes(sum, &value, sizeof value); /* a NaN's bits are not stored */
+    sum = ohp_checksum_text(sum, metric);
+    return isnan(value) ? sum : ohp_checksum_words(sum, &value, 1); /* a NaN's bits are not stored */
 }
 
 uint64_t ohp_outcome_checksum(const ohp_outcome *outcome) {
@@ -28,7 +16,7 @@ uint64_t ohp_outcome_checksum(const ohp_outcome *outcome) {
     for (const ohp_score *score = outcome->scores; score; score = score->next)
         sum = add_score(sum, score->metric.name, score->value);
     for (const ohp_curve *curve = outcome->curves; curve; curve = curve->next)
-        sum = add_bytes(sum, curve->values, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
+        sum = ohp_checksum_words(sum, curve->values, curve->points * ohp_curve_series(curve));
     return sum;
 }
 
@@ -45,7 +33,8 @@ ohp_status ohp_check_checksums(ohp_database *database, ohp_error *error) {
             const void *values = sqlite3_column_blob(curve, 0);
             if (!values && sqlite3_errcode(database->handle) == SQLITE_NOMEM)
                 return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
-            sum = add_bytes(sum, values, values ? (size_t)sqlite3_column_bytes(curve, 0) : 0);
+            sum = ohp_checksum_words(sum, values,
+                                     values ? (size_t)sqlite3_column_bytes(curve, 0) / sizeof(double) : 0);
         }
         OHP_TRY(ohp_database_check(database, error));
         if (sum != ohp_column_size(row, 2))
