@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _keys
 from ._arrays import Array, as_sequences, as_table, check_layout, joined, pointer
+from ._gaps import find_places, joined_places, restore_inputs, restore_targets
 from ._library import InputError, StrPath, c_string, call, ffi, lib
 from ._reservoir import Reservoir
 from ._spec import make_spec
@@ -131,16 +132,19 @@ class Model:
         inputs, targets = trained.examples(x, y)
         if len(inputs) != len(targets):
             raise InputError(f"x has {len(inputs)} rows, but y has {len(targets)}")
+        if (places := find_places(x, trained.times)) is not None:
+            inputs, targets = restore_inputs(inputs, places), restore_targets(targets, places)
         self._call(trained, lib.ohp_model_partial_fit, pointer(inputs), pointer(targets), len(inputs))
         return self
 
     def _run(self, function: Any, x: Any, columns: int, resume: bool, move: bool = True) -> Array:
         trained = self._fitted()
-        inputs = trained.table(x)
+        places = find_places(x, trained.times)
+        inputs = restore_inputs(trained.table(x), places)
         rows = np.empty((len(inputs), columns))
         around = [lib.ohp_model_from_rest] if not resume else [] if move else [lib.ohp_model_from_here]
         self._call(trained, *around, function, pointer(inputs), len(inputs), pointer(rows))
-        return rows
+        return rows if places is None else rows[places]
 
     def predict(self, x: ArrayLike, *, resume: bool = False, move: bool = True) -> Array:
         """One output row per row of x. For rows that follow the training data, pass `resume=True`.
@@ -193,9 +197,10 @@ class Model:
     def classify(self, sequences: Any) -> Array:
         """One row of outputs per sequence, from a model that was trained with `pooling`."""
         trained = self._fitted()
-        inputs, lengths = joined(
-            list(map(trained.arranged, as_sequences(sequences, self.channels_first))), "x", trained.inputs
-        )
+        given = list(map(trained.arranged, as_sequences(sequences, self.channels_first)))
+        table, lengths = joined(given, "x", trained.inputs)
+        places, lengths = joined_places(given, lengths)
+        inputs = restore_inputs(table, places, lengths)
         scores = np.empty((len(lengths), trained.outputs))
         self._call(trained, lib.ohp_model_classify, pointer(inputs), lengths, len(lengths), pointer(scores))
         return trained.shaped(scores)
@@ -203,7 +208,8 @@ class Model:
     @property
     def summary(self) -> dict[str, Any]:
         """The names, settings and held-out scores, as `ohmpond fit --json` prints them."""
-        return dict(json.loads(self._fitted().describe(lib.OHP_AS_JSON)))
+        trained = self._fitted()
+        return dict(json.loads(trained.describe(lib.OHP_AS_JSON))) | trained.gaps
 
     def _write(self, function: Any, path: StrPath) -> None:
         trained = self._fitted()

@@ -16,6 +16,7 @@ from ._arrays import (
     joined,
     pointer,
 )
+from ._gaps import count_gaps, joined_places, read_times, restore_inputs, restore_targets
 from ._handle import Handle
 from ._library import InputError, c_strings, call, call_for_text, ffi, lib
 from ._watch import Progress, Watch
@@ -45,6 +46,8 @@ class Trained(Handle):
         inputs, targets = lib.ohp_model_inputs(address), lib.ohp_model_targets(address)
         super().__init__(address, inputs, targets, lib.ohp_model_predict, ffi.NULL)
         self.flat, self.threads = flat, threads
+        self.gaps: dict[str, int] = {}
+        self.times: Array | None = None  # of the training rows, if they had dates
         self._watched: tuple[int | None, Progress, Watch] | None = None
         summary = json.loads(self.describe(lib.OHP_AS_JSON))
         self._names, self._target_names = _own(summary["inputs"], "u"), _own(summary["targets"], "y")
@@ -89,7 +92,8 @@ class Trained(Handle):
         content, size = ffi.new("char **"), ffi.new("size_t *")
         with self.lock:
             call(lib.ohp_model_to_bytes, self.address, content, size)
-        return _from_bytes, (ffi.unpack(ffi.gc(content[0], lib.free), size[0]), self.flat, self.threads)
+        saved = ffi.unpack(ffi.gc(content[0], lib.free), size[0])
+        return _from_bytes, (saved, self.flat, self.threads), {"gaps": self.gaps, "times": self.times}
 
 
 def _from_bytes(content: bytes, flat: bool, threads: int | None) -> Trained:
@@ -118,18 +122,27 @@ def _targets(y: list[Any], lengths: list[int], pooled: bool) -> Array:
 def train(
     spec: Any, x: list[Any], y: list[Any] | None, pooled: bool, find_sources: bool, watch: Watch
 ) -> Trained:
-    inputs, lengths = joined(x, "x")
+    if pooled and y is None:
+        raise InputError("`pooling` needs y, with a row per sequence")
+    inputs, given_lengths = joined(x, "x")
+    places, lengths = joined_places(x, given_lengths)
     names = column_names(x[0]) or [""] * inputs.shape[1]
-    fields = {"inputs": pointer(inputs), "input_count": inputs.shape[1], "sequences": len(lengths)}
-    example = x[0]
-    if y is not None:
-        targets, example = _targets(y, lengths, pooled), y[0]
+    restored = restore_inputs(inputs, places, lengths)
+    fields = {"inputs": pointer(restored), "input_count": inputs.shape[1], "sequences": len(lengths)}
+    example = (y or x)[0]
+    if y is not None or places is not None:
+        targets = inputs if y is None else _targets(y, given_lengths, pooled)
         names += column_names(example) or [""] * targets.shape[1]
-        fields |= {"targets": pointer(targets), "target_count": targets.shape[1]}
-        if find_sources and not pooled:
+        fields["targets"] = pointer(targets if pooled else restore_targets(targets, places))
+        fields["target_count"] = targets.shape[1]
+        if y is None:
+            fields["sources"] = ffi.new("size_t[]", list(range(inputs.shape[1])))
+        elif find_sources and not pooled:
             fields["sources"] = ffi.new("size_t[]", [_source(inputs, target) for target in targets.T])
     c_names = c_strings(names)
     fields |= {"lengths": ffi.new("size_t[]", lengths), "names": ffi.new("char *[]", c_names)}
     made = ffi.new("ohp_model **")
     watch.call(lib.ohp_model_fit, spec, ffi.new("ohp_samples *", fields), watch.options, made)
-    return Trained(made, np.ndim(example) == 1, watch.options.threads or None)
+    trained = Trained(made, np.ndim(example) == 1, watch.options.threads or None)
+    trained.gaps, trained.times = count_gaps(places), read_times(x[0])
+    return trained
