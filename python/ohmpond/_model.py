@@ -13,10 +13,10 @@ from . import _keys
 from ._arrays import Array, as_sequences, as_table, check_layout, joined, pointer
 from ._gaps import find_places, joined_places, restore_inputs, restore_targets
 from ._library import InputError, StrPath, c_string, call, ffi, lib
+from ._options import Options, Progress
 from ._reservoir import Reservoir
 from ._spec import make_spec
 from ._trained import Trained, train
-from ._watch import Progress, Watch
 
 _Self = TypeVar("_Self", bound="Model")
 _FIRST_ROWS = 4
@@ -78,11 +78,16 @@ class Model:
             check_layout(inputs)
         targets = None if y is None else [y] if pooled else as_sequences(y, self.channels_first)
         return train(
-            make_spec(spec | {"reservoir": self}, readout), inputs, targets, pooled, find_sources, self._watch()
+            make_spec(spec | {"reservoir": self}, readout),
+            inputs,
+            targets,
+            pooled,
+            find_sources,
+            self._options(),
         )
 
-    def _watch(self) -> Watch:
-        return Watch(self.threads, self.progress)
+    def _options(self) -> Options:
+        return Options(self.threads, self.progress)
 
     def _fitted(self) -> Trained:
         if self._trained is None:
@@ -91,8 +96,8 @@ class Model:
 
     def _call(self, trained: Trained, function: Any, *arguments: Any) -> None:
         with trained.lock:
-            watch = trained.watch(self.threads, self.progress)
-            watch.call(function, trained.address, *arguments, watch.options)
+            options = trained.options(self.threads, self.progress)
+            options.call(function, trained.address, *arguments, options.pointer)
 
     def fit(self: _Self, x: Any, y: Any = None, *, find_sources: bool = True) -> _Self:
         """Trains output row t to predict y[t + horizon], and leaves the model after the last row.
@@ -233,8 +238,8 @@ class Model:
     ) -> _Self:
         """Reads a model file. The model stands where it stood when it was saved."""
         model, made = cls(threads=threads, progress=progress), ffi.new("ohp_model **")
-        watch = model._watch()
-        watch.call(lib.ohp_model_load, c_string(path), watch.options, made)
+        options = model._options()
+        options.call(lib.ohp_model_load, c_string(path), options.pointer, made)
         model._trained, model._loaded = Trained(made, False, threads), True
         if os.path.isfile(path):
             with zipfile.ZipFile(path) as archive:

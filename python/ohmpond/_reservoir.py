@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, as_table, pointer
 from ._handle import Handle
 from ._library import Error, ffi, lib
+from ._options import Options
 from ._spec import make_spec
-from ._watch import Watch
 
 if TYPE_CHECKING:
     from ._model import Model
@@ -21,8 +21,8 @@ class Reservoir:
     def __init__(self, model: "Model", inputs: int = 1) -> None:
         spec = make_spec({"seed": model.keywords.get("seed"), "reservoir": model})
         made = ffi.new("ohp_reservoir **")
-        self._watch = Watch(model.threads, model.progress)  # the library keeps its callback
-        self._watch.call(lib.ohp_reservoir_create, spec, inputs, self._watch.options, made)
+        self._options = Options(model.threads, model.progress)  # the library keeps its callback
+        self._options.call(lib.ohp_reservoir_create, spec, inputs, self._options.pointer, made)
         address = ffi.gc(made[0], lib.ohp_reservoir_free)
         self._handle = Handle(address, inputs, lib.ohp_reservoir_features(address), lib.ohp_reservoir_advance)
 
@@ -32,7 +32,7 @@ class Reservoir:
         inputs = as_table(x, "x", handle.inputs)
         states = np.empty((len(inputs), handle.outputs))
         with handle.lock:
-            self._watch.call(
+            self._options.call(
                 lib.ohp_reservoir_advance, handle.address, pointer(inputs), len(inputs), pointer(states)
             )
         return states
@@ -42,7 +42,7 @@ class Reservoir:
         try:
             return self._handle.step(sample)
         except Error:
-            self._watch.raise_pending()
+            self._options.raise_pending()
             raise
 
     def __reduce__(self) -> Any:

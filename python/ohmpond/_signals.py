@@ -7,8 +7,8 @@ import numpy as np
 from ._arrays import Array
 from ._keys import kinds
 from ._library import InputError, ffi, lib
+from ._options import Options
 from ._spec import make_spec
-from ._watch import Watch
 
 _FEWEST_ROWS = 3  # in each of a task's stretches
 
@@ -33,9 +33,9 @@ def generate(
         keys["steps"] = steps
     elif steps is not None:
         keys = {"washout": 0, "train": max(steps, _FEWEST_ROWS), "test": _FEWEST_ROWS} | keys
-    made, watch = ffi.new("ohp_generated *"), Watch(None, False)
-    watch.call(
-        lib.ohp_generate, make_spec({"seed": seed, block: {"kind": kind} | keys}), repeat, watch.options, made
+    made, options = ffi.new("ohp_generated *"), Options(None, False)
+    options.call(
+        lib.ohp_generate, make_spec({"seed": seed, block: {"kind": kind} | keys}), repeat, options.pointer, made
     )
     inputs, targets = (
         _take(made.inputs, made.rows, made.input_count),

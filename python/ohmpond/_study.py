@@ -10,9 +10,9 @@ import numpy as np
 
 from ._arrays import as_table, column_names
 from ._library import InputError, StrPath, c_string, c_strings, call, call_for_text, ffi, lib, take_text
+from ._options import Options, Progress
 from ._results import Results
 from ._spec import Spec, make_spec
-from ._watch import Progress, Watch
 
 Columns = str | int | Sequence[str | int]
 
@@ -56,10 +56,10 @@ def run(
     Without a folder, a file's results go where the command puts them, and a dict's stay in memory.
     Overrides are dotted keys with two underscores for each dot: reservoir__units=500.
     """
-    made, watch = ffi.new("ohp_results **"), Watch(threads, progress, encoding)
+    made, options = ffi.new("ohp_results **"), Options(threads, progress, encoding)
     with _scratch() as scratch:
         where = scratch if folder is None and isinstance(spec, Mapping) else folder
-        watch.call(lib.ohp_run, make_spec(spec, overrides), c_string(where), watch.options, made)
+        options.call(lib.ohp_run, make_spec(spec, overrides), c_string(where), options.pointer, made)
         return _results(made)
 
 
@@ -86,7 +86,7 @@ def score(
 
     Columns are names, with * as a wildcard, or numbers from 1.
     """
-    text, watch = ffi.new("char **"), Watch(threads, progress, encoding)
+    text, options = ffi.new("char **"), Options(threads, progress, encoding)
     with _scratch() as scratch:
         where = Path(folder or scratch / "report")
         fields = {"path": _as_file(recording, scratch), "input": _listed(input), "states": _listed(states)}
@@ -94,7 +94,7 @@ def score(
             name: c_string(value) for name, value in (fields | {"exclude": _listed(exclude) or None}).items()
         }
         arguments = make_spec({}, overrides), ffi.new("ohp_recording *", kept), c_string(where)
-        watch.call(lib.ohp_score_recording, *arguments, watch.options, lib.OHP_AS_JSON, text)
+        options.call(lib.ohp_score_recording, *arguments, options.pointer, lib.OHP_AS_JSON, text)
         return Results(take_text(text), where)
 
 
@@ -111,20 +111,22 @@ def simulate(
 
     The tables are states, network and, if asked for, devices. For the states alone, `transform` is faster.
     """
-    text, watch = ffi.new("char **"), Watch(threads, progress)
+    text, options = ffi.new("char **"), Options(threads, progress)
     with _scratch() as scratch:
         kept = {
             name: c_string(scratch / f"{name}.csv") for name in ["states", "network"] + ["devices"] * devices
         }
         kept |= {"data": c_string(_as_file(data, scratch)), "figures": c_string(scratch / "figures")}
         files = ffi.new("ohp_simulation *", kept)
-        watch.call(lib.ohp_simulate, make_spec(spec, overrides), files, watch.options, lib.OHP_AS_JSON, text)
+        options.call(
+            lib.ohp_simulate, make_spec(spec, overrides), files, options.pointer, lib.OHP_AS_JSON, text
+        )
         return Results(take_text(text), scratch)
 
 
 def export_spice(spec: Spec, path: StrPath, data: Any = None, **overrides: Any) -> None:
     """Writes a spec's circuit and its drive as a netlist for ngspice."""
-    watch = Watch(None, False)
+    options = Options(None, False)
     with _scratch() as scratch:
         made, (inputs, output) = make_spec(spec, overrides), c_strings([_as_file(data, scratch), path])
         read = [inputs, c_string(None if isinstance(spec, Mapping) else spec)]
@@ -134,4 +136,4 @@ def export_spice(spec: Spec, path: StrPath, data: Any = None, **overrides: Any) 
             raise InputError(
                 f"{path} is also an input, which writing would destroy; give the output another name"
             )
-        watch.call(lib.ohp_export_spice, made, inputs, output, watch.options)
+        options.call(lib.ohp_export_spice, made, inputs, output, options.pointer)

@@ -19,7 +19,7 @@ from ._arrays import (
 from ._gaps import count_gaps, joined_places, read_times, restore_inputs, restore_targets
 from ._handle import Handle
 from ._library import InputError, c_strings, call, call_for_text, ffi, lib
-from ._watch import Progress, Watch
+from ._options import Options, Progress
 
 
 def _own(names: list[str], letter: str) -> list[str]:
@@ -48,15 +48,15 @@ class Trained(Handle):
         self.flat, self.threads = flat, threads
         self.gaps: dict[str, int] = {}
         self.times: Array | None = None  # of the training rows, if they had dates
-        self._watched: tuple[int | None, Progress, Watch] | None = None
+        self._last_options: tuple[int | None, Progress, Options] | None = None
         summary = json.loads(self.describe(lib.OHP_AS_JSON))
         self._names, self._target_names = _own(summary["inputs"], "u"), _own(summary["targets"], "y")
 
-    def watch(self, threads: int | None, progress: Progress) -> Watch:
+    def options(self, threads: int | None, progress: Progress) -> Options:
         """For the holder of the lock. It is kept, since making one costs more than learning a row."""
-        if not self._watched or self._watched[0] != threads or self._watched[1] is not progress:
-            self._watched = threads, progress, Watch(threads, progress)
-        return self._watched[2]
+        if not self._last_options or self._last_options[0] != threads or self._last_options[1] is not progress:
+            self._last_options = threads, progress, Options(threads, progress)
+        return self._last_options[2]
 
     def describe(self, style: int) -> str:
         with self.lock:
@@ -97,8 +97,8 @@ class Trained(Handle):
 
 
 def _from_bytes(content: bytes, flat: bool, threads: int | None) -> Trained:
-    made, watch = ffi.new("ohp_model **"), Watch(threads, False)
-    watch.call(lib.ohp_model_from_bytes, content, len(content), watch.options, made)
+    made, options = ffi.new("ohp_model **"), Options(threads, False)
+    options.call(lib.ohp_model_from_bytes, content, len(content), options.pointer, made)
     return Trained(made, flat, threads)
 
 
@@ -120,7 +120,7 @@ def _targets(y: list[Any], lengths: list[int], pooled: bool) -> Array:
 
 
 def train(
-    spec: Any, x: list[Any], y: list[Any] | None, pooled: bool, find_sources: bool, watch: Watch
+    spec: Any, x: list[Any], y: list[Any] | None, pooled: bool, find_sources: bool, options: Options
 ) -> Trained:
     if pooled and y is None:
         raise InputError("`pooling` needs y, with a row per sequence")
@@ -142,7 +142,7 @@ def train(
     c_names = c_strings(names)
     fields |= {"lengths": ffi.new("size_t[]", lengths), "names": ffi.new("char *[]", c_names)}
     made = ffi.new("ohp_model **")
-    watch.call(lib.ohp_model_fit, spec, ffi.new("ohp_samples *", fields), watch.options, made)
-    trained = Trained(made, np.ndim(example) == 1, watch.options.threads or None)
+    options.call(lib.ohp_model_fit, spec, ffi.new("ohp_samples *", fields), options.pointer, made)
+    trained = Trained(made, np.ndim(example) == 1, options.pointer.threads or None)
     trained.gaps, trained.times = count_gaps(places), read_times(x[0])
     return trained

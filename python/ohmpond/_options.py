@@ -35,7 +35,7 @@ class _Bar:
             print(f"\r{'':{len(self.line)}}\r", end="", file=sys.stderr, flush=True)
 
 
-class Watch:
+class Options:
     """An ohp_options whose callback enters Python, which is when Python handles a signal."""
 
     def __init__(self, threads: int | None, progress: Progress, encoding: str | None = None) -> None:
@@ -54,7 +54,7 @@ class Watch:
         callback = ffi.callback("ohp_progress", go_on, False, lambda _type, value, _trace: raised.append(value))
         self._raised = raised
         self._fields = {"threads": threads or 0, "encoding": c_string(encoding), "progress": callback}
-        self.options = ffi.new("ohp_options *", self._fields)
+        self.pointer = ffi.new("ohp_options *", self._fields)
 
     def call(self, function: Any, *arguments: Any) -> None:
         self._bar.start()
