@@ -25,7 +25,7 @@ install(TARGETS shared EXPORT ohmpond)
 install(FILES ${HEADER} TYPE INCLUDE)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(ohmpond-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ohmpond-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT ohmpond NAMESPACE ohmpond:: FILE ohmpond-config.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/ohmpond)
 install(FILES ${PROJECT_BINARY_DIR}/ohmpond-config-version.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/ohmpond)
