@@ -126,9 +126,23 @@ static ohp_status find_restart(const ohp_dataset *data, const entry *sorted, siz
     return OHP_OK;
 }
 
-static ohp_status check_times_differ(const ohp_dataset *data, const entry *sorted, ohp_error *error) {
+/* A recording's column of durations, such as pulse widths, may be called a time too. It moves both ways, and
+ * unlike shuffled times it is not evenly spaced once it is sorted. */
+static bool holds_durations(const ohp_dataset *data, const entry *sorted) {
+    size_t rows = data->rows, falls = 0, even = 0;
+    double step = (sorted[rows - 1].time - sorted[0].time) / (double)(rows - 1);
+    for (size_t i = 1; i < rows; i++) {
+        falls += data->times[i] < data->times[i - 1];
+        even += fabs(sorted[i].time - sorted[i - 1].time - step) < step / 2;
+    }
+    return data->roles.is_recording && !data->roles.time && data->clock.style == OHP_AS_NUMBER &&
+           4 * falls > rows && 4 * falls < 3 * rows && 4 * even < 3 * (rows - 1);
+}
+
+static ohp_status check_times_order_rows(const ohp_dataset *data, const entry *sorted, ohp_error *error) {
     size_t row = 0;
     OHP_TRY(find_restart(data, sorted, &row, error));
+    if (holds_durations(data, sorted)) row = 1;
     const char *fault = "goes back to a time that earlier rows cover";
     for (size_t i = 1; i < data->rows; i++) {
         if (sorted[i].leader != sorted[i - 1].leader || sorted[i].time != sorted[i - 1].time) continue;
@@ -164,7 +178,7 @@ static ohp_status sort_rows(ohp_arena *arena, ohp_dataset *data, ohp_error *erro
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(list_entries(&scratch, data, entries, error));
     qsort(entries, rows, sizeof *entries, by_time);
-    if (data->times) OHP_TRY(check_times_differ(data, entries, error));
+    if (data->times) OHP_TRY(check_times_order_rows(data, entries, error));
     for (size_t i = 1; i < rows; i++) count += entries[i].leader != entries[i - 1].leader;
     data->series = OHP_NEW(arena, ohp_run_of_rows, count);
     for (size_t i = 0; data->series && i < rows; i++) {

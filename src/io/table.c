@@ -32,7 +32,7 @@ static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t siz
 
 /* Dates order the rows but are not among the values, so a file that has any counts by its text too. */
 static uint64_t mix_dates(uint64_t sum, const ohp_table *file) {
-    for (size_t column = 0; column < file->columns; column++) {
+    for (size_t column = 0; file->source && column < file->columns; column++) {
         if (!ohp_is_dated(file, column)) continue;
         const char *body = file->source->rows[0];
         size_t words = strlen(body) / sizeof sum;

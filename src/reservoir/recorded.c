@@ -37,7 +37,6 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, const ohp_da
     take_out(states, input);
     if (!states->count)
         return ohp_blame(error, &c->states, "without the input and the excluded columns, none is left");
-    if (c->replay == WIRE) *states = *input;
     return OHP_OK;
 }
 

@@ -155,9 +155,21 @@ def test_estimates_continue_a_wave_in_any_unit(ohmpond, unit):
         ({"time": np.arange(60) // 10}, False),
         ({"time": np.arange(60) % 20 + NOISE[:60] / 50}, False),
         ({"time": [f"{(1410 + i) // 60 % 24:02}:{(1410 + i) % 60:02}" for i in range(60)]}, False),
+        ({"time": 1 + NOISE[:60] / 10}, False),
         ({"when": [f"01/02/2024 10:{i:02}" for i in range(60)]}, False),
     ],
-    ids=["sweep", "step", "temperature", "count", "unit", "coarse", "restarts", "midnight", "ambiguous"],
+    ids=[
+        "sweep",
+        "step",
+        "temperature",
+        "count",
+        "unit",
+        "coarse",
+        "restarts",
+        "midnight",
+        "durations",
+        "ambiguous",
+    ],
 )
 def test_a_drive_keeps_its_order_and_loses_only_its_times(ohmpond, first, keeps):
     wanted = np.column_stack([*first.values()] * keeps + [NOISE[100:160]])
@@ -180,6 +192,10 @@ def test_score_sorts_and_fills_as_fit_does(ohmpond):
     chip = {"time": np.arange(400) / 7, "u": NOISE, "x": np.roll(NOISE, 2)}
     backwards = ohmpond.write_columns("b.csv", **{name: values[::-1] for name, values in chip.items()})
     assert memory(backwards) == pytest.approx(1, abs=0.1)
+    shuffle = np.random.default_rng(0).permutation(400)
+    assert memory(ohmpond.write_columns("s.csv", **{k: v[shuffle] for k, v in chip.items()})) == memory(
+        backwards
+    )
     assert memory(backwards, "--time", "none") < 0.1
     chip["x"][50] = 9.91e37
     assert memory(ohmpond.write_columns("m.csv", **chip), "--fill", "previous") == pytest.approx(1, abs=0.1)

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/sort.h"
 #include "io/units.h"
 
 static bool is_called(const ohp_table *table, size_t column, const char *const *names) {
@@ -164,10 +163,10 @@ void ohp_find_time_unit(ohp_dataset *data) {
 }
 
 ohp_status ohp_check_direction(const ohp_dataset *data, ohp_error *error) {
-    long balance = 0;
+    size_t rises = 0, falls = 0;
     for (size_t row = 1; data->times && row < data->rows; row++)
-        balance += OHP_COMPARE(data->times[row], data->times[row - 1]);
-    if (balance >= 0) return OHP_OK;
+        rises += data->times[row] > data->times[row - 1], falls += data->times[row] < data->times[row - 1];
+    if (falls <= 2 * rises) return OHP_OK;
     (void)ohp_fail(
         error, OHP_BAD_INPUT,
         "the rows seem to run newest first, but this column repeats, so it cannot sort them; "
