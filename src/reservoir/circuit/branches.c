@@ -7,6 +7,10 @@
 /* A short conducts this many times better than any device can. */
 static const double SHORT = 1000;
 
+static bool has_more_than_devices(const ohp_circuit *circuit) {
+    return circuit->star_mesh.edges > circuit->network.edge_count || circuit->edge_capacitors;
+}
+
 /* A node that a ground or an ideal voltage source holds has no capacitor, since it could change no voltage. */
 static void place_capacitors(ohp_branches *b, size_t m) {
     const ohp_circuit *circuit = b->circuit;
@@ -26,6 +30,7 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
                               ohp_error *error) {
     const ohp_circuit *circuit = batch->structure->own;
     size_t width = batch->width, edges = bank->devices;
+    bool implicit = ohp_may_step_implicitly(bank);
     *b = (ohp_branches){.circuit = circuit,
                         .width = width,
                         .noise = {ohp_random_stream(batch->structure->site.seed, "conductance noise")}};
@@ -40,20 +45,20 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     b->farads = OHP_NEW(arena, double, b->charge_count);
     b->companions = OHP_NEW(arena, double, b->charge_count);
     b->charges = OHP_NEW(arena, double, b->charge_count);
-    b->fluxes = OHP_NEW(arena, double, b->charge_count);
+    b->fluxes = OHP_NEW(arena, double, ohp_max(b->charge_count, implicit ? bank->size : 0));
+    b->slopes = OHP_NEW(arena, double, implicit ? bank->size : 0);
     b->heard = OHP_NEW(arena, double, circuit->echoers.count *width);
     b->echoes = OHP_NEW(arena, double, circuit->echoers.count *width);
     if (circuit->faults.any) b->factors = OHP_NEW(arena, double, ohp_round_up(edges, OHP_STRIP));
     if (b->noise.config) b->noise_factors = OHP_NEW(arena, double, bank->size);
     if (b->noise.config) b->shuffled = OHP_NEW(arena, uint32_t, edges);
     if (b->factors || b->noise_factors) b->altered = OHP_NEW(arena, double, bank->size);
-    if (circuit->star_mesh.edges > edges || circuit->edge_capacitors)
+    if (implicit || has_more_than_devices(circuit))
         b->assembled = OHP_NEW(arena, double, circuit->star_mesh.edges *width);
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t e = 0; b->shuffled && e < edges; e++) b->shuffled[e] = e;
     for (size_t m = 0; m < width; m++) place_capacitors(b, m);
     b->g = b->altered ? b->altered : bank->g;
-    b->all = b->assembled ? b->assembled : b->g;
     return OHP_OK;
 }
 
@@ -136,15 +141,26 @@ OHP_VECTORISED static void assemble_edges(const ohp_branches *b, size_t count, d
     for (size_t i = 0; b->edge_charges && i < count; i++) edges[i] += companions[i];
 }
 
-void ohp_branches_assemble(ohp_branches *b, const ohp_bank *bank) {
-    if (b->altered) alter(b, bank);
-    if (!b->assembled) return;
-    assemble_edges(b, bank->devices * b->width, b->companions, b->assembled);
-    assemble_contacts_and_shunts(b);
-}
-
 OHP_VECTORISED static void multiply(const double *a, const double *b, size_t count, double *restrict product) {
     for (size_t i = 0; i < count; i++) product[i] = a[i] * b[i];
+}
+
+/* Faults and noise scale a tangent as they do a conductance, but a short has none. */
+static void add_tangents(ohp_branches *b, size_t count) {
+    const ohp_picked *shorted = &b->circuit->faults.shorted_links;
+    multiply(b->g, b->tangents->steepness, count, b->slopes);
+    for (size_t k = 0; b->faulty && k < shorted->count; k++)
+        memset(b->slopes + shorted->items[k] * b->width, 0, b->width * sizeof *b->slopes);
+    for (size_t i = 0; i < count; i++) b->assembled[i] += b->slopes[i];
+}
+
+void ohp_branches_assemble(ohp_branches *b, const ohp_bank *bank) {
+    if (b->altered) alter(b, bank);
+    b->all = b->tangents || has_more_than_devices(b->circuit) ? b->assembled : b->g;
+    if (b->all == b->g) return;
+    assemble_edges(b, bank->devices * b->width, b->companions, b->assembled);
+    if (b->tangents) add_tangents(b, bank->devices * b->width);
+    assemble_contacts_and_shunts(b);
 }
 
 /* A source behind a shunt is a current into its node, which is shared out by sums alone. An edge's capacitor as
@@ -169,7 +185,9 @@ void ohp_branches_inject(const ohp_branches *b, const ohp_batch_kernels *kernels
         }
     }
     if (circuit->shunts) kernels->carry_currents(&circuit->star_mesh, solution);
-    if (circuit->edge_capacitors)
+    for (size_t i = 0, end = b->tangents ? circuit->network.edge_count * width : 0; i < end; i++)
+        b->fluxes[i] = (circuit->edge_capacitors ? b->fluxes[i] : 0) + b->slopes[i] * b->tangents->v[i];
+    if (circuit->edge_capacitors || b->tangents)
         kernels->carry_emfs(&circuit->star_mesh, solution, b->fluxes, circuit->network.edge_count);
 }
 

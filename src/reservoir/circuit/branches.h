@@ -2,10 +2,12 @@
  * capacitors and echoers. The branches are the devices, then any contacts, then any shunts from each node to
  * the substrate.
  *
- * Over a step h, a capacitor that holds q volts is a conductance C / h in series with q (backward Euler). */
+ * Over a step h, a capacitor that holds q volts is a conductance C / h in series with q (backward Euler). In
+ * an implicit step, a device's tangent adds a like branch: g steepness, in series with v. */
 #pragma once
 
 #include "reservoir/circuit/circuit.h"
+#include "reservoir/device/implicit.h"
 
 typedef struct {
     const ohp_circuit *circuit;
@@ -14,6 +16,8 @@ typedef struct {
     const double *g;   /* per device, after faults and noise; the bank's own if there are none */
     const double *all; /* per branch; `g` if there is nothing else */
     double *altered, *assembled;
+    const ohp_tangents *tangents;    /* NULL but in an implicit step */
+    double *slopes;                  /* what they add to each device's conductance */
     double *factors, *noise_factors; /* faults' per device; this sample's noise per device and member */
     uint32_t *shuffled;
     ohp_noise noise;
@@ -34,7 +38,7 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
 bool ohp_branches_begin_sample(ohp_branches *branches, const ohp_batch *batch, ohp_phase phase);
 /* Fills `g` and `all`. */
 void ohp_branches_assemble(ohp_branches *branches, const ohp_bank *bank);
-/* Sets the currents that the capacitors and echoers inject into an eliminated network. */
+/* Sets the currents that the capacitors, echoers and tangents inject into an eliminated network. */
 void ohp_branches_inject(const ohp_branches *branches, const ohp_batch_kernels *kernels,
                          ohp_star_mesh_state *solution);
 /* These two take the present voltages, as the capacitors' and as what the echoers hear. */

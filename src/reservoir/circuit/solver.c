@@ -21,6 +21,12 @@ static void judge_width(ohp_solver *s, size_t m) {
     s->range[m] = extent.range;
 }
 
+static bool has_inner_sources(const ohp_solver *s) {
+    return ohp_has_inner_sources(s->circuit) || s->branches.tangents;
+}
+
+static bool is_proportional(const ohp_solver *s) { return s->circuit->inputs == 1 && !has_inner_sources(s); }
+
 ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver *s, ohp_error *error) {
     const ohp_circuit *circuit = batch->structure->own;
     const ohp_site *site = &batch->structure->site;
@@ -45,20 +51,23 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
                           .seed = site->seed,
                           .kernels = site->kernels->dense,
                           .dt = ohp_circuit_dt(batch->members->config),
-                          .stuck = circuit->faults.stuck_devices};
+                          .stuck = circuit->faults.stuck_devices,
+                          .adaptive =
+                              ((const ohp_circuit_config *)batch->members->config)->substeps == OHP_UNSET};
     ohp_status status = ohp_bank_start(arena, &plan, &s->bank, error);
     if (status != OHP_OK)
         return network->path && !error->blame ? ohp_error_prefix(error, "%s: ", network->path) : status;
     OHP_TRY(ohp_branches_start(arena, batch, &s->bank, &s->branches, error));
     for (size_t m = 0; m < s->width; m++) judge_width(s, m);
-    s->proportional = circuit->inputs == 1 && !ohp_has_inner_sources(circuit);
     s->asked = OHP_NEW(arena, double, circuit->inputs * s->width);
     s->volts = OHP_NEW(arena, double, circuit->star_mesh.terminals);
     s->scratch = OHP_NEW(arena, double, plain ? 0 : ohp_drive_scratch(circuit->inputs));
     s->rough = OHP_NEW(arena, double, s->bank.size);
     s->fine = OHP_NEW(arena, double, s->any_wide ? s->bank.size : 0);
+    s->proportional = is_proportional(s);
     ohp_lanes_set(&s->level, 1, 0, 1);
-    return ohp_star_mesh_start(arena, &circuit->star_mesh, s->width, s->any_wide || circuit->edge_capacitors,
+    return ohp_star_mesh_start(arena, &circuit->star_mesh, s->width,
+                               s->any_wide || circuit->edge_capacitors || ohp_may_step_implicitly(&s->bank),
                                &s->solution, error);
 }
 
@@ -78,6 +87,20 @@ void ohp_solver_set_step(ohp_solver *s, const ohp_lanes *h) {
     for (size_t m = 0; s->branches.charge_count && m < s->width; m++)
         if (s->branches.h.lane[m] != h->lane[m]) s->fresh = 0;
     s->branches.h = *h;
+}
+
+void ohp_solver_stop_time(ohp_solver *s) {
+    ohp_lanes h;
+    ohp_lanes_set(&h, 1, 0, 1e-7 * s->bank.dt);
+    ohp_solver_set_step(s, &h);
+}
+
+void ohp_solver_use_tangents(ohp_solver *s, const ohp_tangents *tangents) {
+    s->branches.tangents = tangents;
+    s->proportional = is_proportional(s);
+    ohp_lanes_set(&s->level, 1, 0, 1);
+    memset(s->solution.injected, 0, s->circuit->star_mesh.nodes * s->width * sizeof *s->solution.injected);
+    s->fresh = 0;
 }
 
 void ohp_solver_charge(ohp_solver *s) {
@@ -122,8 +145,7 @@ static void drive(ohp_solver *s) {
         ohp_branches_assemble(&s->branches, &s->bank);
         s->kernels->eliminate(&s->circuit->star_mesh, &s->solution, s->branches.all);
     }
-    if (stale(s, INJECTED) && ohp_has_inner_sources(s->circuit))
-        ohp_branches_inject(&s->branches, s->kernels, &s->solution);
+    if (stale(s, INJECTED) && has_inner_sources(s)) ohp_branches_inject(&s->branches, s->kernels, &s->solution);
     if (!stale(s, DRIVEN)) return;
     for (size_t m = 0; m < s->width; m++) {
         const double *volts = s->asked + m * inputs;
@@ -204,4 +226,19 @@ ohp_lanes ohp_solver_power(ohp_solver *s) {
     }
     for (size_t m = 0; m < width; m++) power.lane[m] *= s->level.lane[m] * s->level.lane[m];
     return power;
+}
+
+ohp_lanes ohp_solver_power_rounding(ohp_solver *s) {
+    const ohp_star_mesh *schedule = &s->circuit->star_mesh;
+    ohp_lanes rounding = {0};
+    for (size_t m = 0; m < s->width; m++) {
+        if (ohp_drive_is_plain(s->drives[m]) && !has_inner_sources(s)) continue;
+        for (size_t a = 0; a < s->circuit->inputs; a++) {
+            double volts = ohp_solver_terminal_voltage(s, a, m);
+            for (size_t b = a + 1; b < schedule->terminals; b++)
+                rounding.lane[m] += 1e-10 * volts * volts *
+                                    s->solution.entries[ohp_star_mesh_between(schedule, a, b) * s->width + m];
+        }
+    }
+    return rounding;
 }

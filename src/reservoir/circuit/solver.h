@@ -36,6 +36,10 @@ static inline void ohp_solver_conductances_changed(ohp_solver *solver) { solver-
 
 /* The step over which capacitors are solved. */
 void ohp_solver_set_step(ohp_solver *solver, const ohp_lanes *h);
+/* Sets a step so short that the capacitors keep their charge, which gives the voltages at one time. */
+void ohp_solver_stop_time(ohp_solver *solver);
+/* Solves with the devices replaced by these tangents, or with NULL, by their conductances again. */
+void ohp_solver_use_tangents(ohp_solver *solver, const ohp_tangents *tangents);
 /* Takes the present voltages as the capacitors' charges. */
 void ohp_solver_charge(ohp_solver *solver);
 /* The echoers listen at the end of a sample, and repeat what they heard from the start of the next. */
@@ -54,3 +58,5 @@ double ohp_solver_terminal_current(ohp_solver *solver, size_t terminal, size_t m
 double ohp_solver_terminal_voltage(ohp_solver *solver, size_t terminal, size_t member);
 /* That the inputs' sources give. */
 ohp_lanes ohp_solver_power(ohp_solver *solver);
+/* The power that may be nothing but rounding, where currents cancel at a source. */
+ohp_lanes ohp_solver_power_rounding(ohp_solver *solver);

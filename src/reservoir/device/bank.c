@@ -28,23 +28,34 @@ static void find_limits(const ohp_bank *bank, const ohp_span *span, limits *l) {
         *l = (limits){0};
 }
 
-OHP_VECTORISED static void repeat(const ohp_lanes *lanes, double factor, double *restrict out) {
-    for (size_t i = 0; i < OHP_SPAN; i += OHP_STRIP)
+/* Fills as much of an array as any of the bank's spans needs. */
+OHP_VECTORISED static void repeat(const ohp_bank *bank, const ohp_lanes *lanes, double factor,
+                                  double *restrict out) {
+    for (size_t i = 0, count = ohp_min(OHP_SPAN, bank->size); i < count; i += OHP_STRIP)
         for (size_t j = 0; j < OHP_STRIP; j++) out[i + j] = lanes->lane[j] * factor;
 }
 
-OHP_VECTORISED static void felt_voltages(const ohp_bank *bank, const ohp_bias *bias, size_t first, size_t count,
-                                         double *restrict v) {
+OHP_VECTORISED static void find_drops(const ohp_bias *bias, size_t first, size_t count, double *restrict v) {
     const double *drops = bias->drops + first;
-    repeat(&bias->level, 1, v);
-    for (size_t i = 0; i < count; i++) v[i] *= drops[i];
-    if (bank->config->polarity == OHP_UNSIGNED)
-        for (size_t i = 0; i < count; i++) v[i] = fabs(v[i]);
+    for (size_t i = 0; i < count; i += OHP_STRIP)
+        for (size_t j = 0; j < OHP_STRIP; j++) v[i + j] = bias->level.lane[j] * drops[i + j];
+}
+
+static void apply_polarity(const ohp_bank *bank, size_t count, double *v) {
+    if (bank->config->polarity != OHP_UNSIGNED) return;
+    for (size_t i = 0; i < count; i++) v[i] = fabs(v[i]);
 }
 
 static void hold(const ohp_bank *bank, size_t first, size_t count, double *x) {
     for (size_t i = 0; bank->held && i < count; i++)
         x[i] = isnan(bank->held[first + i]) ? x[i] : bank->held[first + i];
+}
+
+void ohp_bank_flow_span(const ohp_bank *bank, const ohp_span *span, size_t first, double *v, const double *h,
+                        double *x) {
+    apply_polarity(bank, span->count, v);
+    bank->law->flow(span, v, h, x);
+    hold(bank, first, span->count, x);
 }
 
 /* Returns whether any conductance changed. Once one is known to have, there is no need to compare. */
@@ -60,55 +71,63 @@ bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, con
     span_array v, seconds;
     ohp_span span;
     bool changed = false;
-    repeat(h, 1, seconds.at);
+    repeat(bank, h, 1, seconds.at);
     EACH_SPAN(bank, first, span) {
-        felt_voltages(bank, bias, first, span.count, v.at);
+        find_drops(bias, first, span.count, v.at);
         if (from != to) memcpy(to + first, from + first, span.count * sizeof *to);
-        bank->law->flow(&span, v.at, seconds.at, to + first);
-        hold(bank, first, span.count, to + first);
+        ohp_bank_flow_span(bank, &span, first, v.at, seconds.at, to + first);
         changed = update_conductances(bank, &span, to + first, bank->g + first, changed);
     }
     return changed;
 }
 
-OHP_VECTORISED static void note_worst(size_t count, const limits *l, const double *x, const double *other_x,
-                                      const double *g, const double *other_g, double *restrict worst) {
+OHP_VECTORISED static void find_distances(size_t count, const limits *l, const double *x, const double *other_x,
+                                          const double *g, const double *other_g, double *restrict distances) {
     for (size_t i = 0; i < count; i++) {
         /* The larger of two ratios, with one division. */
         double of_state = fabs(x[i] - other_x[i]) * g[i], range = l->high.at[i] - l->low.at[i];
         double of_conductance = fabs(g[i] - other_g[i]) * range;
-        double ratio = (of_state > of_conductance ? of_state : of_conductance) / (range * g[i] + 1e-300);
-        worst[i] = ratio > worst[i] ? ratio : worst[i];
+        distances[i] = (of_state > of_conductance ? of_state : of_conductance) / (range * g[i] + 1e-300);
     }
+}
+
+OHP_VECTORISED void ohp_note_largest(const double *values, size_t count, size_t width,
+                                     ohp_lanes *restrict largest) {
+    ohp_lanes most = *largest;
+    for (size_t i = 0; i < count; i += OHP_STRIP) {
+#pragma GCC unroll 1 /* so that this loop is the one that is vectorised */
+        for (size_t j = 0; j < OHP_STRIP; j++)
+            most.lane[j] = fabs(values[i + j]) > most.lane[j] ? fabs(values[i + j]) : most.lane[j];
+    }
+    for (size_t j = OHP_STRIP - 1; j >= width; j--)
+        if (most.lane[j] > most.lane[j - width]) most.lane[j - width] = most.lane[j];
+    *largest = most;
 }
 
 ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_leg *legs, size_t count,
                                 const ohp_lanes *h, const double *other) {
-    span_array v, seconds[OHP_MOST_LEGS], x, g, worst = {0};
+    span_array v, seconds[OHP_MOST_LEGS], x, g, distances;
     limits l;
     ohp_span span;
-    for (size_t leg = 0; leg < count; leg++) repeat(h, legs[leg].share, seconds[leg].at);
+    ohp_lanes worst = {0};
+    for (size_t leg = 0; leg < count; leg++) repeat(bank, h, legs[leg].share, seconds[leg].at);
     EACH_SPAN(bank, first, span) {
         memcpy(x.at, from + first, span.count * sizeof *x.at);
         for (size_t leg = 0; leg < count; leg++) {
-            felt_voltages(bank, legs[leg].bias, first, span.count, v.at);
-            bank->law->flow(&span, v.at, seconds[leg].at, x.at);
+            find_drops(legs[leg].bias, first, span.count, v.at);
+            ohp_bank_flow_span(bank, &span, first, v.at, seconds[leg].at, x.at);
         }
-        hold(bank, first, span.count, x.at);
         bank->law->conductance(&span, x.at, g.at);
         find_limits(bank, &span, &l);
         for (size_t i = 0; bank->law->in_log_odds && i < span.count; i++)
             l.high.at[i] = l.low.at[i] + LOG_ODDS_RANGE;
+        find_distances(span.count, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first,
+                       distances.at);
         /* The padding must not count: a lone member has some, and a full batch has none. */
-        size_t real = ohp_min(span.count, bank->devices * bank->width - first);
-        note_worst(real, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first, worst.at);
+        for (size_t i = bank->devices * bank->width - first; i < span.count; i++) distances.at[i] = 0;
+        ohp_note_largest(distances.at, span.count, bank->width, &worst);
     }
-    for (size_t half = OHP_SPAN / 2; half >= bank->width; half /= 2)
-        for (size_t i = 0; i < half; i++)
-            worst.at[i] = worst.at[i + half] > worst.at[i] ? worst.at[i + half] : worst.at[i];
-    ohp_lanes result;
-    for (size_t m = 0; m < bank->width; m++) ohp_lanes_set(&result, bank->width, m, worst.at[m]);
-    return result;
+    return worst;
 }
 
 size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples) {
@@ -123,7 +142,8 @@ bool ohp_bank_tick(ohp_bank *bank, const ohp_bias *bias) {
     bool changed = false;
     EACH_SPAN(bank, first, span) {
         span.first = first;
-        felt_voltages(bank, bias, first, span.count, v.at);
+        find_drops(bias, first, span.count, v.at);
+        apply_polarity(bank, span.count, v.at);
         if (!bank->law->tick(&span, v.at, bank->g + first, bank->x + first)) continue;
         hold(bank, first, span.count, bank->x + first);
         changed = update_conductances(bank, &span, bank->x + first, bank->g + first, changed);
@@ -150,15 +170,21 @@ ohp_status ohp_bank_archive(ohp_bank *bank, const ohp_archive *archive, bool stu
     return OHP_OK;
 }
 
-void ohp_bank_settle(ohp_bank *bank) {
+void ohp_bank_limit(const ohp_bank *bank, double *x) {
     limits l;
     ohp_span span;
     EACH_SPAN(bank, first, span) {
-        double *x = bank->x + first;
         find_limits(bank, &span, &l);
-        for (size_t i = 0; i < span.count; i++) x[i] = ohp_clamp(x[i], l.low.at[i], l.high.at[i]);
-        if (!bank->frozen) bank->law->conductance(&span, x, bank->g + first);
+        for (size_t i = 0; i < span.count; i++)
+            x[first + i] = ohp_clamp(x[first + i], l.low.at[i], l.high.at[i]);
     }
+}
+
+void ohp_bank_settle(ohp_bank *bank) {
+    ohp_span span;
+    ohp_bank_limit(bank, bank->x);
+    if (bank->frozen) return;
+    EACH_SPAN(bank, first, span) bank->law->conductance(&span, bank->x + first, bank->g + first);
 }
 
 OHP_VECTORISED static void widen(const double *x, size_t count, double *restrict lowest,

@@ -21,6 +21,7 @@ typedef struct {
     const ohp_dense_kernels *kernels;
     double dt;
     ohp_picked stuck; /* the devices that ohp_bank_stick will hold */
+    bool adaptive;    /* as in a span */
 } ohp_bank_plan;
 
 typedef struct {
@@ -38,16 +39,18 @@ typedef struct {
     double dt, clock;
     ohp_picked stuck;
     double *held; /* the state of each stuck device, and NaN for the rest; NULL if none will stick */
-    bool frozen;  /* `g` was given, and does not follow `x` */
+    bool adaptive;
+    bool frozen; /* `g` was given, and does not follow `x` */
 } ohp_bank;
 
 ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank *bank, ohp_error *error);
 
-/* The span that starts at item `first`, a multiple of OHP_SPAN. */
+/* The span that starts at item `first`, a multiple of OHP_STRIP. */
 static inline void ohp_bank_span(const ohp_bank *bank, size_t first, ohp_span *span) {
     span->count = ohp_min(OHP_SPAN, bank->size - first);
     span->exp = bank->exp;
     span->law = bank->law;
+    span->adaptive = bank->adaptive;
     for (size_t k = 0; k < bank->keys; k++) span->values[k] = bank->values[k] + (bank->varies[k] ? first : 0);
 }
 
@@ -64,12 +67,19 @@ typedef struct {
 } ohp_leg;
 enum { OHP_MOST_LEGS = 3 };
 
+/* Moves the states x of the span that starts at `first`, for h seconds at the drops v, which it may overwrite.
+ */
+void ohp_bank_flow_span(const ohp_bank *bank, const ohp_span *span, size_t first, double *v, const double *h,
+                        double *x);
 /* `from` may be `to`. Updates bank->g to match `to`, and returns whether that changed it. */
 bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, const ohp_lanes *h, double *to);
 /* How far the legs, taken from `from`, end from `other`, whose conductances are in bank->g. Per member, it is
  * the worst change of a state against its range, or of a conductance against itself. */
 ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_leg *legs, size_t count,
                                 const ohp_lanes *h, const double *other);
+/* Raises each member's `largest` to the size of any of its values, in a padded array. Only the first `width`
+ * lanes are meaningful afterwards. */
+void ohp_note_largest(const double *values, size_t count, size_t width, ohp_lanes *largest);
 /* How many ticks of the clock are due once `samples` samples have passed. */
 size_t ohp_bank_ticks_due(const ohp_bank *bank, size_t samples);
 /* Returns whether a conductance changed. */
@@ -79,7 +89,9 @@ void ohp_bank_stick(ohp_bank *bank);
 void ohp_bank_show(const ohp_bank *bank, double *states);
 /* A lone member's states. `stuck` says whether ohp_bank_stick has been called by then. */
 ohp_status ohp_bank_archive(ohp_bank *bank, const ohp_archive *archive, bool stuck, ohp_error *error);
-/* Brings the states within their limits, and the conductances up to date. */
+/* Brings states within their limits. */
+void ohp_bank_limit(const ohp_bank *bank, double *x);
+/* Does that to the bank's own, and brings the conductances up to date. */
 void ohp_bank_settle(ohp_bank *bank);
 
 /* Notes how far the states have been. */

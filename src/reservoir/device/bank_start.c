@@ -99,19 +99,20 @@ static ohp_status check_clock(const ohp_bank *bank, ohp_error *error) {
 
 ohp_status ohp_bank_start(ohp_arena *arena, const ohp_bank_plan *plan, ohp_bank *bank, ohp_error *error) {
     size_t size = ohp_round_up(plan->devices * plan->width, OHP_STRIP);
-    *bank = (ohp_bank){(const ohp_law *)plan->members->kind,
-                       plan->members->common,
-                       plan->devices,
-                       plan->width,
-                       size,
-                       plan->members->kind->size / sizeof(double),
+    *bank = (ohp_bank){.law = (const ohp_law *)plan->members->kind,
+                       .config = plan->members->common,
+                       .devices = plan->devices,
+                       .width = plan->width,
+                       .size = size,
+                       .keys = plan->members->kind->size / sizeof(double),
                        .x = OHP_NEW(arena, double, size),
                        .g = OHP_NEW(arena, double, size),
                        .random = ohp_random_stream(plan->seed, "device switching"),
                        .exp = plan->kernels->exp,
-                       plan->dt,
+                       .dt = plan->dt,
                        .stuck = plan->stuck,
-                       plan->stuck.count ? OHP_NEW(arena, double, size) : NULL};
+                       .held = plan->stuck.count ? OHP_NEW(arena, double, size) : NULL,
+                       .adaptive = plan->adaptive};
     bank->clock = isnan(bank->config->clock) ? plan->dt : bank->config->clock;
     for (size_t i = 0; bank->held && i < size; i++) bank->held[i] = NAN;
     key_source sources[OHP_MOST_DEVICE_KEYS] = {0};

@@ -13,6 +13,7 @@ typedef struct {
     const double *values[OHP_MOST_DEVICE_KEYS]; /* each key's value for each device */
     void (*exp)(double *values, size_t count);
     const struct ohp_law *law;
+    bool adaptive; /* the error sets the steps, so a flow should stay accurate however long its step */
     /* During a tick: */
     double clock;
     const ohp_random *random;
@@ -38,7 +39,7 @@ typedef struct ohp_law {
     /* One tick of a random device's clock. Returns whether any state changed. */
     bool (*tick)(const ohp_span *span, const double *v, const double *g, double *x);
     /* G and dx/dt for ngspice, in terms of its keys, $x and $v. NULL if it cannot be exported, or has no rate.
-     */
+     * $y is the state as it is kept, in log odds or not, and the rate is dy/dt. */
     const char *spice_conductance, *spice_rate;
     double usual_dt; /* a sample's default length: one in which its default constants let it move a little; 0
                         for 0.1 s */

@@ -76,46 +76,74 @@ static void decay_odds(const ohp_span *span, const double *h, double *y) {
     }
 }
 
-/* 1 - s^2 = 4 x (1 - x), so the log odds move at 4 times the push. A midpoint step, between halves of the
- * decay. */
+/* dy/dt = P - (1 + exp(y)) / tau is linear in w = exp(-y). So with a = h / tau - P h,
+ *     w becomes w exp(a) + (h / tau)(exp(a) - 1) / a. */
+static double drift_and_decay(double y, double drift, double decay) {
+    double a = decay - drift, size = fabs(a) + 1e-300;
+    double kept = a - y, added = log(decay * (-expm1(-size) / size)) + fmax(a, 0);
+    return -fmax(kept, added) - log1p(exp(-fabs(kept - added)));
+}
+
+/* 1 - s^2 = 4 x (1 - x), so the log odds move at 4 times the push. This takes `share` of the step. */
+OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *y, const double *push,
+                                         const double *h, double share, double *restrict moved) {
+    const double *tau = OHP_VALUES(span, config, tau);
+    int64_t decays = 0;
+    for (size_t i = 0; i < span->count; i++) {
+        moved[i] = y[i] + 4 * share * push[i];
+        decays += tau[i] > 0;
+    }
+    for (size_t i = 0; span->adaptive && decays && i < span->count; i++)
+        if (tau[i] > 0 && h[i] > 0)
+            moved[i] = drift_and_decay(y[i], 4 * share * push[i], share * h[i] / tau[i]);
+}
+
+/* A midpoint step. Fixed steps put it between halves of the decay, which is right only while h is short. */
 OHP_VECTORISED static void flow_joglekar(const ohp_span *span, const double *v, const double *h, double *y) {
-    double x[OHP_SPAN] = {0}, s[OHP_SPAN] = {0}, push[OHP_SPAN] = {0}, at[OHP_SPAN] = {0};
-    decay_odds(span, h, y);
+    double x[OHP_SPAN], s[OHP_SPAN] = {0}, push[OHP_SPAN], moved[OHP_SPAN];
+    if (!span->adaptive) decay_odds(span, h, y);
     for (size_t stage = 0; stage < 2; stage++) {
-        for (size_t i = 0; i < span->count; i++) at[i] = y[i] + 2 * push[i];
-        from_odds(span, at, x);
+        from_odds(span, stage ? moved : y, x);
         for (size_t i = 0; i < span->count; i++) s[i] = 2 * x[i] - 1;
         find_push(span, v, h, x, s, push);
+        move_joglekar(span, y, push, h, stage ? 1 : 0.5, moved);
     }
-    for (size_t i = 0; i < span->count; i++) y[i] += 4 * push[i];
-    decay_odds(span, h, y);
-    for (size_t i = 0; i < span->count; i++) y[i] = ohp_clamp(y[i], -WIDEST_ODDS, WIDEST_ODDS);
+    if (!span->adaptive) decay_odds(span, h, moved);
+    for (size_t i = 0; i < span->count; i++) y[i] = ohp_clamp(moved[i], -WIDEST_ODDS, WIDEST_ODDS);
 }
 
 /* ---- Biolek ---- */
 
-/* With s = x for a positive current and 1 - x otherwise, 1 - s^2 = (1 - s)(1 + s): 1 - s decays, at the rate
- * found at `at`. */
+/* With s = x for a positive current and 1 - x otherwise, 1 - s^2 = (1 - s)(1 + s). So x relaxes towards an end,
+ * at the rate found at `at`, and towards 0 by `decay`. This takes `share` of the step. */
 OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, const double *h, const double *at,
-                                       double share, double *x) {
-    double s[OHP_SPAN] = {0}, left[OHP_SPAN] = {0};
+                                       const double *decay, double share, double *x) {
+    double s[OHP_SPAN] = {0}, left[OHP_SPAN], goal[OHP_SPAN];
     for (size_t i = 0; i < span->count; i++) s[i] = v[i] > 0 ? at[i] : 1 - at[i];
     find_push(span, v, h, at, s, left);
-    for (size_t i = 0; i < span->count; i++) left[i] = -fabs(left[i]) * (1 + s[i]) * share;
+    for (size_t i = 0; i < span->count; i++) {
+        double drift = fabs(left[i]) * (1 + s[i]), balance = decay[i] > 0 ? drift / (drift + decay[i]) : 1;
+        goal[i] = v[i] > 0 ? balance : 0;
+        left[i] = -(drift + decay[i]) * share;
+    }
     span->exp(left, span->count);
-    for (size_t i = 0; i < span->count; i++) x[i] += ((v[i] > 0 ? 1 : 0) - x[i]) * (1 - left[i]);
+    for (size_t i = 0; i < span->count; i++) x[i] += (goal[i] - x[i]) * (1 - left[i]);
 }
 
-/* A midpoint step, between halves of the decay. */
+/* A midpoint step. Fixed steps put it between halves of the decay, which is right only while h is short. */
 OHP_VECTORISED static void flow_biolek(const ohp_span *span, const double *v, const double *h, double *x) {
     const double *tau = OHP_VALUES(span, config, tau);
-    double decay[OHP_SPAN] = {0}, middle[OHP_SPAN] = {0};
-    for (size_t i = 0; i < span->count; i++) decay[i] = tau[i] > 0 ? -h[i] / (2 * tau[i]) : 0;
-    span->exp(decay, span->count);
-    for (size_t i = 0; i < span->count; i++) middle[i] = x[i] *= decay[i];
-    move_biolek(span, v, h, x, 0.5, middle);
-    move_biolek(span, v, h, middle, 1, x);
-    for (size_t i = 0; i < span->count; i++) x[i] *= decay[i];
+    double within[OHP_SPAN], around[OHP_SPAN], middle[OHP_SPAN], adaptive = span->adaptive;
+    for (size_t i = 0; i < span->count; i++) {
+        double decay = tau[i] > 0 ? h[i] / tau[i] : 0;
+        within[i] = adaptive * decay;
+        around[i] = (within[i] - decay) / 2;
+    }
+    span->exp(around, span->count);
+    for (size_t i = 0; i < span->count; i++) middle[i] = x[i] *= around[i];
+    move_biolek(span, v, h, x, within, 0.5, middle);
+    move_biolek(span, v, h, middle, within, 1, x);
+    for (size_t i = 0; i < span->count; i++) x[i] *= around[i];
 }
 
 static ohp_status check(const void *values, ohp_error *error) {
