@@ -144,7 +144,7 @@ EXPORTS = {
     "no times": ("Samples\t12\t12\t\n***End***\t\t\t\nX_Value\tu\tx\tComment\n", "\t{u}\t{u}"),
     "units beside settings": ("X,u,x,Start,Increment,\nSequence,Volt,Volt,-6e-02,1e-03,\n", "{i},{u},{u},"),
     "tagged rows": (
-        "Title, Pulses\nTest, Name, Hold, Delay\nTest, Value, 0, 0.02\nSize1, 12, 12\nSize2, 1, 1\nName, u, x\n",
+        "Title, Run\nTest, Name, Hold, Delay\nTest, Value, 0, 0.02\nSize1, 12, 12\nSize2, 1, 1\nName, u, x\n",
         "Value, {u}, {u}",
     ),
     "settings of two cells": ("Model,M5\nCoupling,DC\nPoints,12\nTIME,u\n", "{t},{u}"),
