@@ -7,7 +7,7 @@
     extern const ohp_batch_kernels ohp_lone_##isa, ohp_lanes_##isa;                                            \
     extern const ohp_dense_kernels ohp_dense_##isa
 #define ROW(isa)                                                                                               \
-    { #isa, &ohp_lone_##isa, &ohp_lanes_##isa, &ohp_dense_##isa }
+    { .name = #isa, .lone = &ohp_lone_##isa, .lanes = &ohp_lanes_##isa, .dense = &ohp_dense_##isa }
 
 DECLARE(baseline); /* SSE2 on x86-64, NEON on Arm */
 #ifdef __x86_64__

@@ -45,7 +45,7 @@ static void try_windows(ohp_arena *arena, ohp_sliced *sliced) {
     uint32_t *windows = OHP_NEW(arena, uint32_t, 2 * room);
     double *weights = OHP_NEW(arena, double, room *OHP_STRIP);
     if (weights && fill_windows(sliced, start, windows, weights))
-        sliced->windowed = (ohp_windowed){start, windows, weights};
+        sliced->windowed = (ohp_windowed){.start = start, .windows = windows, .weights = weights};
 }
 
 /* A row's links are in order of source, so a pass over one part of every row reads one part of the state. That
@@ -77,7 +77,7 @@ static void try_narrow(ohp_arena *arena, ohp_sliced *sliced) {
             }
         }
     }
-    sliced->narrow = (ohp_narrow){weights, sources, passes, start};
+    sliced->narrow = (ohp_narrow){.weights = weights, .sources = sources, .passes = passes, .start = start};
 }
 
 ohp_status ohp_sliced_repack(ohp_arena *arena, const ohp_kernels *kernels, ohp_sliced *sliced,

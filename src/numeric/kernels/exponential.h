@@ -14,8 +14,9 @@ INLINE exp_parts split_exp(vec y, double limit) {
     y = bounded(y, -limit, limit);
     vec shifted = fused(y, splat(1.4426950408889634), splat(round)), k = shifted - round;
     vec r = fused(k, splat(-0x1.a39ef35793c76p-33), fused(k, splat(-0x1.62e42feep-1), y)), z = r * r;
-    return (exp_parts){(vec)((bits)shifted << 52), fused(fused(z + 840, z, splat(75600)), z, splat(665280)),
-                       r * fused(fused(z, splat(42), splat(10080)), z, splat(332640))};
+    return (exp_parts){.scale = (vec)((bits)shifted << 52),
+                       .even = fused(fused(z + 840, z, splat(75600)), z, splat(665280)),
+                       .odd = r * fused(fused(z, splat(42), splat(10080)), z, splat(332640))};
 }
 
 INLINE vec vec_exp(vec y) {

@@ -31,9 +31,10 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     const ohp_circuit *circuit = batch->structure->own;
     size_t width = batch->width, edges = bank->devices;
     bool implicit = ohp_may_step_implicitly(bank);
-    *b = (ohp_branches){.circuit = circuit,
-                        .width = width,
-                        .noise = {ohp_random_stream(batch->structure->site.seed, "conductance noise")}};
+    *b = (ohp_branches){
+        .circuit = circuit,
+        .width = width,
+        .noise = {.random = ohp_random_stream(batch->structure->site.seed, "conductance noise")}};
     for (size_t m = 0; m < width; m++) {
         b->configs[m] = batch->members[m].config;
         ohp_noise_join(&b->noise, width, m, &b->configs[m]->conductance_noise);

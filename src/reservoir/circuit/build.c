@@ -7,8 +7,10 @@
 static ohp_status make_network(ohp_arena *arena, const ohp_circuit_config *c, const ohp_structure *structure,
                                ohp_network *network, ohp_error *error) {
     const ohp_site *site = &structure->site;
-    ohp_network_request request = {&c->units, c->device.kind, site->seed,
-                                   !c->electrodes.kind && structure->inputs == 1};
+    ohp_network_request request = {.units = &c->units,
+                                   .device = c->device.kind,
+                                   .seed = site->seed,
+                                   .has_two_terminals = !c->electrodes.kind && structure->inputs == 1};
     if (!site->archive.loading)
         OHP_TRY(((const ohp_network_kind *)c->network.kind)
                     ->make(arena, c->network.config, &request, network, error));
@@ -24,8 +26,11 @@ static ohp_status pick_faults(ohp_arena *arena, const ohp_structure *structure, 
     circuit->is_dead = OHP_NEW(arena, bool, network->nodes);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t f = 0; circuit->probed && f < structure->features; f++) sensed[circuit->probed[f]] = true;
-    ohp_fault_candidates parts = {network->nodes, network->edge_count, stateful ? network->edge_count : 0,
-                                  sensed, circuit->is_terminal};
+    ohp_fault_candidates parts = {.nodes = network->nodes,
+                                  .links = network->edge_count,
+                                  .devices = stateful ? network->edge_count : 0,
+                                  .sensed = sensed,
+                                  .spared = circuit->is_terminal};
     OHP_TRY(ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &circuit->faults,
                             error));
     for (size_t i = 0; i < circuit->faults.dead_nodes.count; i++)
@@ -46,7 +51,7 @@ static ohp_status pick_echoers(ohp_arena *arena, const ohp_echo_config *c, ohp_s
     size_t drawn = (size_t)round(c->fraction * (double)free_nodes);
     ohp_random random = ohp_random_stream(seed, "echoers");
     ohp_random_shuffle(&random, chosen + c->nodes.count, free_nodes, drawn);
-    circuit->echoers = (ohp_picked){c->nodes.count + drawn, chosen};
+    circuit->echoers = (ohp_picked){.count = c->nodes.count + drawn, .items = chosen};
     return OHP_OK;
 }
 

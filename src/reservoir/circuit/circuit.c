@@ -29,11 +29,14 @@ static void list_memory(ohp_batch *batch, size_t m, ohp_state_copy *copy) {
     const ohp_branches *b = &s->branches;
     const config *c = batch->members[m].config;
     ohp_copy_devices(copy, &s->bank, m, s->range[m], c->substeps == OHP_UNSET ? c->tolerance : 0);
-    ohp_copy_variables(
-        copy, (ohp_variables){b->charges + m, NULL, circuit->edge_capacitors ? s->bank.devices : 0, 1});
-    ohp_copy_variables(copy, (ohp_variables){b->charges + b->edge_charges + m, NULL,
-                                             circuit->node_capacitors ? circuit->network.nodes : 0, 1});
-    ohp_copy_variables(copy, (ohp_variables){b->heard + m, NULL, circuit->echoers.count, 1});
+    ohp_copy_variables(copy, (ohp_variables){.values = b->charges + m,
+                                             .count = circuit->edge_capacitors ? s->bank.devices : 0,
+                                             .range = 1});
+    ohp_copy_variables(copy, (ohp_variables){.values = b->charges + b->edge_charges + m,
+                                             .count = circuit->node_capacitors ? circuit->network.nodes : 0,
+                                             .range = 1});
+    ohp_copy_variables(copy,
+                       (ohp_variables){.values = b->heard + m, .count = circuit->echoers.count, .range = 1});
 }
 
 static void freeze_at_means(const ohp_batch *batch, const ohp_batch *live, ohp_bank *bank) {
@@ -132,7 +135,8 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
     size_t count = 0;
     OHP_EACH_PARAM(param, &bank->law->kind) {
         size_t key = param->offset / sizeof(double);
-        if (bank->varies[key]) columns[count++] = (ohp_device_column){param->name, bank->values[key]};
+        if (bank->varies[key])
+            columns[count++] = (ohp_device_column){.name = param->name, .values = bank->values[key]};
     }
     for (size_t c = 0; c < network->column_count; c++)
         if (!ohp_param_find(&bank->law->kind, network->columns[c].name)) columns[count++] = network->columns[c];
@@ -222,10 +226,12 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, contact_resistance), OHP_REAL, NULL, "In series with each input and ground.", 1e-100,
      INFINITY, OHP_PER_MEMBER, "ohm"},
     {OHP_KEY(config, capacitance), OHP_BLOCK, NULL, "Capacitors, which start empty.",
-     .block = &(const ohp_kind){"capacitance", NULL, CAPACITANCE_PARAMS, sizeof(ohp_capacitance_config)}},
+     .block = &(const ohp_kind){.name = "capacitance",
+                                .params = CAPACITANCE_PARAMS,
+                                .size = sizeof(ohp_capacitance_config)}},
     {OHP_KEY(config, echo), OHP_BLOCK, NULL,
      "Echoers: each feeds a node's voltage at the end of one sample back to it during the next.",
-     .block = &(const ohp_kind){"echo", NULL, ECHO_PARAMS, sizeof(ohp_echo_config)}},
+     .block = &(const ohp_kind){.name = "echo", .params = ECHO_PARAMS, .size = sizeof(ohp_echo_config)}},
     {OHP_KEY(config, conductance_noise), OHP_BLOCK, NULL,
      "Structural noise: for one sample, a conductance is multiplied by exp(noise).",
      .block = &ohp_sparse_noise_kind},
@@ -243,17 +249,20 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_reservoir_kind ohp_circuit_kind = {
-    {"circuit", "A network of devices that obeys Kirchhoff's laws.", PARAMS, sizeof(config),
-     .metrics =
-         OHP_METRICS(&VOLTAGE_SHARE, &ENERGY, &AT_COMPLIANCE, &ohp_devices_moved, &ohp_devices_saturated)},
-    ohp_circuit_build,
-    start,
-    step,
-    variables,
-    name_feature,
-    print_links,
-    report,
-    archive,
+    .kind = {.name = "circuit",
+             .help = "A network of devices that obeys Kirchhoff's laws.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .metrics = OHP_METRICS(&VOLTAGE_SHARE, &ENERGY, &AT_COMPLIANCE, &ohp_devices_moved,
+                                    &ohp_devices_saturated)},
+    .build = ohp_circuit_build,
+    .start = start,
+    .step = step,
+    .variables = variables,
+    .name_feature = name_feature,
+    .print_links = print_links,
+    .report = report,
+    .archive = archive,
     .is_filtered = true,
     .takes_faults = true,
 };

@@ -20,7 +20,7 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_kind ohp_drive_kind = {"drive", NULL, PARAMS, sizeof(ohp_drive_config)};
+const ohp_kind ohp_drive_kind = {.name = "drive", .params = PARAMS, .size = sizeof(ohp_drive_config)};
 
 /* A conductance that changes no real total, and saves a division by zero. */
 static const double NO_PATH = 1e-290;

@@ -37,7 +37,8 @@ ohp_status ohp_find_route(ohp_arena *arena, ohp_batch *batch, ohp_route *route, 
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t t = 0; t < SAMPLES_PER_READING; t++) amps[t] = 1;
     while (batch->step < MOST_SAMPLES) {
-        OHP_TRY(ohp_batch_advance(batch, &(ohp_stretch){SAMPLES_PER_READING, OHP_ALWAYS, {amps}}, error));
+        OHP_TRY(ohp_batch_advance(
+            batch, &(ohp_stretch){.steps = SAMPLES_PER_READING, .phase = OHP_ALWAYS, .inputs = {amps}}, error));
         double largest_share = choose_exits(solver, next, strongest);
         uint32_t at = route->nodes[0] = circuit->terminals[0];
         for (route->length = 0; next[at]; route->nodes[++route->length] = at) at = *next[at];

@@ -11,7 +11,7 @@
 EACH_SENSOR(OHP_DECLARE_KIND)
 
 const ohp_family ohp_sensors = {
-    "sense",
-    "What is measured on a circuit at the end of each sample.",
-    OHP_LIST_KINDS(EACH_SENSOR),
+    .name = "sense",
+    .help = "What is measured on a circuit at the end of each sample.",
+    .kinds = OHP_LIST_KINDS(EACH_SENSOR),
 };

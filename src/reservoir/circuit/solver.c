@@ -187,7 +187,7 @@ static const double *fine_drops(ohp_solver *s) {
 
 ohp_bias ohp_solver_bias(ohp_solver *s, bool for_currents) {
     const double *drops = for_currents && s->any_wide ? fine_drops(s) : rough_drops(s);
-    return (ohp_bias){drops, s->level};
+    return (ohp_bias){.drops = drops, .level = s->level};
 }
 
 double ohp_solver_terminal_current(ohp_solver *s, size_t terminal, size_t member) {

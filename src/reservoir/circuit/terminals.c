@@ -49,21 +49,26 @@ static const ohp_param ARRAY_PARAMS[] = {
     {0},
 };
 
-static const layout POSITIONS = {
-    {"positions", "Electrodes at given places.", POSITIONS_PARAMS, sizeof(positions_config)},
-    count_positions,
-    place_position};
-static const layout ARRAY = {{"array", "An even grid of pads, numbered by rows from the bottom left.",
-                              ARRAY_PARAMS, sizeof(array_config)},
-                             count_array,
-                             place_in_array};
+static const layout POSITIONS = {.kind = {.name = "positions",
+                                          .help = "Electrodes at given places.",
+                                          .params = POSITIONS_PARAMS,
+                                          .size = sizeof(positions_config)},
+                                 .count = count_positions,
+                                 .place = place_position};
+static const layout ARRAY = {.kind = {.name = "array",
+                                      .help = "An even grid of pads, numbered by rows from the bottom left.",
+                                      .params = ARRAY_PARAMS,
+                                      .size = sizeof(array_config)},
+                             .count = count_array,
+                             .place = place_in_array};
 
 const ohp_family ohp_electrode_layouts = {
-    "electrodes",
-    "Electrodes by place. Each takes the nearest free node. `inputs` and `grounds` then number electrodes, not "
-    "nodes; by "
-    "default the first are the inputs and the last is the ground.",
-    (const ohp_kind *const[]){&POSITIONS.kind, &ARRAY.kind, NULL},
+    .name = "electrodes",
+    .help = "Electrodes by place. Each takes the nearest free node. `inputs` and `grounds` then number "
+            "electrodes, not "
+            "nodes; by "
+            "default the first are the inputs and the last is the ground.",
+    .kinds = (const ohp_kind *const[]){&POSITIONS.kind, &ARRAY.kind, NULL},
 };
 
 /* ---- From places and numbers to nodes ---- */

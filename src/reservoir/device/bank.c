@@ -247,5 +247,5 @@ ohp_extent ohp_bank_extent(const ohp_bank *bank, size_t member) {
             }
         }
     }
-    return (ohp_extent){least, greatest, range};
+    return (ohp_extent){.least = least, .greatest = greatest, .range = range};
 }

@@ -18,7 +18,7 @@ static ohp_status find_sources(const ohp_bank_plan *plan, key_source *sources, o
     const ohp_kind *kind = plan->members->kind;
     const ohp_list *varied = &((const ohp_device_config *)plan->members->common)->variation.keys;
     OHP_EACH_PARAM(param, kind) {
-        sources[key_of(param)] = (key_source){NULL, OHP_UNSET, param};
+        sources[key_of(param)] = (key_source){.spread = OHP_UNSET, .param = param};
     }
     for (size_t c = 0; c < plan->column_count; c++) {
         const ohp_param *param = ohp_param_find(kind, plan->columns[c].name);

@@ -65,8 +65,14 @@ ohp_status ohp_custom_law(ohp_arena *arena, const ohp_device *device, const ohp_
             key->name, k * sizeof(double), OHP_REAL, ohp_format(arena, "%s", ohp_shortest(key->value).text),
             "",        key->min,           key->max, OHP_PER_MEMBER};
     }
-    custom made = {{{device->name, "", params, device->key_count * sizeof(double)}, conductance, states, flow},
-                   device};
+    custom made = {.law = {.kind = {.name = device->name,
+                                    .help = "",
+                                    .params = params,
+                                    .size = device->key_count * sizeof(double)},
+                           .conductance = conductance,
+                           .states = states,
+                           .flow = flow},
+                   .device = device};
     *law = ohp_copy(arena, &made, 1, sizeof made);
     return ohp_arena_check(arena, error);
 }

@@ -40,14 +40,16 @@ static const ohp_param COMMON_PARAMS[] = {
      "The time between a random device's chances to switch. By default it has one per sample.", 0, INFINITY,
      OHP_ABOVE_MIN, "s"},
     {OHP_KEY(ohp_device_config, variation), OHP_BLOCK, NULL, "Log-normal variation from device to device.",
-     .block =
-         &(const ohp_kind){"variation", NULL, VARIATION_PARAMS, sizeof(ohp_variation_config), check_variation}},
+     .block = &(const ohp_kind){.name = "variation",
+                                .params = VARIATION_PARAMS,
+                                .size = sizeof(ohp_variation_config),
+                                .check = check_variation}},
     {0},
 };
 
 const ohp_family ohp_devices = {
-    "device",
-    "What each edge of a circuit is. An edge list may give any of a kind's own keys per edge.",
-    OHP_LIST_KINDS(EACH_DEVICE),
-    &(const ohp_kind){"device", NULL, COMMON_PARAMS, sizeof(ohp_device_config)},
+    .name = "device",
+    .help = "What each edge of a circuit is. An edge list may give any of a kind's own keys per edge.",
+    .kinds = OHP_LIST_KINDS(EACH_DEVICE),
+    .common = &(const ohp_kind){.name = "device", .params = COMMON_PARAMS, .size = sizeof(ohp_device_config)},
 };

@@ -21,4 +21,7 @@ static const char *name(ohp_arena *arena, const ohp_circuit *circuit, size_t fea
 }
 
 const ohp_sensor ohp_current_sensor = {
-    {"currents", "Each edge's current, from -> to, in the edge list's order."}, prepare, measure, name};
+    .kind = {.name = "currents", .help = "Each edge's current, from -> to, in the edge list's order."},
+    .prepare = prepare,
+    .measure = measure,
+    .name = name};

@@ -24,8 +24,9 @@ static ohp_status prepare(ohp_arena *arena, const ohp_choice *sense, ohp_circuit
     if (!network->points)
         return ohp_blame(error, sense, "%s does not place its nodes: it has no column from_x", network->path);
     *features = (size_t)(c->rows * c->columns);
-    grid g = {(size_t)c->columns, OHP_NEW(arena, uint32_t, network->edge_count),
-              OHP_NEW(arena, double, *features)};
+    grid g = {.columns = (size_t)c->columns,
+              .cell = OHP_NEW(arena, uint32_t, network->edge_count),
+              .share = OHP_NEW(arena, double, *features)};
     circuit->sensing = ohp_copy(arena, &g, 1, sizeof g);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t e = 0; e < network->edge_count; e++) {
@@ -63,10 +64,12 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_sensor ohp_grid_sensor = {{"grid",
-                                     "Per cell, by rows from the bottom left: the mean absolute current of the "
-                                     "edges whose midpoint is in it, or 0.",
-                                     PARAMS, sizeof(config)},
-                                    prepare,
-                                    measure,
-                                    name};
+const ohp_sensor ohp_grid_sensor = {
+    .kind = {.name = "grid",
+             .help = "Per cell, by rows from the bottom left: the mean absolute current of the "
+                     "edges whose midpoint is in it, or 0.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .prepare = prepare,
+    .measure = measure,
+    .name = name};

@@ -19,4 +19,7 @@ static const char *name(ohp_arena *arena, const ohp_circuit *circuit, size_t fea
 }
 
 const ohp_sensor ohp_terminal_sensor = {
-    {"terminals", "The current into the network at each input, then at each ground."}, prepare, measure, name};
+    .kind = {.name = "terminals", .help = "The current into the network at each input, then at each ground."},
+    .prepare = prepare,
+    .measure = measure,
+    .name = name};

@@ -63,9 +63,13 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_sensor ohp_voltage_sensor = {
-    {"voltages", "Node voltages.", PARAMS, sizeof(config)}, prepare_nodes, measure, name};
+    .kind = {.name = "voltages", .help = "Node voltages.", .params = PARAMS, .size = sizeof(config)},
+    .prepare = prepare_nodes,
+    .measure = measure,
+    .name = name};
 const ohp_sensor ohp_electrode_sensor = {
-    {"electrodes", "The voltage of each electrode that is neither driven nor grounded."},
-    prepare_electrodes,
-    measure,
-    name};
+    .kind = {.name = "electrodes",
+             .help = "The voltage of each electrode that is neither driven nor grounded."},
+    .prepare = prepare_electrodes,
+    .measure = measure,
+    .name = name};

@@ -176,22 +176,28 @@ static const ohp_param PARAMS[] = {
 #define SPICE_ODDS_DECAY "(1 + exp(min($y, 20))*max($y - 19, 1))"
 #define SPICE_ODDS_WINDOW "4*(1 - pow(max(1 - " SPICE_Q ", 1e-30), p))/" SPICE_Q
 
-const ohp_law ohp_joglekar = {{"joglekar",
-                               "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (2x - 1)^2p.",
-                               PARAMS, sizeof(config), check},
-                              odds_conductance,
-                              odds_states,
-                              flow_joglekar,
-                              .spice_conductance = SPICE_G,
-                              SPICE_PUSH "*" SPICE_ODDS_WINDOW " - " SPICE_ODDS_DECAY "*" SPICE_DECAY,
-                              0.1,
-                              .in_log_odds = true};
-const ohp_law ohp_biolek = {
-    {"biolek", "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (x - step(-I))^2p.", PARAMS,
-     sizeof(config), check},
-    conductance,
-    states,
-    flow_biolek,
+const ohp_law ohp_joglekar = {
+    .kind = {.name = "joglekar",
+             .help = "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (2x - 1)^2p.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check},
+    .conductance = odds_conductance,
+    .states = odds_states,
+    .flow = flow_joglekar,
     .spice_conductance = SPICE_G,
-    SPICE_PUSH "*(1 - pow(abs($x-u(-$v)), 2*p)) - $x*" SPICE_DECAY,
-    0.1};
+    .spice_rate = SPICE_PUSH "*" SPICE_ODDS_WINDOW " - " SPICE_ODDS_DECAY "*" SPICE_DECAY,
+    .usual_dt = 0.1,
+    .in_log_odds = true};
+const ohp_law ohp_biolek = {
+    .kind = {.name = "biolek",
+             .help = "Linear drift, dx/dt = (mu R_on / D^2) I f - x / tau, with f = 1 - (x - step(-I))^2p.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check},
+    .conductance = conductance,
+    .states = states,
+    .flow = flow_biolek,
+    .spice_conductance = SPICE_G,
+    .spice_rate = SPICE_PUSH "*(1 - pow(abs($x-u(-$v)), 2*p)) - $x*" SPICE_DECAY,
+    .usual_dt = 0.1};

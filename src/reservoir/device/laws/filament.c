@@ -102,23 +102,30 @@ static const ohp_param PARAMS[] = {
     "$v - min(max($v, -v_set), v_set) - b*max(v_reset - abs($v), 0)*min(max(1e5*$x/l_critical, -1), 1)"
 
 const ohp_law ohp_filament = {
-    {"filament", "A filament that grows across a tunnel gap, and dissolves at low voltage.", PARAMS,
-     sizeof(tunnelling), check},
-    tunnelling_conductance,
-    states,
-    flow,
+    .kind = {.name = "filament",
+             .help = "A filament that grows across a tunnel gap, and dissolves at low voltage.",
+             .params = PARAMS,
+             .size = sizeof(tunnelling),
+             .check = check},
+    .conductance = tunnelling_conductance,
+    .states = states,
+    .flow = flow,
     .spice_conductance = "g_off + 1/(1/g_on + " SPICE_GAP "/(" QUOTED(
         SIMMONS_SCALE) "*area*sqrt(barrier))*exp(" QUOTED(SIMMONS_DECAY) "*sqrt(barrier)*" SPICE_GAP "))",
-    SPICE_RATE,
-    0.01};
+    .spice_rate = SPICE_RATE,
+    .usual_dt = 0.01};
 const ohp_law ohp_binary_filament = {
-    {"binary_filament",
-     "The same filament with no tunnelling: G is g_on once |L| reaches l_critical, and g_off before.",
-     PARAMS + TUNNELLING_KEYS, sizeof(growth), check},
-    binary_conductance,
-    states,
-    flow,
+    .kind =
+        {.name = "binary_filament",
+         .help =
+             "The same filament with no tunnelling: G is g_on once |L| reaches l_critical, and g_off before.",
+         .params = PARAMS + TUNNELLING_KEYS,
+         .size = sizeof(growth),
+         .check = check},
+    .conductance = binary_conductance,
+    .states = states,
+    .flow = flow,
     .spice_conductance = "g_off + (g_on-g_off)*min(max(1e5*(abs($x)/l_critical - 1), 0), 1)",
-    SPICE_RATE,
-    0.001,
+    .spice_rate = SPICE_RATE,
+    .usual_dt = 0.001,
     .jumps = true};

@@ -77,9 +77,12 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_law ohp_metastable = {
-    {"metastable", "Many two-state switches in parallel, each flipping at random.", PARAMS, sizeof(config)},
-    conductance,
-    states,
+    .kind = {.name = "metastable",
+             .help = "Many two-state switches in parallel, each flipping at random.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .conductance = conductance,
+    .states = states,
     .tick = tick,
     .usual_dt = 3e-5,
     .longest_tick = "t_c"};

@@ -47,12 +47,14 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_law ohp_rate_balance = {{"rate_balance",
-                                   "A volatile junction: dx/dt = kp (1 - x) - kd x, and G is linear in x.",
-                                   PARAMS, sizeof(config)},
-                                  conductance,
-                                  states,
-                                  flow,
-                                  .spice_conductance = "g_min + (g_max-g_min)*$x",
-                                  "kp0*exp(eta_p*abs($v))*(1-$x) - kd0*exp(-eta_d*abs($v))*$x",
-                                  1};
+const ohp_law ohp_rate_balance = {
+    .kind = {.name = "rate_balance",
+             .help = "A volatile junction: dx/dt = kp (1 - x) - kd x, and G is linear in x.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .conductance = conductance,
+    .states = states,
+    .flow = flow,
+    .spice_conductance = "g_min + (g_max-g_min)*$x",
+    .spice_rate = "kp0*exp(eta_p*abs($v))*(1-$x) - kd0*exp(-eta_d*abs($v))*$x",
+    .usual_dt = 1};

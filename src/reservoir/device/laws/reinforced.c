@@ -41,13 +41,14 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_law ohp_reinforced = {
-    {"reinforced",
-     "A memristor that current strengthens: dG/dt = (|I| / v_hold - G) / tau. Its state is ln(G / g_max).",
-     PARAMS, sizeof(config)},
-    conductance,
-    states,
-    flow,
-    .spice_conductance = "g_max*exp($x)",
-    "(abs($v)/v_hold - 1)/tau",
-    0.5};
+const ohp_law ohp_reinforced = {.kind = {.name = "reinforced",
+                                         .help = "A memristor that current strengthens: dG/dt = (|I| / v_hold "
+                                                 "- G) / tau. Its state is ln(G / g_max).",
+                                         .params = PARAMS,
+                                         .size = sizeof(config)},
+                                .conductance = conductance,
+                                .states = states,
+                                .flow = flow,
+                                .spice_conductance = "g_max*exp($x)",
+                                .spice_rate = "(abs($v)/v_hold - 1)/tau",
+                                .usual_dt = 0.5};

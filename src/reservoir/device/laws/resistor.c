@@ -17,6 +17,7 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_law ohp_resistor = {{"resistor", "A fixed conductance.", PARAMS, sizeof(config)},
-                              conductance,
-                              .spice_conductance = "conductance"};
+const ohp_law ohp_resistor = {
+    .kind = {.name = "resistor", .help = "A fixed conductance.", .params = PARAMS, .size = sizeof(config)},
+    .conductance = conductance,
+    .spice_conductance = "conductance"};

@@ -64,9 +64,13 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_law ohp_switch = {
-    {"switch", "An atomic switch: a tunnel gap that a strong field may bridge and a strong current may break.",
-     PARAMS, sizeof(config)},
-    conductance,
-    states,
+    .kind =
+        {.name = "switch",
+         .help =
+             "An atomic switch: a tunnel gap that a strong field may bridge and a strong current may break.",
+         .params = PARAMS,
+         .size = sizeof(config)},
+    .conductance = conductance,
+    .states = states,
     .tick = tick,
 };

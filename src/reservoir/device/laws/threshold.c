@@ -59,11 +59,14 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_law ohp_threshold = {
-    {"threshold", "A memristor: dR/dt = beta V + (alpha - beta)(|V + Vt| - |V - Vt|) / 2.", PARAMS,
-     sizeof(config), check},
-    conductance,
-    states,
-    flow,
+    .kind = {.name = "threshold",
+             .help = "A memristor: dR/dt = beta V + (alpha - beta)(|V + Vt| - |V - Vt|) / 2.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check},
+    .conductance = conductance,
+    .states = states,
+    .flow = flow,
     .spice_conductance = "1/$x",
     .spice_rate = "beta*$v + (alpha-beta)*min(max($v, -v_threshold), v_threshold)",
 };

@@ -19,6 +19,9 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-const ohp_law ohp_tunnel_gap = {{"tunnel", "A fixed tunnel gap: G = exp(-b gap).", PARAMS, sizeof(config)},
-                                conductance,
+const ohp_law ohp_tunnel_gap = {.kind = {.name = "tunnel",
+                                         .help = "A fixed tunnel gap: G = exp(-b gap).",
+                                         .params = PARAMS,
+                                         .size = sizeof(config)},
+                                .conductance = conductance,
                                 .spice_conductance = "exp(-b*gap)"};

@@ -48,12 +48,15 @@ static const ohp_param PARAMS[] = {
 };
 
 const ohp_law ohp_vteam = {
-    {"vteam",
-     "A voltage-threshold memristor: dw/dt = k (V / v - 1)^a beyond either threshold, and R is linear in w.",
-     PARAMS, sizeof(config)},
-    conductance,
-    states,
-    flow,
+    .kind = {.name = "vteam",
+             .help = "A voltage-threshold memristor: dw/dt = k (V / v - 1)^a beyond either threshold, and R is "
+                     "linear in w.",
+             .params = PARAMS,
+             .size = sizeof(config)},
+    .conductance = conductance,
+    .states = states,
+    .flow = flow,
     .spice_conductance = "1/(r_on + (r_off-r_on)*$x)",
-    "(k_off*pow(max($v/v_off - 1, 1e-30), a_off) + k_on*pow(max($v/v_on - 1, 1e-30), a_on))/thickness",
-    1e-7};
+    .spice_rate =
+        "(k_off*pow(max($v/v_off - 1, 1e-30), a_off) + k_on*pow(max($v/v_on - 1, 1e-30), a_on))/thickness",
+    .usual_dt = 1e-7};
