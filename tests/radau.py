@@ -152,9 +152,10 @@ class Circuit:
         amps[-1] -= v[-1] / self.contact
         return v, np.r_[rate, self.elastance @ amps]
 
-    def simulate(self, inputs, volts, evaluations):
+    def simulate(self, inputs, volts, least_steps=1):
         """The node voltages at the end of each sample. `volts` is their rough size."""
-        drive, budget = self.keys.get("drive", {}), iter(range(evaluations))
+        drive, dt = self.keys.get("drive", {}), self.keys["dt"]
+        budget = iter(range(40000 + 100 * least_steps))
         capacitors = 0 if self.elastance is None else self.nodes
         y, v, found = np.r_[np.full(self.devices, self.first), np.zeros(capacitors)], np.zeros(self.nodes), []
         scale = np.r_[np.full(self.devices, self.span), np.full(capacitors, volts)]
@@ -167,11 +168,10 @@ class Circuit:
         for u in inputs:
             asked = np.where((u == 0) & drive.get("floats_at_zero", False), np.nan, drive.get("gain", 1) * u)
             sources = self.echo * self.keys.get("echo", {}).get("gain", 1) * v, asked
+            limits = {"rtol": 1e-7, "atol": 1e-9 * scale, "max_step": dt / least_steps}
             with np.errstate(all="ignore"):
                 try:
-                    solved = solve_ivp(
-                        rate, (0, self.keys["dt"]), y, "Radau", args=sources, rtol=1e-7, atol=1e-9 * scale
-                    )
+                    solved = solve_ivp(rate, (0, dt), y, "Radau", args=sources, **limits)
                 except (ValueError, np.linalg.LinAlgError) as overflow:
                     raise GaveUpError from overflow
             if not solved.success:

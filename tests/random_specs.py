@@ -137,7 +137,7 @@ class Specs:
         for key in self.tables["device", kind]:
             if "default" in key:
                 varied = key["name"] != "x_initial" and self.rng.random() < USUAL
-                device[key["name"]] = self.number(key, 1.4) if varied else float(key["default"])
+                device[key["name"]] = self.number(key, 1.2) if varied else float(key["default"])
         device |= {"p": self.pick([1, 2, 5])} if "p" in device else {}
         volts, dt = volts * self.between(0.5, 10), seconds * self.between(0.3, 100)
         amps = volts * siemens * self.between(0.03, 1)
@@ -184,4 +184,7 @@ def drop_refused_key(reservoir, message):
     *path, last = named[1].split(".") if named else [None]
     for name in path:
         reservoir = reservoir.get(name, {})
-    return last not in ("device", "units", "parts") and reservoir.pop(last, None) is not None
+    return (
+        last not in ("device", "units", "parts", "network", "width", "height", "rows", "columns")
+        and reservoir.pop(last, None) is not None
+    )

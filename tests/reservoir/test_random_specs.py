@@ -74,10 +74,14 @@ def test_a_small_circuit_agrees_with_radau(ohmpond, tables, seed):
     inputs = specs.inputs(5, len(keys["inputs"]))
     chip = circuit(ohmpond, edges, [], [], None) | keys | {"sense": {"kind": "voltages", "nodes": "all"}}
     ours = ohmpond.simulate(chip, inputs)
-    try:
-        expected = radau.Circuit(edges, keys).simulate(inputs, np.abs(ours).max(), evaluations=40000)
-    except radau.GaveUpError:
-        pytest.skip("Radau cannot follow this circuit")
     drive = keys["drive"]
-    volts = np.abs(expected).max() if "mode" in drive else drive["gain"] * np.abs(inputs).max()
-    assert np.abs(ours - expected).max() <= 1e-3 * volts
+
+    def agrees(least_steps):
+        try:
+            expected = radau.Circuit(edges, keys).simulate(inputs, np.abs(ours).max(), least_steps)
+        except radau.GaveUpError:
+            pytest.skip("Radau cannot follow this circuit")
+        volts = np.abs(expected).max() if "mode" in drive else drive["gain"] * np.abs(inputs).max()
+        return np.abs(ours - expected).max() <= 1e-3 * volts
+
+    assert agrees(1) or agrees(3000)  # Radau itself can step over a threshold

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from networks import circuit
+from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 
 ONE, TWO = np.array([[0, 1]]), np.array([[0, 1], [1, 2]])
@@ -27,9 +28,9 @@ def test_a_junction_under_a_current_finds_its_balance(ohmpond, farads):
     np.testing.assert_allclose(v, expected, rtol=1e-4)
 
 
-@pytest.mark.parametrize("dt", [1e-5, 1e-2, 10])
-def test_a_threshold_device_behind_a_resistor_stops_at_its_threshold(ohmpond, dt):
-    device = {"kind": "vteam", "a_on": 1}
+@pytest.mark.parametrize(("dt", "exponent"), [(1e-5, 1), (10, 1), (10, 0.6), (10, 0.1), (1e4, 3)])
+def test_a_threshold_device_behind_a_resistor_stops_at_its_threshold(ohmpond, dt, exponent):
+    device = {"kind": "vteam", "a_on": exponent}
     chip = circuit(ohmpond, ONE, [0], [1], device) | {"contact_resistance": 200, "dt": dt, "sense": "terminals"}
     amps = ohmpond.simulate(chip, [-0.5, -1.0], **QUICKLY)[:, 0]
     np.testing.assert_allclose(amps, np.array([-0.3, -0.8]) / 400, rtol=1e-3)
@@ -61,6 +62,16 @@ def test_a_volatile_drift_device_balances_near_its_end(ohmpond, kind):
     ohmpond.simulate(chip | {"drive": drive}, np.full(20, 0.1), "--devices", "x_end.npy", **QUICKLY)
     gap = 1 / 4000 if kind == "joglekar" else brentq(lambda d: 1000 * d * (2 - d) - (1 - d), 0, 1)
     np.testing.assert_allclose(1 - np.load(ohmpond.folder / "x_end.npy"), gap, rtol=1e-3)
+
+
+def test_a_fast_junction_keeps_up_with_a_slow_capacitor(ohmpond):
+    """The junction is always in balance, so C dv/dt = I - G(v) v."""
+    device = {"kind": "rate_balance", "kp0": 1e4, "kd0": 5e7}
+    chip = circuit(ohmpond, ONE, [0], [1], device) | ALL | {"capacitance": {"node": 1}, "dt": 10}
+    v = ohmpond.simulate(chip | {"drive": {"mode": "current"}}, np.full(6, 0.02), **QUICKLY)[:, 0]
+    times = 10.0 * np.arange(1, 7)
+    slow = solve_ivp(lambda _, v: 0.02 - balanced_conductance(v) * v, (0, 60), [0], t_eval=times, rtol=1e-9)
+    np.testing.assert_allclose(v, slow.y[0], atol=5e-4)
 
 
 def test_an_echo_fades_while_the_source_gives_no_power(ohmpond):

@@ -124,4 +124,9 @@ static void exp_all(double *values, size_t count) {
     for (size_t i = 0; i < count; i += LANES) store(values + i, vec_exp(load(values + i)));
 }
 
-const ohp_dense_kernels PASTE(ohp_dense_, ISA) = {PANEL, multiply, reflect, rotate, add_moments, exp_all};
+const ohp_dense_kernels PASTE(ohp_dense_, ISA) = {.panel = PANEL,
+                                                  .multiply = multiply,
+                                                  .reflect = reflect,
+                                                  .rotate = rotate,
+                                                  .add_moments = add_moments,
+                                                  .exp = exp_all};

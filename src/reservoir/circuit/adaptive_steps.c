@@ -126,6 +126,7 @@ static void step_implicitly(step *t) {
     const ohp_stepper *s = t->stepper;
     const ohp_bank *bank = &t->solver->bank;
     t->unsolved = (ohp_lanes){0};
+    memset(s->tangents.slid, 0, bank->size * sizeof *s->tangents.slid);
     solve_stage(t, 0, bank->x, s->middle_x);
     solve_stage(t, 1, s->middle_x, s->trial_x);
     if (!bank->law->jumps) {
@@ -160,6 +161,18 @@ static double mean_power(const step *t, size_t m) {
                          : (t->start_power.lane[m] + 4 * middle + end) / 6;
 }
 
+/* A device that slides at one voltage throughout has the state that the circuit needs of it. Its flow at that
+ * voltage would tell nothing. */
+static const bool *find_pinned(const step *t) {
+    bool *pinned = t->stepper->tangents.slid;
+    for (size_t i = 0; i < t->solver->bank.size; i++) {
+        double middle = t->middle.drops[i];
+        pinned[i] &= fabs(t->start.drops[i] - middle) + fabs(t->end.drops[i] - middle) <
+                     100 * OHP_TANGENT_REACH * fabs(middle);
+    }
+    return pinned;
+}
+
 /* The error of each member's step, over its tolerance. */
 static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     const ohp_stepper *s = t->stepper;
@@ -168,7 +181,8 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     ohp_leg simpson[OHP_MOST_LEGS] = {{.bias = &t->start, .share = 1.0 / 6},
                                       {.bias = &t->middle, .share = 2.0 / 3},
                                       {.bias = &t->end, .share = 1.0 / 6}};
-    ohp_lanes excess = ohp_bank_disagreement(bank, bank->x, simpson, OHP_MOST_LEGS, &t->h, s->trial_x);
+    ohp_lanes excess = ohp_bank_disagreement(bank, bank->x, simpson, OHP_MOST_LEGS, &t->h, s->trial_x,
+                                             t->implicit ? find_pinned(t) : NULL);
     ohp_lanes correction, volts;
     if (t->capacitive) {
         for (size_t i = 0; i < b->charge_count; i++) s->stage_charges[i] -= b->charges[i];
@@ -184,6 +198,8 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
              * does to the devices. Following each one would trap implicit steps in a filament's chatter. */
             if (t->implicit) share *= pow(fmin(1000 * t->h.lane[m] / controls[m].left, 1), 2);
             other = share * sqrt(share) / tolerance;
+            /* After a fast transient the whole correction may be error, so capacitors get no leeway. */
+            if (other > 1) other = fmax(other, OHP_LEEWAY + 1);
         } else if (!bank->law->jumps) {
             /* A device at a fixed voltage moves exactly in a step of any length, but its energy does not. */
             double mean = mean_power(t, m);
@@ -196,6 +212,19 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
         if (t->implicit && t->unsolved.lane[m] != 0) excess.lane[m] = 40;
     }
     return excess;
+}
+
+/* Above 1 where an explicit step this long would be unstable, or would lag far behind devices that relax fast.
+ */
+static ohp_lanes find_stiffness(const step *t) {
+    const ohp_stepper *s = t->stepper;
+    const ohp_bank *bank = &t->solver->bank;
+    ohp_leg midpoint = {.bias = &t->middle, .share = 1};
+    ohp_lanes stiffness = largest(s->tangents.steepness, bank->size, bank->width),
+              lag = ohp_bank_disagreement(bank, bank->x, &midpoint, 1, &t->h, s->trial_x, NULL);
+    for (size_t m = 0; m < bank->width; m++)
+        stiffness.lane[m] = fmax(stiffness.lane[m], lag.lane[m] / (30 * s->tolerance.lane[m]));
+    return stiffness;
 }
 
 /* ---- Runs of steps ---- */
@@ -272,17 +301,17 @@ static ohp_status take_turn(step *t, ohp_step_control *controls, ohp_error *erro
     start_turn(t);
     for (;;) {
         try_step(t);
-        ohp_lanes steepness = {0}, accepted;
+        ohp_lanes accepted, stiffness = {0};
         if (t->implicit) {
             forget_explicit_start(t, controls);
-            steepness = largest(s->tangents.steepness, t->solver->bank.size, width);
+            stiffness = find_stiffness(t);
         }
         ohp_lanes excess = find_excess(t, controls);
         for (size_t m = 0; m < width; m++) {
             double h = t->h.lane[m];
             ohp_lanes_set(&accepted, width, m,
                           h > 0 &&
-                              ohp_step_control_judge(&controls[m], h, excess.lane[m], steepness.lane[m] > 1));
+                              ohp_step_control_judge(&controls[m], h, excess.lane[m], stiffness.lane[m] > 1));
             if (h > 0) OHP_TRY(check_work(t, &controls[m], m, error));
         }
         finish_step(t, &accepted);

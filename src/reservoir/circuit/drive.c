@@ -95,19 +95,32 @@ OHP_VECTORISED static void find_free_voltages(const sources *s, double *volts) {
     }
 }
 
+/* How far rounding may have moved any source's current. */
+static double current_rounding(const sources *s, const double *volts) {
+    double size = 0;
+    for (size_t a = 0; a < s->inputs; a++) {
+        size += fabs(s->reduced->injected[a * s->reduced->width]);
+        for (size_t b = 0; b < s->reduced->schedule->terminals; b++)
+            size += between(s->reduced, a, b) * fabs(volts[a]);
+    }
+    return 1e-14 * size;
+}
+
 /* A source is wrong if it is free and past its limit, or held and giving more than it was asked. This holds or
- * frees the first `most` that are wrong, and returns how many were. */
+ * frees those, and returns how many there were. If `careful`, it changes only the first, and forgives rounding,
+ * which could flip a source that sits exactly on its limit for ever. */
 static size_t correct(const sources *s, const ohp_drive_config *drive, const double *asked, const double *volts,
-                      size_t most) {
+                      bool careful) {
     bool by_current = drive->mode == OHP_BY_CURRENT;
+    double rounding = careful ? current_rounding(s, volts) : 0;
     size_t wrong = 0;
     for (size_t k = 0; k < s->inputs; k++) {
         if (isnan(asked[k])) continue;
-        double amps = ohp_terminal_current(s->reduced, volts, 1, k);
-        double set = by_current ? amps : volts[k], limited = by_current ? volts[k] : amps;
-        bool is_wrong = s->limit[k] == 0 ? fabs(limited) > ohp_drive_compliance(drive) * (1 + 1e-13)
-                                         : s->limit[k] * (set - asked[k]) > 0;
-        if (is_wrong && wrong++ < most) s->limit[k] = s->limit[k] == 0 ? copysign(1, limited) : 0;
+        bool held = s->limit[k] != 0, sets_voltage = held == by_current;
+        double found = sets_voltage ? ohp_terminal_current(s->reduced, volts, 1, k) : volts[k];
+        double over = held ? s->limit[k] * (found - asked[k]) : fabs(found) - ohp_drive_compliance(drive);
+        if (!(over > (sets_voltage ? rounding : 0))) continue;
+        if (wrong++ == 0 || !careful) s->limit[k] = held ? 0 : copysign(1, found);
     }
     return wrong;
 }
@@ -128,7 +141,6 @@ bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_reduced_network *
     bool by_current = drive->mode == OHP_BY_CURRENT, any_held = false;
     for (size_t k = 0; k < inputs; k++) s.limit[k] = 0;
     size_t fewest = SIZE_MAX, best_round = 0;
-    /* Rounding can flip a source that sits exactly on its limit for ever; either side is then right. */
     for (size_t round = 0; fewest > 0 && round < best_round + 4 * ROUNDS_WITHOUT_GAIN + 8 * inputs; round++) {
         any_held = false;
         for (size_t k = 0; k < inputs; k++) {
@@ -139,7 +151,7 @@ bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_reduced_network *
             any_held |= held;
         }
         find_free_voltages(&s, volts);
-        size_t wrong = correct(&s, drive, asked, volts, round <= best_round + ROUNDS_WITHOUT_GAIN ? inputs : 1);
+        size_t wrong = correct(&s, drive, asked, volts, round > best_round + ROUNDS_WITHOUT_GAIN);
         if (wrong >= fewest) continue;
         fewest = wrong;
         best_round = round;

@@ -5,9 +5,9 @@
 /* In seconds. A rate that is exponential in the voltage can need steps nearly this short. */
 static const double SHORTEST_STEP = 1e-250;
 /* A step aims at this share of the tolerance, so that few are rejected. */
-static const double USUAL_AIM = 0.6, LEEWAY = 8, STEPS_AT_FIRST_AIM = 3;
+static const double USUAL_AIM = 0.6, STEPS_AT_FIRST_AIM = 3;
 /* In explicit steps. */
-static const double FIRST_PATIENCE = 64, IMPLICIT_COST = 12;
+static const double FIRST_PATIENCE = 64, IMPLICIT_COST = 12, MOST_CREDIT = 1000;
 
 ohp_step_control ohp_step_control_start(double duration, double first_step) {
     return (ohp_step_control){.left = duration, .wanted = first_step, .patience = FIRST_PATIENCE};
@@ -39,19 +39,19 @@ static void consider_implicit(ohp_step_control *c) {
 }
 
 static void consider_explicit(ohp_step_control *c, double gained) {
-    c->credit += gained / c->explicit_step - IMPLICIT_COST;
+    c->credit = fmin(c->credit + gained / c->explicit_step - IMPLICIT_COST, MOST_CREDIT + c->patience / 2);
     if (c->credit > 0 || c->left == 0) return;
     c->patience *= 2;
     start_turn(c, false);
 }
 
 /* Steps that followed the size of each input would also add noise. So the first step of a sample follows only
- * the average of past samples. Its error may stray from USUAL_AIM by a factor of LEEWAY, and becomes the aim of
- * the next few, which are then much the same in every sample too. */
+ * the average of past samples. Its error may stray from USUAL_AIM by a factor of OHP_LEEWAY, and becomes the
+ * aim of the next few, which are then much the same in every sample too. */
 static bool choose_next(ohp_step_control *c, double h, double excess) {
     bool first = c->first_step == 0;
     double guess = c->wanted;
-    if (c->work == 0) c->aim = ohp_clamp(excess, USUAL_AIM / LEEWAY, USUAL_AIM * LEEWAY);
+    if (c->work == 0) c->aim = ohp_clamp(excess, USUAL_AIM / OHP_LEEWAY, USUAL_AIM * OHP_LEEWAY);
     bool accepted = excess <= fmax(1, c->aim / USUAL_AIM) || h <= SHORTEST_STEP;
     if (!accepted || c->work >= STEPS_AT_FIRST_AIM) c->aim = USUAL_AIM;
     c->wanted = fmax(h * ohp_clamp(cbrt(c->aim / excess), 0.1, 4), SHORTEST_STEP);

@@ -6,6 +6,9 @@
 
 #include "base/common.h"
 
+/* How far the first steps of a sample may pass the tolerance, so that they can be the same as in the last. */
+enum { OHP_LEEWAY = 8 };
+
 typedef struct {
     double left;       /* the time to go */
     double wanted;     /* the step that would meet the aim */
@@ -23,5 +26,5 @@ ohp_step_control ohp_step_control_start(double duration, double first_step);
 /* The next step to try, or 0 at the end. */
 double ohp_step_control_next(const ohp_step_control *control);
 /* Judges a step of h by `excess`, its error over the tolerance, which grows as h^3. `stiff` says that an
- * implicit step was too long for an explicit one to be stable. Returns whether to keep it. */
+ * implicit step was too long for an explicit one. Returns whether to keep it. */
 bool ohp_step_control_judge(ohp_step_control *control, double h, double excess, bool stiff);

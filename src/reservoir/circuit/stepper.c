@@ -23,7 +23,9 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
         .implicit_g = OHP_NEW(arena, double, devices),
         .start_charges = OHP_NEW(arena, double, capacitors),
         .stage_charges = OHP_NEW(arena, double, capacitors),
-        .tangents = {.v = OHP_NEW(arena, double, devices), .steepness = OHP_NEW(arena, double, devices)},
+        .tangents = {.v = OHP_NEW(arena, double, devices),
+                     .steepness = OHP_NEW(arena, double, devices),
+                     .slid = OHP_NEW(arena, bool, devices)},
     };
     ohp_lanes_set(&s->first_step, 1, 0, s->dt);
     for (size_t m = 0; m < batch->width; m++)

@@ -105,7 +105,7 @@ OHP_VECTORISED void ohp_note_largest(const double *values, size_t count, size_t 
 }
 
 ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_leg *legs, size_t count,
-                                const ohp_lanes *h, const double *other) {
+                                const ohp_lanes *h, const double *other, const bool *ignored) {
     span_array v, seconds[OHP_MOST_LEGS], x, g, distances;
     limits l;
     ohp_span span;
@@ -123,6 +123,7 @@ ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const 
             l.high.at[i] = l.low.at[i] + LOG_ODDS_RANGE;
         find_distances(span.count, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first,
                        distances.at);
+        for (size_t i = 0; ignored && i < span.count; i++) distances.at[i] *= !ignored[first + i];
         /* The padding must not count: a lone member has some, and a full batch has none. */
         for (size_t i = bank->devices * bank->width - first; i < span.count; i++) distances.at[i] = 0;
         ohp_note_largest(distances.at, span.count, bank->width, &worst);

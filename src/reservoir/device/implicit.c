@@ -6,8 +6,6 @@
 /* Few devices need a search at once, so they are taken in short spans. */
 enum { SPAN = 32, MOST_HALVINGS = 60 };
 
-/* A tangent at v is the chord from v (1 - REACH) to v (1 + REACH), and is taken as exact between them. */
-static const double REACH = 1e-8;
 /* The solver needs a positive slope, so no tangent is flatter than a tenth of its conductance. */
 static const double LEAST_STEEPNESS = -0.9;
 
@@ -47,17 +45,18 @@ OHP_VECTORISED static void respond(const devices *d, const double *volts, double
 
 OHP_VECTORISED static void take_tangents(const devices *d) {
     double x[SPAN], below[SPAN], above[SPAN];
-    respond(d, d->v, 1 - REACH, x, below);
-    respond(d, d->v, 1 + REACH, x, above);
+    respond(d, d->v, 1 - OHP_TANGENT_REACH, x, below);
+    respond(d, d->v, 1 + OHP_TANGENT_REACH, x, above);
     for (size_t i = 0; i < d->count; i++) {
-        double g = (below[i] + above[i]) / 2, steepness = (above[i] - below[i]) / (2 * REACH * g + 1e-300);
+        double g = (below[i] + above[i]) / 2,
+               steepness = (above[i] - below[i]) / (2 * OHP_TANGENT_REACH * g + 1e-300);
         d->g[i] = g;
         d->steepness[i] = steepness > LEAST_STEEPNESS ? steepness : LEAST_STEEPNESS;
     }
 }
 
 static inline bool within_reach(const devices *d, size_t i, double u) {
-    return fabs(u - d->v[i]) <= REACH * fabs(d->v[i]);
+    return fabs(u - d->v[i]) <= OHP_TANGENT_REACH * fabs(d->v[i]);
 }
 
 static inline double tangent_current(const devices *d, size_t i, double u) {
@@ -80,7 +79,7 @@ static void find_load_points(const devices *d, const double *u, const double *sl
         bool any = false;
         for (size_t i = 0; i < d->count; i++) {
             middle[i] = (near[i] + far[i]) / 2;
-            if (fabs(far[i] - near[i]) < REACH * fabs(middle[i])) near[i] = far[i] = middle[i];
+            if (fabs(far[i] - near[i]) < OHP_TANGENT_REACH * fabs(middle[i])) near[i] = far[i] = middle[i];
             any |= near[i] != far[i];
         }
         if (!any) return;
@@ -125,12 +124,12 @@ bool ohp_implicit_improve(const ohp_implicit_flow *flow, const double *drops, si
     return solved;
 }
 
-/* For a device whose conductance changes much within its tangent's reach, the voltage cannot tell the state. It
+/* For a device whose curve bends within its tangent's reach, the voltage cannot tell the state. It
  * is found by bisection, as the first that has the conductance in d->g. */
 static void find_sliding_states(const devices *d, const bool *sliding, double *x) {
     double under[SPAN], over[SPAN], middle[SPAN], g[SPAN];
-    respond(d, d->v, 1 - REACH, under, g);
-    respond(d, d->v, 1 + REACH, over, g);
+    respond(d, d->v, 1 - OHP_TANGENT_REACH, under, g);
+    respond(d, d->v, 1 + OHP_TANGENT_REACH, over, g);
     for (size_t halving = 0; halving < MOST_HALVINGS; halving++) {
         bool any = false;
         for (size_t i = 0; i < d->span.count; i++) {
@@ -152,9 +151,13 @@ void ohp_implicit_finish(const ohp_implicit_flow *flow, const double *drops, dou
         bool sliding[SPAN] = {0}, any = false;
         respond(&d, u, 1, x, g);
         for (size_t i = 0; i < d.count; i++) {
-            any |= sliding[i] = within_reach(&d, i, u[i]) && d.steepness[i] * REACH > 1e-4;
-            d.g[i] = sliding[i] ? tangent_current(&d, i, u[i]) / u[i] : g[i];
-            if (!sliding[i]) d.v[i] = u[i];
+            double needed = within_reach(&d, i, u[i]) && u[i] != 0 ? tangent_current(&d, i, u[i]) / u[i] : g[i];
+            sliding[i] =
+                d.steepness[i] > 0 && fabs(needed - g[i]) > 0.1 * flow->tolerance.lane[i % OHP_STRIP] * g[i];
+            d.g[i] = sliding[i] ? needed : g[i];
+            d.v[i] = sliding[i] ? d.v[i] : u[i];
+            flow->tangents->slid[first + i] |= sliding[i];
+            any |= sliding[i];
         }
         if (any) find_sliding_states(&d, sliding, x);
         memcpy(to + first, x, d.span.count * sizeof *x);

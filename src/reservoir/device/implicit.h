@@ -5,14 +5,16 @@
  * law is its flow and its conductance.
  *
  * Where G jumps, the curve is taken to rise steeply through every value between. A device that the circuit
- * holds on that rise slides: its state stays at the jump, and its conductance is whatever keeps it there. */
+ * holds on that rise slides: its state stays at the jump, and its conductance is whatever keeps it there. A
+ * sharp threshold in a fast rate acts alike. */
 #pragma once
 
 #include "reservoir/device/bank.h"
 
-/* With g from the bank, i(u) = g u + g steepness (u - v). Both are per device and member. */
+/* With g from the bank, i(u) = g u + g steepness (u - v). Each is per device and member. */
 typedef struct {
     double *v, *steepness;
+    bool *slid; /* set for a device that ends a flow sliding; the caller clears it */
 } ohp_tangents;
 
 typedef struct {
@@ -24,6 +26,9 @@ typedef struct {
 } ohp_implicit_flow;
 
 static inline bool ohp_may_step_implicitly(const ohp_bank *bank) { return bank->adaptive && bank->law->flow; }
+
+/* A tangent at v is the chord from v (1 - reach) to v (1 + reach), and is taken as exact between them. */
+static const double OHP_TANGENT_REACH = 1e-8;
 
 /* Takes the tangents at the voltages that they hold, which are the first guess. */
 void ohp_implicit_start(const ohp_implicit_flow *flow);
