@@ -178,10 +178,10 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     const ohp_stepper *s = t->stepper;
     const ohp_bank *bank = &t->solver->bank;
     const ohp_branches *b = &t->solver->branches;
-    ohp_leg simpson[OHP_MOST_LEGS] = {{.bias = &t->start, .share = 1.0 / 6},
-                                      {.bias = &t->middle, .share = 2.0 / 3},
-                                      {.bias = &t->end, .share = 1.0 / 6}};
-    ohp_lanes excess = ohp_bank_disagreement(bank, bank->x, simpson, OHP_MOST_LEGS, &t->h, s->trial_x,
+    ohp_substep simpson[OHP_MOST_SUBSTEPS] = {{.bias = &t->start, .share = 1.0 / 6},
+                                              {.bias = &t->middle, .share = 2.0 / 3},
+                                              {.bias = &t->end, .share = 1.0 / 6}};
+    ohp_lanes excess = ohp_bank_disagreement(bank, bank->x, simpson, OHP_MOST_SUBSTEPS, &t->h, s->trial_x,
                                              t->implicit ? find_pinned(t) : NULL);
     ohp_lanes correction, volts;
     if (t->capacitive) {
@@ -219,7 +219,7 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
 static ohp_lanes find_stiffness(const step *t) {
     const ohp_stepper *s = t->stepper;
     const ohp_bank *bank = &t->solver->bank;
-    ohp_leg midpoint = {.bias = &t->middle, .share = 1};
+    ohp_substep midpoint = {.bias = &t->middle, .share = 1};
     ohp_lanes stiffness = largest(s->tangents.steepness, bank->size, bank->width),
               lag = ohp_bank_disagreement(bank, bank->x, &midpoint, 1, &t->h, s->trial_x, NULL);
     for (size_t m = 0; m < bank->width; m++)

@@ -3,20 +3,21 @@
 #include <math.h>
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(ohp_drive_config, mode), OHP_WORD, "voltage", "What the sources set.",
+    {OHP_KEY(ohp_drive_config, mode), .type = OHP_WORD, .fallback = "voltage", .help = "What the sources set.",
      .words = OHP_WORDS("voltage", "current")},
-    {OHP_KEY(ohp_drive_config, gain), OHP_REAL, "1", "A source gives gain x input + offset.",
-     .flags = OHP_PER_MEMBER, "V or A"},
-    {OHP_KEY(ohp_drive_config, offset), OHP_REAL, "0",
-     "What a source gives for zero input. A list is dealt to the sources in turn, and repeats.",
-     .flags = OHP_LIST | OHP_PER_MEMBER, "V or A"},
-    {OHP_KEY(ohp_drive_config, compliance), OHP_REAL, NULL,
-     "The most current that a voltage source gives (by default, no limit), or the most voltage that a current "
-     "source does "
-     "(by default, 100).",
-     0, INFINITY, OHP_ABOVE_MIN | OHP_PER_MEMBER, "A or V"},
-    {OHP_KEY(ohp_drive_config, floats_at_zero), OHP_FLAG, "false",
-     "Whether a source lets go of its electrode while its input is exactly 0, as between pulses."},
+    {OHP_KEY(ohp_drive_config, gain), .type = OHP_REAL, .fallback = "1",
+     .help = "A source gives gain x input + offset.", .flags = OHP_PER_MEMBER, .unit = "V or A"},
+    {OHP_KEY(ohp_drive_config, offset), .type = OHP_REAL, .fallback = "0",
+     .help = "What a source gives for zero input. A list is dealt to the sources in turn, and repeats.",
+     .flags = OHP_LIST | OHP_PER_MEMBER, .unit = "V or A"},
+    {OHP_KEY(ohp_drive_config, compliance), .type = OHP_REAL,
+     .help = "The most current that a voltage source gives (by default, no limit), or the most voltage that a "
+             "current "
+             "source does "
+             "(by default, 100).",
+     .min = 0, .max = INFINITY, .flags = OHP_ABOVE_MIN | OHP_PER_MEMBER, .unit = "A or V"},
+    {OHP_KEY(ohp_drive_config, floats_at_zero), .type = OHP_FLAG, .fallback = "false",
+     .help = "Whether a source lets go of its electrode while its input is exactly 0, as between pulses."},
     {0},
 };
 

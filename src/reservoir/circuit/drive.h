@@ -7,7 +7,8 @@
 /* One member's terminals, as the network joins them once all other nodes are eliminated. */
 typedef struct {
     const ohp_star_mesh *schedule;
-    const double *entries, *injected; /* already offset to the member, and the second to the first terminal */
+    const double *entries,
+        *injected; /* the member's own, `width` apart; `injected` starts at the first terminal */
     size_t width;
 } ohp_reduced_network;
 

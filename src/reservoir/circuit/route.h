@@ -1,4 +1,4 @@
-/* Finds a shortest route from a circuit's input to its ground, by letting the current wear one in. */
+/* Finds a shortest route from a circuit's input to its ground, as the one that a steady current reinforces. */
 #pragma once
 
 #include "reservoir/circuit/solver.h"

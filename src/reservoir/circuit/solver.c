@@ -9,8 +9,9 @@ enum { ELIMINATED = 1, DRIVEN = 2, VOLTAGES = 4, ROUGH = 8, FINE = 16, INJECTED 
  * is under 1e-9 of the terminal current. */
 static const double NARROW_RATIO = 1e4;
 
-/* Beside a capacitor or an echoer, currents below rounding mean nothing, and rough drops serve. */
-static void judge_width(ohp_solver *s, size_t m) {
+/* Decides whether a member needs fine drops for its currents. Beside a capacitor or an echoer, currents below
+ * rounding mean nothing, so it does not. */
+static void choose_drops(ohp_solver *s, size_t m) {
     const ohp_faults *faults = &s->circuit->faults;
     ohp_extent extent = ohp_bank_extent(&s->bank, m);
     double contact = 1 / s->branches.configs[m]->contact_resistance;
@@ -58,7 +59,7 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
     if (status != OHP_OK)
         return network->path && !error->blame ? ohp_error_prefix(error, "%s: ", network->path) : status;
     OHP_TRY(ohp_branches_start(arena, batch, &s->bank, &s->branches, error));
-    for (size_t m = 0; m < s->width; m++) judge_width(s, m);
+    for (size_t m = 0; m < s->width; m++) choose_drops(s, m);
     s->asked = OHP_NEW(arena, double, circuit->inputs * s->width);
     s->volts = OHP_NEW(arena, double, circuit->star_mesh.terminals);
     s->scratch = OHP_NEW(arena, double, plain ? 0 : ohp_drive_scratch(circuit->inputs));
@@ -207,8 +208,8 @@ double ohp_solver_terminal_voltage(ohp_solver *s, size_t terminal, size_t member
     return s->level.lane[member] * terminal_voltages(s, member)[terminal * s->width];
 }
 
-/* The sum of V I over the terminals, with the network as they see it: sum of g (Va - Vb)^2, less the sum of V
- * injected. */
+/* The sum of V I over the terminals of the reduced network: the sum of g (Va - Vb)^2 over its branches, less
+ * the sum of V times the current injected at each input. */
 ohp_lanes ohp_solver_power(ohp_solver *s) {
     const ohp_star_mesh *schedule = &s->circuit->star_mesh;
     size_t width = s->width;

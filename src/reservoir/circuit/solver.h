@@ -19,14 +19,14 @@ typedef struct {
     ohp_star_mesh_state solution;
     bool proportional;
     ohp_lanes level;
-    double *asked;           /* of each member's sources in turn */
-    double *volts, *scratch; /* for one member's sources */
-    double *rough, *fine;    /* drops per edge: by subtracting voltages, and to their own precision */
-    bool wide[OHP_MOST_LANES],
-        any_wide;              /* whose conductances span too many decades for rough drops to give currents */
-    bool held[OHP_MOST_LANES]; /* whose sources are at a compliance limit */
+    double *asked;             /* of each member's sources in turn */
+    double *volts, *scratch;   /* for one member's sources */
+    double *rough, *fine;      /* drops per edge: by subtracting voltages, and to their own precision */
+    bool wide[OHP_MOST_LANES]; /* whose conductances span too many decades for rough drops to give currents */
+    bool any_wide;
+    bool held[OHP_MOST_LANES];    /* whose sources are at a compliance limit */
     double range[OHP_MOST_LANES]; /* of the device states */
-    unsigned fresh;
+    unsigned fresh;               /* which quantities are up to date */
 } ohp_solver;
 
 ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver *solver, ohp_error *error);

@@ -23,8 +23,9 @@ static ohp_point place_position(const void *config, size_t electrode) {
 }
 
 static const ohp_param POSITIONS_PARAMS[] = {
-    {OHP_KEY(positions_config, at), OHP_REAL, "[[0, 0.5], [1, 0.5]]",
-     "Each electrode's [x, y], as fractions of the board.", 0, 1, OHP_LIST | OHP_PAIRS},
+    {OHP_KEY(positions_config, at), .type = OHP_REAL, .fallback = "[[0, 0.5], [1, 0.5]]",
+     .help = "Each electrode's [x, y], as fractions of the board.", .min = 0, .max = 1,
+     .flags = OHP_LIST | OHP_PAIRS},
     {0},
 };
 
@@ -44,8 +45,10 @@ static ohp_point place_in_array(const void *config, size_t electrode) {
 }
 
 static const ohp_param ARRAY_PARAMS[] = {
-    {OHP_KEY(array_config, rows), OHP_INTEGER, "4", "Rows of pads.", 1, 100},
-    {OHP_KEY(array_config, columns), OHP_INTEGER, "4", "Columns of pads.", 1, 100},
+    {OHP_KEY(array_config, rows), .type = OHP_INTEGER, .fallback = "4", .help = "Rows of pads.", .min = 1,
+     .max = 100},
+    {OHP_KEY(array_config, columns), .type = OHP_INTEGER, .fallback = "4", .help = "Columns of pads.", .min = 1,
+     .max = 100},
     {0},
 };
 

@@ -104,18 +104,18 @@ OHP_VECTORISED void ohp_note_largest(const double *values, size_t count, size_t 
     *largest = most;
 }
 
-ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_leg *legs, size_t count,
-                                const ohp_lanes *h, const double *other, const bool *ignored) {
-    span_array v, seconds[OHP_MOST_LEGS], x, g, distances;
+ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_substep *substeps,
+                                size_t count, const ohp_lanes *h, const double *other, const bool *ignored) {
+    span_array v, seconds[OHP_MOST_SUBSTEPS], x, g, distances;
     limits l;
     ohp_span span;
     ohp_lanes worst = {0};
-    for (size_t leg = 0; leg < count; leg++) repeat(bank, h, legs[leg].share, seconds[leg].at);
+    for (size_t k = 0; k < count; k++) repeat(bank, h, substeps[k].share, seconds[k].at);
     EACH_SPAN(bank, first, span) {
         memcpy(x.at, from + first, span.count * sizeof *x.at);
-        for (size_t leg = 0; leg < count; leg++) {
-            find_drops(legs[leg].bias, first, span.count, v.at);
-            ohp_bank_flow_span(bank, &span, first, v.at, seconds[leg].at, x.at);
+        for (size_t k = 0; k < count; k++) {
+            find_drops(substeps[k].bias, first, span.count, v.at);
+            ohp_bank_flow_span(bank, &span, first, v.at, seconds[k].at, x.at);
         }
         bank->law->conductance(&span, x.at, g.at);
         find_limits(bank, &span, &l);

@@ -61,9 +61,14 @@ ohp_status ohp_custom_law(ohp_arena *arena, const ohp_device *device, const ohp_
     ohp_param *params = OHP_NEW(arena, ohp_param, device->key_count + 1);
     for (size_t k = 0; params && k < device->key_count; k++) {
         const ohp_device_key *key = &device->keys[k];
-        params[k] = (ohp_param){
-            key->name, k * sizeof(double), OHP_REAL, ohp_format(arena, "%s", ohp_shortest(key->value).text),
-            "",        key->min,           key->max, OHP_PER_MEMBER};
+        params[k] = (ohp_param){.name = key->name,
+                                .offset = k * sizeof(double),
+                                .type = OHP_REAL,
+                                .fallback = ohp_format(arena, "%s", ohp_shortest(key->value).text),
+                                .help = "",
+                                .min = key->min,
+                                .max = key->max,
+                                .flags = OHP_PER_MEMBER};
     }
     custom made = {.law = {.kind = {.name = device->name,
                                     .help = "",

@@ -41,11 +41,11 @@ typedef struct ohp_law {
     /* G and dx/dt for ngspice, in terms of its keys, $x and $v. NULL if it cannot be exported, or has no rate.
      * $y is the state as it is kept, in log odds or not, and the rate is dy/dt. */
     const char *spice_conductance, *spice_rate;
-    double usual_dt; /* a sample's default length: one in which its default constants let it move a little; 0
-                        for 0.1 s */
-    bool jumps;      /* its conductance is not continuous in its state */
-    bool
-        in_log_odds; /* its state is ln(x / (1 - x)), which keeps its distance from both 0 and 1; users see x */
+    /* A sample's default length: one in which its default constants let it move a little. 0 means 0.1 s. */
+    double usual_dt;
+    bool jumps; /* its conductance is not continuous in its state */
+    /* Its state is ln(x / (1 - x)), which keeps its distance from both 0 and 1. Users see x. */
+    bool in_log_odds;
     const char *longest_tick; /* the key that the clock may not exceed, or NULL */
 } ohp_law;
 

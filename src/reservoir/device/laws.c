@@ -20,10 +20,11 @@
 EACH_DEVICE(OHP_DECLARE_KIND)
 
 static const ohp_param VARIATION_PARAMS[] = {
-    {OHP_KEY(ohp_variation_config, keys), OHP_TEXT, NULL, "The device keys that vary.", .flags = OHP_LIST},
-    {OHP_KEY(ohp_variation_config, spread), OHP_REAL, "0.1",
-     "Standard deviation over mean: one for all the keys, or one each.", 0, 10, OHP_LIST | OHP_PER_MEMBER,
-     .needs = OHP_WORDS("keys")},
+    {OHP_KEY(ohp_variation_config, keys), .type = OHP_TEXT, .help = "The device keys that vary.",
+     .flags = OHP_LIST},
+    {OHP_KEY(ohp_variation_config, spread), .type = OHP_REAL, .fallback = "0.1",
+     .help = "Standard deviation over mean: one for all the keys, or one each.", .min = 0, .max = 10,
+     .flags = OHP_LIST | OHP_PER_MEMBER, .needs = OHP_WORDS("keys")},
     {0},
 };
 
@@ -34,12 +35,14 @@ static ohp_status check_variation(const void *config, ohp_error *error) {
 }
 
 static const ohp_param COMMON_PARAMS[] = {
-    {OHP_KEY(ohp_device_config, polarity), OHP_WORD, "signed",
-     "Whether a device feels V(from) - V(to), or its magnitude.", .words = OHP_WORDS("signed", "unsigned")},
-    {OHP_KEY(ohp_device_config, clock), OHP_REAL, NULL,
-     "The time between a random device's chances to switch. By default it has one per sample.", 0, INFINITY,
-     OHP_ABOVE_MIN, "s"},
-    {OHP_KEY(ohp_device_config, variation), OHP_BLOCK, NULL, "Log-normal variation from device to device.",
+    {OHP_KEY(ohp_device_config, polarity), .type = OHP_WORD, .fallback = "signed",
+     .help = "Whether a device feels V(from) - V(to), or its magnitude.",
+     .words = OHP_WORDS("signed", "unsigned")},
+    {OHP_KEY(ohp_device_config, clock), .type = OHP_REAL,
+     .help = "The time between a random device's chances to switch. By default it has one per sample.",
+     .min = 0, .max = INFINITY, .flags = OHP_ABOVE_MIN, .unit = "s"},
+    {OHP_KEY(ohp_device_config, variation), .type = OHP_BLOCK,
+     .help = "Log-normal variation from device to device.",
      .block = &(const ohp_kind){.name = "variation",
                                 .params = VARIATION_PARAMS,
                                 .size = sizeof(ohp_variation_config),

@@ -59,8 +59,10 @@ static const char *name(ohp_arena *arena, const ohp_circuit *circuit, size_t fea
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, rows), OHP_INTEGER, "10", "Rows of cells.", 1, 1000},
-    {OHP_KEY(config, columns), OHP_INTEGER, "10", "Columns of cells.", 1, 1000},
+    {OHP_KEY(config, rows), .type = OHP_INTEGER, .fallback = "10", .help = "Rows of cells.", .min = 1,
+     .max = 1000},
+    {OHP_KEY(config, columns), .type = OHP_INTEGER, .fallback = "10", .help = "Columns of cells.", .min = 1,
+     .max = 1000},
     {0},
 };
 

@@ -56,9 +56,9 @@ static const char *name(ohp_arena *arena, const ohp_circuit *circuit, size_t fea
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, nodes), OHP_INTEGER, NULL,
-     "Node numbers. By default, all but the driven and grounded ones.", 0, INFINITY, OHP_LIST,
-     .words = OHP_WORDS("all")},
+    {OHP_KEY(config, nodes), .type = OHP_INTEGER,
+     .help = "Node numbers. By default, all but the driven and grounded ones.", .min = 0, .max = INFINITY,
+     .flags = OHP_LIST, .words = OHP_WORDS("all")},
     {0},
 };
 

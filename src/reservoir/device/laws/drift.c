@@ -23,23 +23,23 @@ static void states(const ohp_span *span, double *initial, double *low, double *h
 
 /* The window is 1 - s^2p = (1 - s^2)(1 + s^2 + ... + s^(2p - 2)). This gives h dx/dt without its factor 1 -
  * s^2. */
-OHP_VECTORISED static void find_push(const ohp_span *span, const double *v, const double *h, const double *x,
-                                     const double *s, double *restrict push) {
+OHP_VECTORISED static void find_drift(const ohp_span *span, const double *v, const double *h, const double *x,
+                                      const double *s, double *restrict drift) {
     const double *p = OHP_VALUES(span, config, p), *d = OHP_VALUES(span, config, thickness);
     const double *on = OHP_VALUES(span, config, r_on), *mobility = OHP_VALUES(span, config, mobility);
     double g[OHP_SPAN];
     int64_t more = 1;
     conductance(span, x, g);
-    for (size_t i = 0; i < span->count; i++) push[i] = 0;
+    for (size_t i = 0; i < span->count; i++) drift[i] = 0;
     for (int term = 0; more; term++) {
         more = 0;
         for (size_t i = 0; i < span->count; i++) {
-            push[i] = term < p[i] ? push[i] * s[i] * s[i] + 1 : push[i];
+            drift[i] = term < p[i] ? drift[i] * s[i] * s[i] + 1 : drift[i];
             more += term + 1 < p[i];
         }
     }
     for (size_t i = 0; i < span->count; i++)
-        push[i] *= h[i] * mobility[i] * on[i] / (d[i] * d[i]) * v[i] * g[i];
+        drift[i] *= h[i] * mobility[i] * on[i] / (d[i] * d[i]) * v[i] * g[i];
 }
 
 /* ---- Joglekar ---- */
@@ -84,29 +84,29 @@ static double drift_and_decay(double y, double drift, double decay) {
     return -fmax(kept, added) - log1p(exp(-fabs(kept - added)));
 }
 
-/* 1 - s^2 = 4 x (1 - x), so the log odds move at 4 times the push. This takes `share` of the step. */
-OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *y, const double *push,
+/* 1 - s^2 = 4 x (1 - x), so the log odds move at 4 times the drift. This takes `share` of the step. */
+OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *y, const double *drift,
                                          const double *h, double share, double *restrict moved) {
     const double *tau = OHP_VALUES(span, config, tau);
     int64_t decays = 0;
     for (size_t i = 0; i < span->count; i++) {
-        moved[i] = y[i] + 4 * share * push[i];
+        moved[i] = y[i] + 4 * share * drift[i];
         decays += tau[i] > 0;
     }
     for (size_t i = 0; span->adaptive && decays && i < span->count; i++)
         if (tau[i] > 0 && h[i] > 0)
-            moved[i] = drift_and_decay(y[i], 4 * share * push[i], share * h[i] / tau[i]);
+            moved[i] = drift_and_decay(y[i], 4 * share * drift[i], share * h[i] / tau[i]);
 }
 
 /* A midpoint step. Fixed steps put it between halves of the decay, which is right only while h is short. */
 OHP_VECTORISED static void flow_joglekar(const ohp_span *span, const double *v, const double *h, double *y) {
-    double x[OHP_SPAN], s[OHP_SPAN] = {0}, push[OHP_SPAN], moved[OHP_SPAN];
+    double x[OHP_SPAN], s[OHP_SPAN] = {0}, drift[OHP_SPAN], moved[OHP_SPAN];
     if (!span->adaptive) decay_odds(span, h, y);
     for (size_t stage = 0; stage < 2; stage++) {
         from_odds(span, stage ? moved : y, x);
         for (size_t i = 0; i < span->count; i++) s[i] = 2 * x[i] - 1;
-        find_push(span, v, h, x, s, push);
-        move_joglekar(span, y, push, h, stage ? 1 : 0.5, moved);
+        find_drift(span, v, h, x, s, drift);
+        move_joglekar(span, y, drift, h, stage ? 1 : 0.5, moved);
     }
     if (!span->adaptive) decay_odds(span, h, moved);
     for (size_t i = 0; i < span->count; i++) y[i] = ohp_clamp(moved[i], -WIDEST_ODDS, WIDEST_ODDS);
@@ -120,7 +120,7 @@ OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, co
                                        const double *decay, double share, double *x) {
     double s[OHP_SPAN] = {0}, left[OHP_SPAN], goal[OHP_SPAN];
     for (size_t i = 0; i < span->count; i++) s[i] = v[i] > 0 ? at[i] : 1 - at[i];
-    find_push(span, v, h, at, s, left);
+    find_drift(span, v, h, at, s, left);
     for (size_t i = 0; i < span->count; i++) {
         double drift = fabs(left[i]) * (1 + s[i]), balance = decay[i] > 0 ? drift / (drift + decay[i]) : 1;
         goal[i] = v[i] > 0 ? balance : 0;
@@ -152,18 +152,20 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, r_on), OHP_REAL, "100", "The resistance at x = 1.", 1e-100, INFINITY, OHP_PER_MEMBER,
-     "ohm"},
-    {OHP_KEY(config, r_off), OHP_REAL, "16000", "The resistance at x = 0.", 1e-100, INFINITY, OHP_PER_MEMBER,
-     "ohm"},
-    {OHP_KEY(config, thickness), OHP_REAL, "1e-8", "D, the film's thickness.", 1e-100, INFINITY, OHP_PER_MEMBER,
-     "m"},
-    {OHP_KEY(config, mobility), OHP_REAL, "1e-14", "mu, the dopants' mobility.", 0, INFINITY, OHP_PER_MEMBER,
-     "m^2/(V s)"},
-    {OHP_KEY(config, p), OHP_REAL, "1", "The window's exponent, a whole number.", 1, 100, OHP_PER_MEMBER},
-    {OHP_KEY(config, tau), OHP_REAL, "0", "The time constant of decay; 0 for none.", 0, INFINITY,
-     OHP_PER_MEMBER, "s"},
-    {OHP_KEY(config, x_initial), OHP_REAL, "0.5", "The first state.", 0, 1, OHP_PER_MEMBER},
+    {OHP_KEY(config, r_on), .type = OHP_REAL, .fallback = "100", .help = "The resistance at x = 1.",
+     .min = 1e-100, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "ohm"},
+    {OHP_KEY(config, r_off), .type = OHP_REAL, .fallback = "16000", .help = "The resistance at x = 0.",
+     .min = 1e-100, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "ohm"},
+    {OHP_KEY(config, thickness), .type = OHP_REAL, .fallback = "1e-8", .help = "D, the film's thickness.",
+     .min = 1e-100, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "m"},
+    {OHP_KEY(config, mobility), .type = OHP_REAL, .fallback = "1e-14", .help = "mu, the dopants' mobility.",
+     .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "m^2/(V s)"},
+    {OHP_KEY(config, p), .type = OHP_REAL, .fallback = "1", .help = "The window's exponent, a whole number.",
+     .min = 1, .max = 100, .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, tau), .type = OHP_REAL, .fallback = "0", .help = "The time constant of decay; 0 for none.",
+     .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "s"},
+    {OHP_KEY(config, x_initial), .type = OHP_REAL, .fallback = "0.5", .help = "The first state.", .min = 0,
+     .max = 1, .flags = OHP_PER_MEMBER},
     {0},
 };
 

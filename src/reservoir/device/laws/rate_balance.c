@@ -36,14 +36,20 @@ OHP_VECTORISED static void flow(const ohp_span *span, const double *v, const dou
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, kp0), OHP_REAL, "1e-4", "The rate of potentiation at 0 V.", 0, 1e50, OHP_PER_MEMBER,
-     "1/s"},
-    {OHP_KEY(config, kd0), OHP_REAL, "0.5", "The rate of depression at 0 V.", 0, 1e50, OHP_PER_MEMBER, "1/s"},
-    {OHP_KEY(config, eta_p), OHP_REAL, "10", "kp = kp0 exp(eta_p |V|)", 0, INFINITY, OHP_PER_MEMBER, "1/V"},
-    {OHP_KEY(config, eta_d), OHP_REAL, "1", "kd = kd0 exp(-eta_d |V|)", 0, INFINITY, OHP_PER_MEMBER, "1/V"},
-    {OHP_KEY(config, g_min), OHP_REAL, "1e-3", "The conductance at x = 0.", 1e-100, 1e100, OHP_PER_MEMBER, "S"},
-    {OHP_KEY(config, g_max), OHP_REAL, "0.1", "The conductance at x = 1.", 1e-100, 1e100, OHP_PER_MEMBER, "S"},
-    {OHP_KEY(config, x_initial), OHP_REAL, "0", "The first state.", 0, 1, OHP_PER_MEMBER},
+    {OHP_KEY(config, kp0), .type = OHP_REAL, .fallback = "1e-4", .help = "The rate of potentiation at 0 V.",
+     .min = 0, .max = 1e50, .flags = OHP_PER_MEMBER, .unit = "1/s"},
+    {OHP_KEY(config, kd0), .type = OHP_REAL, .fallback = "0.5", .help = "The rate of depression at 0 V.",
+     .min = 0, .max = 1e50, .flags = OHP_PER_MEMBER, .unit = "1/s"},
+    {OHP_KEY(config, eta_p), .type = OHP_REAL, .fallback = "10", .help = "kp = kp0 exp(eta_p |V|)", .min = 0,
+     .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "1/V"},
+    {OHP_KEY(config, eta_d), .type = OHP_REAL, .fallback = "1", .help = "kd = kd0 exp(-eta_d |V|)", .min = 0,
+     .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "1/V"},
+    {OHP_KEY(config, g_min), .type = OHP_REAL, .fallback = "1e-3", .help = "The conductance at x = 0.",
+     .min = 1e-100, .max = 1e100, .flags = OHP_PER_MEMBER, .unit = "S"},
+    {OHP_KEY(config, g_max), .type = OHP_REAL, .fallback = "0.1", .help = "The conductance at x = 1.",
+     .min = 1e-100, .max = 1e100, .flags = OHP_PER_MEMBER, .unit = "S"},
+    {OHP_KEY(config, x_initial), .type = OHP_REAL, .fallback = "0", .help = "The first state.", .min = 0,
+     .max = 1, .flags = OHP_PER_MEMBER},
     {0},
 };
 

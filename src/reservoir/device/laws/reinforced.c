@@ -30,14 +30,16 @@ OHP_VECTORISED static void flow(const ohp_span *span, const double *v, const dou
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, v_hold), OHP_REAL, "1", "It grows above this voltage, and fades below it.", 0, INFINITY,
-     OHP_ABOVE_MIN | OHP_PER_MEMBER, "V"},
-    {OHP_KEY(config, tau), OHP_REAL, "1", "The time constant of fading.", 0, INFINITY,
-     OHP_ABOVE_MIN | OHP_PER_MEMBER, "s"},
-    {OHP_KEY(config, g_max), OHP_REAL, "1", "The greatest conductance, which is also the first.", 1e-50, 1e50,
-     OHP_PER_MEMBER, "S"},
-    {OHP_KEY(config, depth), OHP_REAL, "20", "The least conductance is g_max exp(-depth).", 0, 400,
-     OHP_PER_MEMBER},
+    {OHP_KEY(config, v_hold), .type = OHP_REAL, .fallback = "1",
+     .help = "It grows above this voltage, and fades below it.", .min = 0, .max = INFINITY,
+     .flags = OHP_ABOVE_MIN | OHP_PER_MEMBER, .unit = "V"},
+    {OHP_KEY(config, tau), .type = OHP_REAL, .fallback = "1", .help = "The time constant of fading.", .min = 0,
+     .max = INFINITY, .flags = OHP_ABOVE_MIN | OHP_PER_MEMBER, .unit = "s"},
+    {OHP_KEY(config, g_max), .type = OHP_REAL, .fallback = "1",
+     .help = "The greatest conductance, which is also the first.", .min = 1e-50, .max = 1e50,
+     .flags = OHP_PER_MEMBER, .unit = "S"},
+    {OHP_KEY(config, depth), .type = OHP_REAL, .fallback = "20",
+     .help = "The least conductance is g_max exp(-depth).", .min = 0, .max = 400, .flags = OHP_PER_MEMBER},
     {0},
 };
 

@@ -13,7 +13,8 @@ static void conductance(const ohp_span *span, const double *x, double *g) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, conductance), OHP_REAL, "1", "Zero is an open circuit.", 0, 1e100, OHP_PER_MEMBER, "S"},
+    {OHP_KEY(config, conductance), .type = OHP_REAL, .fallback = "1", .help = "Zero is an open circuit.",
+     .min = 0, .max = 1e100, .flags = OHP_PER_MEMBER, .unit = "S"},
     {0},
 };
 

@@ -44,17 +44,18 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, alpha), OHP_REAL, "1", "The rate below the threshold.", .flags = OHP_PER_MEMBER,
-     "ohm/(V s)"},
-    {OHP_KEY(config, beta), OHP_REAL, "10", "The rate above the threshold.", .flags = OHP_PER_MEMBER,
-     "ohm/(V s)"},
-    {OHP_KEY(config, v_threshold), OHP_REAL, "0.02", "Where the rate changes.", 0, INFINITY, OHP_PER_MEMBER,
-     "V"},
-    {OHP_KEY(config, r_min), OHP_REAL, "1", "The least resistance.", 1e-100, INFINITY, OHP_PER_MEMBER, "ohm"},
-    {OHP_KEY(config, r_max), OHP_REAL, "10", "The greatest resistance.", 1e-100, INFINITY, OHP_PER_MEMBER,
-     "ohm"},
-    {OHP_KEY(config, r_initial), OHP_REAL, NULL, "The first resistance. By default it is halfway.", 1e-100,
-     INFINITY, OHP_PER_MEMBER, "ohm"},
+    {OHP_KEY(config, alpha), .type = OHP_REAL, .fallback = "1", .help = "The rate below the threshold.",
+     .flags = OHP_PER_MEMBER, .unit = "ohm/(V s)"},
+    {OHP_KEY(config, beta), .type = OHP_REAL, .fallback = "10", .help = "The rate above the threshold.",
+     .flags = OHP_PER_MEMBER, .unit = "ohm/(V s)"},
+    {OHP_KEY(config, v_threshold), .type = OHP_REAL, .fallback = "0.02", .help = "Where the rate changes.",
+     .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "V"},
+    {OHP_KEY(config, r_min), .type = OHP_REAL, .fallback = "1", .help = "The least resistance.", .min = 1e-100,
+     .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "ohm"},
+    {OHP_KEY(config, r_max), .type = OHP_REAL, .fallback = "10", .help = "The greatest resistance.",
+     .min = 1e-100, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "ohm"},
+    {OHP_KEY(config, r_initial), .type = OHP_REAL, .help = "The first resistance. By default it is halfway.",
+     .min = 1e-100, .max = INFINITY, .flags = OHP_PER_MEMBER, .unit = "ohm"},
     {0},
 };
 

@@ -12,10 +12,10 @@ static void conductance(const ohp_span *span, const double *x, double *g) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, b), OHP_REAL, "100", "How fast conductance falls with the gap.", 0, INFINITY,
-     OHP_PER_MEMBER},
-    {OHP_KEY(config, gap), OHP_REAL, "0.1", "Its width, where the network gives none.", 0, INFINITY,
-     OHP_PER_MEMBER},
+    {OHP_KEY(config, b), .type = OHP_REAL, .fallback = "100",
+     .help = "How fast conductance falls with the gap.", .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER},
+    {OHP_KEY(config, gap), .type = OHP_REAL, .fallback = "0.1",
+     .help = "Its width, where the network gives none.", .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER},
     {0},
 };
 
