@@ -174,8 +174,8 @@ size_t ohp_model_horizon(const ohp_model *model);
 ohp_status ohp_model_describe(const ohp_model *model, ohp_style style, char **text, ohp_error *error);
 void ohp_model_free(ohp_model *model);
 
-/* Puts the model at rest. The four calls after it continue from where the model stands, and take only the
- * progress callback from their options. */
+/* Puts the model at rest, with fresh noise. The four calls after it continue from where the model stands, and
+ * take only the progress callback from their options. */
 void ohp_model_reset(ohp_model *model);
 /* Output row t predicts the target at row t + horizon. It allocates nothing, so one step at a time suits a
  * control loop. */
@@ -193,8 +193,14 @@ ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const d
  * be NULL, gets half the width of each value's 95% interval. A forecast that diverges fails. */
 ohp_status ohp_model_forecast(ohp_model *model, size_t steps, const double *future, double *values,
                               double *margins, const ohp_options *options, ohp_error *error);
+/* How many series the model was fitted to, or 1 once it has moved on. The second call continues one of them,
+ * counted from 0, with intervals that are scaled to that series' own errors. */
+size_t ohp_model_series(const ohp_model *model);
+ohp_status ohp_model_forecast_series(ohp_model *model, size_t index, size_t steps, const double *future,
+                                     double *values, double *margins, const ohp_options *options,
+                                     ohp_error *error);
 /* These make a pass, ohp_model_predict or ohp_model_transform, from rest or from where the model stands, and
- * leave it where it stood. */
+ * leave it where it stood. From rest, the outputs for the first `warm_up` rows are NaN. */
 typedef ohp_status ohp_model_pass(ohp_model *model, const double *inputs, size_t steps, double *rows,
                                   const ohp_options *options, ohp_error *error);
 ohp_status ohp_model_from_rest(ohp_model *model, ohp_model_pass *pass, const double *inputs, size_t steps,

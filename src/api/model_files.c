@@ -1,5 +1,6 @@
 /* `fit`, `predict` and `forecast`. */
 #include "api/call.h"
+#include "base/denormals.h"
 #include "model/summary.h"
 #include "model/tables/tables.h"
 #include "report/figures/model.h"
@@ -34,12 +35,9 @@ ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *fi
                              ohp_error *error) {
     OHP_PUBLIC_CALL;
     OHP_SCRATCH(arena);
+    OHP_FLUSH_DENORMALS;
     ohp_forecasts forecasts;
-    const void *snapshot = ohp_arena_snapshot(&arena, &model->state);
-    OHP_TRY(ohp_arena_check(&arena, error));
-    ohp_status status = ohp_forecast_tables(&arena, model, steps, files, options, &forecasts, error);
-    ohp_arena_restore(&model->state, snapshot);
-    OHP_TRY(status);
+    OHP_TRY(ohp_forecast_tables(&arena, model, steps, files, options, &forecasts, error));
     if (files->figures) OHP_TRY(ohp_draw_forecasts(files->figures, model, &forecasts, error));
     return ohp_write_forecasts(model, &forecasts, files->output, error);
 }

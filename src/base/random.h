@@ -21,6 +21,8 @@ typedef struct {
 
 /* `purpose` is any name, such as "input weights". */
 ohp_random ohp_random_stream(ohp_seed seed, const char *purpose);
+/* Turns a stream that has not been read into an independent one for each `branch`. Branch 0 is itself. */
+static inline void ohp_random_branch(ohp_random *random, uint64_t branch) { random->key[3] += branch; }
 void ohp_random_refill(ohp_random *random);
 
 /* In words. */

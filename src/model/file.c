@@ -8,9 +8,8 @@
 #include "io/numpy/npz.h"
 #include "io/output.h"
 #include "io/table.h"
+#include "model/migrate.h"
 #include "model/settings.h"
-
-enum { FORMAT_VERSION = 1 };
 
 static ohp_status damaged(const char *how, ohp_error *error) {
     return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: %s", how);
@@ -43,68 +42,64 @@ static ohp_status archive_signals(const ohp_archive *archive, ohp_signals *s, oh
 }
 
 static ohp_status archive_state(const ohp_archive *archive, ohp_model *m, ohp_error *error) {
-    ohp_archive state = ohp_archive_within(archive, "state"),
-                reservoir = ohp_archive_within(&state, "reservoir");
-    ohp_memory *memory = m->memory;
-    size_t targets = m->signals.targets;
-    OHP_TRY(ohp_archive_count(&state, "steps", &memory->steps, error));
-    OHP_TRY(ohp_archive_values(&state, "lags", memory->recent, NULL, m->seen, error));
-    OHP_TRY(ohp_archive_values(&state, "feedback", memory->fed, NULL, targets, error));
-    OHP_TRY(ohp_archive_matrix(&state, "pending", memory->pending, m->horizon, targets, targets, error));
-    OHP_TRY(ohp_archive_values(&state, "sums", memory->sums, NULL, memory->sums ? m->qr.features : 0, error));
-    if (m->config->feedback.noise > 0)
-        OHP_TRY(ohp_archive_random(&state, "teacher_noise", &m->teacher_noise, error));
-    return ohp_batch_archive(m->batch, &reservoir, error);
+    ohp_archive state = ohp_archive_within(archive, "state");
+    size_t targets = m->signals.targets, scales = m->series_scales ? m->signals.inputs + targets : 0;
+    OHP_TRY(ohp_archive_matrix(&state, "pending", m->pending, m->horizon, targets, targets, error));
+    OHP_TRY(ohp_archive_matrix(&state, "series_scales", (double *)m->series_scales, scales, 2, 2, error));
+    return ohp_trainer_archive(&m->trainer, &state, error);
 }
 
 static ohp_status archive_learning(const ohp_archive *archive, ohp_model *m, ohp_error *error) {
     ohp_archive readout = ohp_archive_within(archive, "readout");
-    OHP_TRY(ohp_archive_matrix(&readout, "weights", m->learner.weights, m->qr.features, m->qr.targets,
-                               ohp_padded_targets(&m->qr), error));
+    OHP_TRY(ohp_archive_matrix(&readout, "weights", m->learner->weights, m->trainer.qr.features,
+                               m->trainer.qr.targets, ohp_padded_targets(&m->trainer.qr), error));
     if (m->forecast_ridge > 0) {
-        OHP_TRY(ohp_archive_matrix(&readout, "forecast_weights", m->forecast_weights, m->qr.features,
-                                   m->qr.targets, ohp_padded_targets(&m->qr), error));
-        OHP_TRY(ohp_archive_values(archive, "target_lows", m->signals.lows, NULL, m->qr.targets, error));
+        OHP_TRY(ohp_archive_matrix(&readout, "forecast_weights", m->forecast_weights, m->trainer.qr.features,
+                                   m->trainer.qr.targets, ohp_padded_targets(&m->trainer.qr), error));
+        OHP_TRY(
+            ohp_archive_values(archive, "target_lows", m->signals.lows, NULL, m->trainer.qr.targets, error));
     }
-    OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner.seen, error));
-    OHP_TRY(archive_sized(&m->arena, archive, "margins", &m->leads, m->qr.targets, &m->margins, error));
+    OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner->seen, error));
+    OHP_TRY(archive_sized(&m->arena, archive, "margins", &m->leads, m->trainer.qr.targets, &m->margins, error));
     if (!m->leads) return damaged("it has no margins", error);
-    OHP_TRY(check_above(m->margins, m->leads * m->qr.targets, -DBL_TRUE_MIN, "a margin is negative", error));
+    OHP_TRY(check_above(m->margins, m->leads * m->trainer.qr.targets, -DBL_TRUE_MIN, "a margin is negative",
+                        error));
+    OHP_TRY(ohp_archive_matrix(archive, "long_run", (double *)m->long_run, m->signals.targets, 2, 2, error));
     if (json_object_get(m->about, "series"))
         OHP_TRY(archive_sized(&m->arena, archive, "recent_inputs", &m->recent_rows, m->signals.inputs,
                               &m->recent, error));
-    if (!ohp_model_readout(m)->archive) return OHP_OK;
-    if (archive->loading) OHP_TRY(ohp_model_start_learning(m, &m->arena, error));
-    return ohp_model_readout(m)->archive(&m->learner, &readout, error);
+    if (!m->trainer.readout->archive) return OHP_OK;
+    if (archive->loading) OHP_TRY(m->trainer.readout->start(&m->arena, m->learner, error));
+    return m->trainer.readout->archive(m->learner, &readout, error);
 }
 
 /* The tables that the spec names travel as arrays "table.KEY", with their headers in the JSON. */
 typedef struct {
     ohp_archive archive;
     json_t *headers;
-} luggage;
+} table_archive;
 
 static const ohp_table *pack_table(void *context, const ohp_node *scalar, const char *path) {
-    const luggage *l = context;
+    const table_archive *t = context;
     const ohp_table *table = scalar->table;
-    double *values = table ? ohp_archive_add(&l->archive, path, table->rows, table->columns) : NULL;
+    double *values = table ? ohp_archive_add(&t->archive, path, table->rows, table->columns) : NULL;
     if (!values) return NULL;
     memcpy(values, table->values, table->rows * table->columns * sizeof *values);
     json_t *names = json_array();
     for (size_t i = 0; table->names && i < table->columns; i++)
         json_array_append_new(names, json_string(table->names[i]));
-    json_object_set_new(l->headers, path, names);
+    json_object_set_new(t->headers, path, names);
     return NULL;
 }
 
 static const ohp_table *unpack_table(void *context, const ohp_node *scalar, const char *path) {
-    const luggage *l = context;
-    ohp_arena *arena = l->archive.arena;
+    const table_archive *t = context;
+    ohp_arena *arena = t->archive.arena;
     const char *name = ohp_format(arena, "table.%s", path);
-    const ohp_array *array = *l->archive.arrays;
+    const ohp_array *array = *t->archive.arrays;
     while (array && strcmp(array->name, name) != 0) array = array->next;
     if (!array || !array->rows || !array->columns) return NULL;
-    const json_t *header = json_object_get(l->headers, path);
+    const json_t *header = json_object_get(t->headers, path);
     const char **names = json_array_size(header) ? OHP_NEW(arena, const char *, array->columns) : NULL;
     for (size_t i = 0; names && i < array->columns; i++) {
         const char *text = json_string_value(json_array_get(header, i));
@@ -118,6 +113,16 @@ static ohp_status print_tree(FILE *stream, const void *tree, ohp_error *error) {
     return ohp_yaml_print(stream, tree, false, error);
 }
 
+/* With every default written out, so that no later default can change the model. */
+static ohp_status resolve(ohp_arena *arena, const ohp_model *m, const ohp_node **tree, ohp_error *error) {
+    const ohp_node *given = ohp_with_number(arena, m->tree, "horizon", (double)m->horizon);
+    ohp_binder *binder = ohp_binder_create(arena, NULL);
+    ohp_binding binding;
+    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_bind(binder, given, "", &ohp_model_kind, &binding, error));
+    return ohp_binding_resolve(arena, binder, &binding, tree, error);
+}
+
 static void free_text(char **text) { free(*text); }
 
 ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
@@ -126,19 +131,21 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     ohp_model *m = (ohp_model *)model; /* saving changes nothing */
     ohp_array *arrays = NULL;
     ohp_archive archive = {&scratch, &arrays};
+    const ohp_node *tree = NULL;
+    OHP_TRY(resolve(&scratch, m, &tree, error));
     ohp_json_begin();
     json_auto_t *about = json_copy(m->about), *headers = json_object();
-    OHP_TRY(ohp_archive_count(&archive, "format_version", &(size_t){FORMAT_VERSION}, error));
+    OHP_TRY(ohp_archive_count(&archive, "format_version", &(size_t){OHP_MODEL_FORMAT}, error));
     OHP_TRY(archive_signals(&archive, &m->signals, error));
     OHP_TRY(archive_learning(&archive, m, error));
     OHP_TRY(archive_state(&archive, m, error));
-    ohp_settings_copy(&scratch, m->tree, pack_table,
-                      &(luggage){ohp_archive_within(&archive, "table"), headers});
+    ohp_settings_copy(&scratch, tree, pack_table,
+                      &(table_archive){.archive = ohp_archive_within(&archive, "table"), .headers = headers});
     OHP_TRY(ohp_arena_check(&scratch, error));
     ohp_array **end = &arrays;
     while (*end) end = &(*end)->next;
     *end = m->built;
-    OHP_TRY(ohp_print_to_string(print_tree, m->tree, &yaml, error));
+    OHP_TRY(ohp_print_to_string(print_tree, tree, &yaml, error));
     if (!json_object_set(about, "headers", headers)) json = json_dumps(about, JSON_INDENT(1));
     if (!json) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(ohp_json_end(error));
@@ -146,17 +153,16 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
                          error);
 }
 
-static ohp_status check_version(const ohp_archive *archive, ohp_error *error) {
-    size_t version = 0;
-    if (ohp_archive_count(archive, "format_version", &version, error) || !version)
+static ohp_status read_version(const ohp_archive *archive, size_t *version, ohp_error *error) {
+    if (ohp_archive_count(archive, "format_version", version, error) || !*version)
         return ohp_fail(error, OHP_BAD_INPUT,
                         "this is not an Ohmpond model, or it is damaged: it has no format_version");
-    if (version <= FORMAT_VERSION) return OHP_OK;
+    if (*version <= OHP_MODEL_FORMAT) return OHP_OK;
     return ohp_fail(
         error, OHP_BAD_INPUT,
         "the model has format version %zu, which is newer than the version %d that Ohmpond " OHP_VERSION
         " reads; upgrade Ohmpond",
-        version, FORMAT_VERSION);
+        *version, OHP_MODEL_FORMAT);
 }
 
 static ohp_status load_signals(const ohp_archive *archive, ohp_signals *signals, ohp_error *error) {
@@ -190,7 +196,8 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
     ohp_signals signals;
     ohp_archive archive = {&scratch, &npz.arrays, true};
     OHP_TRY(ohp_npz_parse(&scratch, bytes, size, &npz, error));
-    OHP_TRY(check_version(&archive, error));
+    size_t version = 0;
+    OHP_TRY(read_version(&archive, &version, error));
     OHP_TRY(load_signals(&archive, &signals, error));
     const char *yaml = ohp_npz_note(&npz, "spec"), *json = ohp_npz_note(&npz, "about");
     ohp_json_begin();
@@ -200,12 +207,14 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
         return damaged("its spec or its summary is missing", error);
     if (!names_each(about, "inputs", signals.inputs) || !names_each(about, "targets", signals.targets))
         return damaged("its summary does not name each input and target", error);
-    ohp_blueprint blueprint = {.signals = &signals, {.options = options}, .saved = npz.arrays};
-    OHP_TRY(ohp_yaml_parse(&scratch, yaml, "its spec", NULL, true, &blueprint.tree, error));
-    blueprint.tree = ohp_settings_copy(&scratch, blueprint.tree, unpack_table,
-                                       &(luggage){archive, json_object_get(about, "headers")});
+    ohp_model_plan plan = {.signals = &signals, .watch = {.options = options}, .saved = npz.arrays};
+    OHP_TRY(ohp_yaml_parse(&scratch, yaml, "its spec", NULL, true, &plan.tree, error));
+    OHP_TRY(ohp_migrate_model(version, signals.targets, &archive, &plan.tree, error));
+    plan.tree =
+        ohp_settings_copy(&scratch, plan.tree, unpack_table,
+                          &(table_archive){.archive = archive, .headers = json_object_get(about, "headers")});
     OHP_TRY(ohp_arena_check(&scratch, error));
-    OHP_TRY(ohp_model_create(&blueprint, model, error));
+    OHP_TRY(ohp_model_create(&plan, model, error));
     (*model)->about = json_incref(about);
     (*model)->watch = (ohp_watch){0};
     OHP_TRY(keep_structure(*model, npz.arrays, error));

@@ -1,6 +1,5 @@
 /* The keys of a model. */
 #include <math.h>
-#include <string.h>
 
 #include "model/model.h"
 
@@ -28,6 +27,12 @@ static const ohp_param PARAMS[] = {
      "up to 100, "
      "and enough to fill the lags.",
      0, INFINITY, .unit = "samples"},
+    {OHP_KEY(config, warm_up), .type = OHP_INTEGER,
+     .help = "Rows that the model needs after a start from rest. `predict` leaves their outputs blank, and a "
+             "forecast needs that many to start from. By default it is measured on the held-out rows: until "
+             "the outputs are as good as ever or, if the ridge is given, no longer wild. It is at most a "
+             "washout that is given.",
+     .max = INFINITY, .unit = "samples"},
     {OHP_KEY(config, lags), OHP_INTEGER, "0",
      "How many of the latest samples of each input the readout sees. Tuning chooses it if a target is among "
      "the inputs.",
@@ -40,6 +45,10 @@ static const ohp_param PARAMS[] = {
      "is chosen along with an automatic ridge, and is otherwise 0, for none.",
      0, 1e100},
     {OHP_KEY(config, scale), OHP_FLAG, "true", "Gives each input and target a mean of 0 and a deviation of 1."},
+    {OHP_KEY(config, scale_series), .type = OHP_WORD,
+     .help = "Scales each series that is forecast by its own last 300 rows. By default it does if the series "
+             "differ in size, unless one scale for all predicts them better.",
+     .words = OHP_WORDS("false", "true")},
     {OHP_KEY(config, tune), OHP_WORD, NULL,
      "Searches for the settings that are not given. By default it does, unless both the reservoir's size and "
      "the ridge are "
@@ -60,7 +69,7 @@ static ohp_status check(const void *values, ohp_error *error) {
     const config *c = values;
     if (c->feedback.noise > 0 && c->feedback.scaling == 0)
         return ohp_blame(error, &c->feedback.noise, "there is no feedback to add it to; set feedback.scaling");
-    if (c->forecast_ridge > 0 && strcmp(c->readout.kind->name, "ridge") != 0)
+    if (c->forecast_ridge > 0 && !ohp_ridge_keys(&c->readout))
         return ohp_blame(error, &c->forecast_ridge, "this needs a ridge readout");
     if (c->pooling == OHP_UNSET) return OHP_OK;
     if (c->feedback.scaling != 0)

@@ -1,149 +1,187 @@
-/* Takes a model through time. export_c.c prints the same arithmetic in the same order. */
+/* export/c_source.c prints the same arithmetic in the same order. */
+#include "model/step.h"
+
 #include <math.h>
 #include <string.h>
 
-#include "model/model.h"
+#include "model/fit/training_data.h"
+#include "model/series_scale.h"
 
-static const double SLACK = 0.1; /* how far beyond its training range a forecast may go, as a share of that */
-
-/* Before the first sample, the input is taken to have stood at that value. */
-static void remember(ohp_model *m, const double *scaled, double *seen) {
-    size_t inputs = m->signals.inputs;
-    double *recent = m->memory->recent;
-    size_t kept = m->memory->steps && m->seen ? m->seen - inputs : 0;
-    memmove(recent + m->seen - kept, recent, kept * sizeof *recent);
-    for (size_t i = 0; i < m->seen - kept; i += inputs) memcpy(recent + i, scaled, inputs * sizeof *recent);
-    memcpy(seen, recent, m->seen * sizeof *seen);
+void ohp_model_begin(ohp_model *m, size_t steps, const ohp_options *options) {
+    m->watch = (ohp_watch){.options = options, .total = steps};
+    ohp_pool_notice_fork(m->pool);
 }
 
-/* A missing target leaves the last one standing. */
-static void feed_back(ohp_model *m, const double *teacher, double *channels) {
-    const ohp_feedback_config *c = &m->config->feedback;
-    double *fed = m->memory->fed;
-    for (size_t k = 0; k < m->signals.targets; k++) {
-        double noise = teacher && c->noise > 0 ? c->noise * ohp_random_normal(&m->teacher_noise) : 0;
-        channels[k] = c->scaling * (fed[k] + noise);
-        if (teacher && !isnan(teacher[k])) fed[k] = teacher[k];
-    }
-}
-
-static void pool(ohp_model *m, size_t steps, double *rows) {
-    double *sums = m->memory->sums;
-    for (size_t t = 0; t < steps; t++, rows += m->qr.stride) {
-        double count = (double)(m->memory->steps - steps + t + 1);
-        for (size_t i = 0; i < m->qr.features; i++) {
-            sums[i] += rows[i];
-            rows[i] = sums[i] / count;
-        }
-    }
-}
-
-ohp_status ohp_model_observe(ohp_model *m, const double *inputs, const double *teacher, size_t steps,
-                             double *rows, ohp_error *error) {
+void ohp_model_emit(ohp_model *m, size_t place, size_t steps, double *outputs) {
     const ohp_signals *s = &m->signals;
-    for (size_t t = 0; t < steps; t++, m->memory->steps++) {
-        double *driven = m->driven + t * m->channels, *row = rows + t * m->qr.stride;
-        for (size_t i = 0; i < s->inputs; i++)
-            driven[i] = (inputs[t * s->inputs + i] - s->mean[i]) / s->deviation[i];
-        if (ohp_model_feeds_back(m))
-            feed_back(m, teacher ? teacher + t * s->targets : NULL, driven + s->inputs);
-        row[0] = 1;
-        remember(m, driven, row + 1);
-    }
-    ohp_stretch stretch = {
-        steps, teacher ? OHP_TRAINING : OHP_TESTING, {m->driven}, {rows + 1 + m->seen}, m->qr.stride};
-    if (m->batch) OHP_TRY(ohp_batch_advance(m->batch, &stretch, error));
-    if (m->memory->sums) pool(m, steps, rows);
-    m->watch.done = ohp_min(m->watch.done + steps, m->watch.total);
-    return OHP_OK;
-}
-
-void ohp_model_emit(ohp_model *m, size_t steps, double *outputs) {
-    const ohp_signals *s = &m->signals;
-    size_t padded = ohp_padded_targets(&m->qr), first = m->memory->steps - steps;
-    ohp_apply_weights(&m->qr, m->learner.weights, m->rows, m->qr.stride, steps, m->outputs);
-    for (size_t t = 0; t < steps; t++) {
+    ohp_trainer *t = &m->trainer;
+    size_t first = ohp_model_steps(m) - steps;
+    ohp_apply_weights(&t->qr, m->learner->weights, t->rows[0] + place * t->qr.stride, steps, t->outputs);
+    for (size_t i = 0; i < steps; i++) {
         for (size_t k = 0; k < s->targets; k++) {
-            double value = fma(s->deviation[s->inputs + k], m->outputs[t * padded + k], s->mean[s->inputs + k]);
-            if (outputs) outputs[t * s->targets + k] = value;
-            if (m->horizon) m->memory->pending[(first + t) % m->horizon * s->targets + k] = value;
+            double value =
+                fma(s->deviation[s->inputs + k], t->outputs[i * t->padded + k], s->mean[s->inputs + k]);
+            if (outputs) outputs[i * s->targets + k] = value;
+            if (m->horizon) m->pending[(first + i) % m->horizon * s->targets + k] = value;
         }
     }
 }
 
-/* With no teacher, the output is what is fed back. */
-static void answer(ohp_model *m, size_t steps, double *outputs) {
-    ohp_model_emit(m, steps, outputs);
-    if (ohp_model_feeds_back(m)) memcpy(m->memory->fed, m->outputs, m->signals.targets * sizeof *m->outputs);
+/* With feedback, each step needs the output of the one before. */
+static size_t steps_at_once(const ohp_model *m) {
+    return ohp_trainer_feeds_back(&m->trainer) ? 1 : OHP_BLOCK_ROWS;
 }
 
 ohp_status ohp_model_run(ohp_model *m, const double *inputs, size_t steps, double *outputs, ohp_error *error) {
     const ohp_signals *s = &m->signals;
-    size_t most = ohp_model_feeds_back(m) ? 1 : OHP_BLOCK_ROWS;
-    for (size_t first = 0; first < steps; first += most) {
-        size_t count = ohp_min(most, steps - first);
-        OHP_TRY(ohp_model_observe(m, inputs + first * s->inputs, NULL, count, m->rows, error));
-        answer(m, count, outputs ? outputs + first * s->targets : NULL);
+    for (size_t first = 0, count = 0; first < steps; first += count) {
+        count = ohp_min(steps_at_once(m), steps - first);
+        ohp_steps block = {.steps = count, .phase = OHP_TESTING, .inputs = inputs + first * s->inputs};
+        OHP_TRY(ohp_trainer_observe(&m->trainer, &block, error));
+        ohp_model_emit(m, 0, count, outputs ? outputs + first * s->targets : NULL);
+        ohp_trainer_feed_outputs(&m->trainer, 0);
+        m->watch.done = ohp_min(m->watch.done + count, m->watch.total);
     }
     return OHP_OK;
 }
 
-static bool has_run_away(const ohp_signals *s, const double *first, const double *value) {
-    for (size_t k = 0; k < s->targets; k++)
-        if (!(fabs(value[k] - first[k]) <= OHP_RUNAWAY_RANGES * s->ranges[k])) return true;
-    return false;
+/* It stays on the series that it was on. */
+void ohp_model_reset(ohp_model *m) {
+    size_t bytes = (m->signals.inputs + m->signals.targets) * sizeof *m->series_scales;
+    if (m->series_scales) memcpy(m->scratch, m->series_scales, bytes);
+    ohp_trainer_reset(&m->trainer);
+    if (m->series_scales) memcpy(m->series_scales, m->scratch, bytes);
 }
 
-static bool has_strayed(const ohp_signals *s, const double *value) {
-    for (size_t k = 0; k < s->targets; k++)
-        if (fabs((value[k] - s->lows[k]) / s->ranges[k] - 0.5) > 0.5 + SLACK) return true;
-    return false;
+void ohp_model_start_series(ohp_model *m, const double *inputs, size_t rows) {
+    ohp_model_reset(m);
+    if (m->series_scales && rows) ohp_measure_series(&m->signals, inputs, rows, m->series_scales);
 }
 
-/* Once an output leaves the range of the training data, it and all later ones come from the steadier weights.
- */
-static ohp_status step_free(ohp_model *m, const double *input, ohp_error *error) {
-    OHP_TRY(ohp_model_run(m, input, 1, NULL, error));
-    const double *output = m->memory->pending + (m->memory->steps - 1) % m->horizon * m->signals.targets;
-    if (m->forecast_ridge == 0 || m->learner.weights == m->forecast_weights ||
-        !has_strayed(&m->signals, output))
-        return OHP_OK;
-    m->learner.weights = m->forecast_weights;
-    answer(m, 1, NULL);
-    return OHP_OK;
+static ohp_status check_reached(size_t first, size_t row, size_t rows, ohp_error *error) {
+    return row == rows ? OHP_OK : ohp_fail(error, OHP_FAILED, "the model diverged at row %zu", first + row + 1);
 }
 
-/* The value for each step was predicted `horizon` steps before it, and is then that step's input. */
-static ohp_status run_free(ohp_model *m, size_t steps, const double *future, double *input, double *values,
-                           size_t *t, ohp_error *error) {
-    const ohp_signals *s = &m->signals;
-    size_t origin = m->memory->steps;
-    for (*t = 0; *t < steps; ++*t) {
-        double *value = values + *t * s->targets;
-        if (m->horizon)
-            memcpy(value, m->memory->pending + (origin + *t) % m->horizon * s->targets,
-                   s->targets * sizeof *value);
-        else
-            OHP_TRY(ohp_model_run(m, future + *t * s->inputs, 1, value, error));
-        if (has_run_away(s, values, value)) break;
-        if (!m->horizon || *t + m->horizon >= steps) continue;
-        if (future) memcpy(input, future + *t * s->inputs, s->inputs * sizeof *input);
-        for (size_t k = 0; k < s->targets; k++) input[s->sources[k]] = value[k];
-        OHP_TRY(step_free(m, input, error));
-    }
-    return OHP_OK;
-}
-
-ohp_status ohp_model_run_free(ohp_model *m, size_t steps, const double *future, double *values, size_t *reached,
+static ohp_status copy_states(const ohp_model *m, size_t first, size_t count, double *states,
                               ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const void *snapshot = ohp_arena_snapshot(&scratch, &m->state);
-    double *input =
-        OHP_NEW(&scratch, double, m->signals.inputs + 1); /* the last takes targets that are no input */
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    double *weights = m->learner.weights;
-    ohp_status status = run_free(m, steps, future, input, values, reached, error);
-    m->learner.weights = weights;
-    ohp_arena_restore(&m->state, snapshot);
+    const ohp_trainer *t = &m->trainer;
+    size_t features = m->structure.features;
+    for (size_t i = 0; i < count; i++)
+        memcpy(states + i * features, t->rows[0] + i * t->qr.stride + 1 + t->seen, features * sizeof *states);
+    return check_reached(first, ohp_first_bad_state(states, count, features), count, error);
+}
+
+static ohp_status advance(ohp_model *m, const double *inputs, size_t steps, double *outputs, double *states,
+                          ohp_error *error) {
+    const ohp_signals *s = &m->signals;
+    for (size_t first = 0, count = 0; first < steps; first += count) {
+        count = ohp_min(steps_at_once(m), steps - first);
+        const double *block = inputs + first * s->inputs;
+        double *own = outputs ? outputs + first * s->targets : NULL;
+        if (m->series_scales) block = ohp_to_model_units(m->series_scales, s->inputs, block, count, m->scratch);
+        OHP_TRY(ohp_model_run(m, block, count, own, error));
+        if (own && m->series_scales) ohp_to_series_units(m->series_scales + s->inputs, s->targets, own, count);
+        if (own) OHP_TRY(check_reached(first, ohp_first_bad_row(own, count, s->targets), count, error));
+        if (states) OHP_TRY(copy_states(m, first, count, states + first * m->structure.features, error));
+    }
+    return OHP_OK;
+}
+
+ohp_status ohp_model_advance(ohp_model *m, const double *inputs, size_t steps, double *outputs, double *states,
+                             ohp_error *error) {
+    OHP_TRY(ohp_check_inputs(inputs, steps, m->signals.inputs, error));
+    m->trainer.shows_states = states != NULL;
+    ohp_status status = advance(m, inputs, steps, outputs, states, error);
+    m->trainer.shows_states = false;
     return status;
+}
+
+void ohp_blank_warm_up(const ohp_model *m, size_t rows, double *outputs) {
+    for (size_t i = 0; i < ohp_min(rows, m->warm_up) * m->signals.targets; i++) outputs[i] = NAN;
+}
+
+ohp_status ohp_model_score_sequences(ohp_model *m, const double *inputs, const size_t *lengths,
+                                     size_t sequences, double *scores, ohp_error *error) {
+    const ohp_signals *s = &m->signals;
+    OHP_TRY(ohp_count_rows(lengths, sequences, &m->watch.total, error));
+    OHP_TRY(ohp_check_inputs(inputs, m->watch.total, s->inputs, error));
+    for (size_t q = 0; q < sequences; inputs += lengths[q++] * s->inputs) {
+        ohp_model_start_series(m, inputs, lengths[q]);
+        OHP_TRY(advance(m, inputs, lengths[q] - 1, NULL, NULL, error));
+        OHP_TRY(advance(m, inputs + (lengths[q] - 1) * s->inputs, 1, scores + q * s->targets, NULL, error));
+    }
+    return OHP_OK;
+}
+
+/* ---- Online learning ---- */
+
+/* Whether a target equals its own input in every row, and moves too often for that to be chance. */
+static bool copies_input(const ohp_signals *s, size_t k, const double *inputs, const double *targets,
+                         size_t steps) {
+    enum { TELLING_CHANGES = 8 };
+    size_t changes = 0;
+    for (size_t t = 0, i = k; t < steps; t++, i += s->targets) {
+        if (targets[i] != inputs[t * s->inputs + s->sources[k]]) return false;
+        changes += t && targets[i] != targets[i - s->targets];
+    }
+    return changes >= TELLING_CHANGES;
+}
+
+/* A fit shifts the targets by the horizon, so it is an easy mistake to expect that here too. */
+static ohp_status check_shifted(const ohp_signals *s, const double *inputs, const double *targets, size_t steps,
+                                ohp_error *error) {
+    for (size_t k = 0; k < s->targets; k++)
+        if (s->sources[k] < s->inputs && copies_input(s, k, inputs, targets, steps))
+            return ohp_fail(
+                error, OHP_BAD_INPUT,
+                "target %zu equals its input, which the model would learn to copy; partial_fit takes "
+                "targets that are already shifted by the horizon, such as x[:-1] and x[1:]",
+                k + 1);
+    return OHP_OK;
+}
+
+static ohp_status emit_while_learning(void *model, size_t first, size_t count, size_t place, ohp_error *error) {
+    (void)first, (void)error;
+    ohp_model *m = model;
+    ohp_model_emit(m, place, count, NULL);
+    m->watch.done = ohp_min(m->watch.done + count, m->watch.total);
+    return OHP_OK;
+}
+
+ohp_status ohp_model_update(ohp_model *m, const double *inputs, const double *targets, size_t steps,
+                            ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_signals *s = &m->signals;
+    if (!m->trainer.readout->archive)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "only an online readout can go on learning; fit with readout.kind=rls, which "
+                        "is ridge regression unless it is told to forget");
+    OHP_TRY(ohp_check_inputs(inputs, steps, s->inputs, error));
+    OHP_TRY(check_shifted(s, inputs, targets, steps, error));
+    double *wanted = OHP_NEW(&scratch, double, ohp_min(steps, OHP_BLOCK_ROWS) * s->targets);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t first = 0; first < steps; first += OHP_BLOCK_ROWS) {
+        size_t washout = m->config->washout > 0 ? (size_t)m->config->washout : 0;
+        ohp_examples block = {.rows = ohp_min(OHP_BLOCK_ROWS, steps - first),
+                              .input_count = s->inputs,
+                              .target_count = s->targets,
+                              .washout = washout - ohp_min(washout, ohp_model_steps(m)),
+                              .inputs = inputs + first * s->inputs,
+                              .targets = targets + first * s->targets,
+                              .target_stride = (ptrdiff_t)s->targets};
+        if (m->series_scales) {
+            block.inputs =
+                ohp_to_model_units(m->series_scales, s->inputs, block.inputs, block.rows, m->scratch);
+            block.targets =
+                ohp_to_model_units(m->series_scales + s->inputs, s->targets, block.targets, block.rows, wanted);
+        }
+        ohp_scale_targets(s, block.targets, block.rows, wanted);
+        block.targets = wanted;
+        OHP_TRY(ohp_trainer_learn(&m->trainer, &block, 0, block.rows,
+                                  &(ohp_row_listener){.see = emit_while_learning, .context = m}, error));
+        /* Only the outputs that a forecast starts from are kept, so earlier blocks need no fresh weights. */
+        if (first + block.rows + OHP_BLOCK_ROWS + m->horizon > steps)
+            OHP_TRY(m->trainer.readout->finish(m->learner, NULL, error));
+    }
+    return OHP_OK;
 }

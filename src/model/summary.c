@@ -18,52 +18,52 @@ static void put_count(json_t *object, const char *name, size_t value) {
     json_object_set_new(object, name, json_integer((json_int_t)value));
 }
 
-static ohp_status score_last_value(const ohp_model *model, const ohp_course *course, size_t first,
+static ohp_status score_last_value(const ohp_model *model, const ohp_examples *examples, size_t first,
                                    json_t *summary, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    size_t targets = course->signals->targets, back = ohp_max(1, model->horizon);
-    double *predicted = OHP_NEW(&scratch, double, (course->rows - first) * targets);
+    size_t targets = examples->target_count, back = ohp_max(1, model->horizon);
+    double *predicted = OHP_NEW(&scratch, double, (examples->rows - first) * targets);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    for (size_t i = first * targets; i < course->rows * targets; i++)
+    for (size_t i = first * targets; i < examples->rows * targets; i++)
         predicted[i - first * targets] =
-            course->ages[i / targets] < back ? NAN : course->wanted[i - back * targets];
-    put_real(summary, "nmse_last_value", ohp_course_nmse(course, first, predicted));
+            examples->ages[i / targets] < back ? NAN : examples->targets[i - back * targets];
+    put_real(summary, "nmse_last_value", ohp_examples_nmse(examples, first, predicted));
     return OHP_OK;
 }
 
 /* Least squares on the same examples. */
-static ohp_status score_linear(const ohp_model *model, const ohp_course *course, json_t *summary,
+static ohp_status score_linear(const ohp_model *model, const ohp_examples *examples, json_t *summary,
                                ohp_error *error) {
     OHP_SCRATCH(scratch);
     OHP_MODEL(linear);
-    size_t room = ohp_min(MOST_BASELINE_VALUES, ohp_course_examples(course) / 3) / course->signals->inputs;
+    size_t room = ohp_min(MOST_BASELINE_VALUES, ohp_examples_count(examples) / 3) / examples->input_count;
     size_t lags = ohp_max(1, ohp_min(BASELINE_LAGS, room));
-    ohp_blueprint blueprint = {.signals = course->signals, .linear = true};
-    ohp_exam exam;
-    const char *yaml =
-        ohp_format(&scratch, "{readout: pinv, lags: %zu, horizon: %zu, free_run: 1}", lags, model->horizon);
-    OHP_TRY(ohp_yaml_parse(&scratch, yaml, "the baseline", NULL, false, &blueprint.tree, error));
-    OHP_TRY(ohp_model_create(&blueprint, &linear, error));
-    OHP_TRY(ohp_model_train(&scratch, linear, course, 0, &exam, error));
+    ohp_model_plan plan = {.signals = &model->signals, .linear = true};
+    ohp_held_out held_out;
+    const char *yaml = ohp_format(&scratch, "{readout: pinv, lags: %zu, horizon: %zu, free_run: 1, warm_up: 0}",
+                                  lags, model->horizon);
+    OHP_TRY(ohp_yaml_parse(&scratch, yaml, "the baseline", NULL, false, &plan.tree, error));
+    OHP_TRY(ohp_model_create(&plan, &linear, error));
+    OHP_TRY(ohp_model_train(&scratch, linear, examples, (ohp_open_choices){0}, &held_out, error));
     ohp_json_begin();
-    put_real(summary, "nmse_linear", exam.nmse);
-    if (isfinite(exam.nmse)) put_count(summary, "linear_lags", lags);
+    put_real(summary, "nmse_linear", held_out.nmse);
+    if (isfinite(held_out.nmse)) put_count(summary, "linear_lags", lags);
     return OHP_OK;
 }
 
-static ohp_status score_classes(const ohp_course *course, const ohp_exam *exam, json_t *summary,
+static ohp_status score_classes(const ohp_examples *examples, const ohp_held_out *held_out, json_t *summary,
                                 ohp_error *error) {
     OHP_SCRATCH(scratch);
-    size_t classes = course->signals->targets;
+    size_t classes = examples->target_count;
     double *votes = OHP_NEW(&scratch, double, classes), count = 0, right = 0, common = 0;
     OHP_TRY(ohp_arena_check(&scratch, error));
-    for (size_t row = 0; row < course->rows; row++) {
-        if (!ohp_course_is_example(course, row)) continue;
-        size_t truth = ohp_largest(course->wanted + row * classes, classes);
-        votes[truth] += row < exam->first;
-        if (row < exam->first) continue;
+    for (size_t row = 0; row < examples->rows; row++) {
+        if (!ohp_is_example(examples, row)) continue;
+        size_t truth = ohp_largest(examples->targets + row * classes, classes);
+        votes[truth] += row < held_out->first;
+        if (row < held_out->first) continue;
         count++;
-        right += truth == ohp_largest(exam->predicted + (row - exam->first) * classes, classes);
+        right += truth == ohp_largest(held_out->predicted + (row - held_out->first) * classes, classes);
         common += truth == ohp_largest(votes, classes);
     }
     put_real(summary, "accuracy", right / count);
@@ -106,8 +106,8 @@ static json_t *list_names(const char *const *names, size_t count, char letter) {
     return list;
 }
 
-static ohp_status summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
-                            const ohp_exam *exam, bool is_linear, ohp_error *error) {
+static ohp_status summarise(ohp_model *model, const ohp_samples *samples, const ohp_examples *examples,
+                            const ohp_held_out *held_out, bool is_linear, ohp_error *error) {
     const ohp_signals *s = &model->signals;
     const char *const *names = samples->names;
     json_t *summary = json_pack(
@@ -116,12 +116,12 @@ static ohp_status summarise(ohp_model *model, const ohp_samples *samples, const 
     model->about = json_pack("{so sb}", "summary", summary, "named", names && *names[0]);
     if (!model->about) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(list_settings(json_object_get(summary, "settings"), model->tree, "", error));
-    put_count(summary, "rows", course->rows);
+    put_count(summary, "rows", examples->rows);
     put_count(summary, "sequences", samples->sequences);
-    put_count(summary, "examples", ohp_course_examples(course));
+    put_count(summary, "examples", ohp_examples_count(examples));
     if (model->config->pooling != OHP_UNSET && s->targets > 1)
-        return score_classes(course, exam, summary, error);
-    put_real(summary, "nmse", exam->nmse);
+        return score_classes(examples, held_out, summary, error);
+    put_real(summary, "nmse", held_out->nmse);
     if (model->config->pooling != OHP_UNSET) return OHP_OK;
     put_count(summary, "horizon", model->horizon);
     if (ohp_signals_loop(s)) put_count(summary, "backtest_steps", model->leads);
@@ -129,15 +129,15 @@ static ohp_status summarise(ohp_model *model, const ohp_samples *samples, const 
         json_object_set_new(
             summary, "note",
             json_string("the reservoir did not clearly beat the lags alone, so its weights are held at zero"));
-    OHP_TRY(score_last_value(model, course, exam->first, summary, error));
+    OHP_TRY(score_last_value(model, examples, held_out->first, summary, error));
     OHP_TRY(ohp_json_end(error));
-    return score_linear(model, course, summary, error);
+    return score_linear(model, examples, summary, error);
 }
 
-ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
-                         const ohp_exam *exam, bool is_linear, ohp_error *error) {
+ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_examples *examples,
+                         const ohp_held_out *held_out, bool is_linear, ohp_error *error) {
     ohp_json_begin();
-    OHP_TRY(summarise(model, samples, course, exam, is_linear, error));
+    OHP_TRY(summarise(model, samples, examples, held_out, is_linear, error));
     return ohp_json_end(error);
 }
 

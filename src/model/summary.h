@@ -5,8 +5,8 @@
 #include "model/fit/train.h"
 
 /* Fills in model->about. */
-ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_course *course,
-                         const ohp_exam *exam, bool is_linear, ohp_error *error);
+ohp_status ohp_summarise(ohp_model *model, const ohp_samples *samples, const ohp_examples *examples,
+                         const ohp_held_out *held_out, bool is_linear, ohp_error *error);
 /* The name of an input or, counting on, of a target. */
 const char *ohp_model_name(const ohp_model *model, size_t signal);
 

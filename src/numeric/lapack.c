@@ -50,9 +50,9 @@ static double sum_of_squares(const double *values, size_t count) {
     return sum;
 }
 
-static void copy_triangle(const double *r, size_t r_row, size_t n, double *square) {
+static void copy_triangle(const double *r, size_t r_row, size_t n, const double *sizes, double *square) {
     for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < n; j++) square[i * n + j] = j < i ? 0 : r[i * r_row + j];
+        for (size_t j = 0; j < n; j++) square[i * n + j] = j < i ? 0 : r[i * r_row + j] / sizes[j];
 }
 
 /* The product of the Frobenius norms of R and its inverse bounds its condition number from above. */
@@ -62,28 +62,32 @@ static bool surely_full_rank(double *square, size_t n, double cutoff) {
            norm * sqrt(sum_of_squares(square, n * n)) * cutoff < 1;
 }
 
-ohp_status ohp_solve_truncated(const double *r, size_t r_row, size_t n, double *z, size_t z_row, size_t columns,
-                               double cutoff, ohp_error *error) {
+ohp_status ohp_solve_truncated(const double *r, size_t r_row, size_t n, const double *sizes, double *z,
+                               size_t z_row, size_t columns, double cutoff, ohp_error *error) {
     OHP_SCRATCH(scratch);
     double *square = OHP_NEW(&scratch, double, n *n), *singular = OHP_NEW(&scratch, double, n);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    copy_triangle(r, r_row, n, square);
+    copy_triangle(r, r_row, n, sizes, square);
     if (surely_full_rank(square, n, cutoff)) { /* the SVD would cut nothing off, at twenty times the cost */
         ohp_solve_triangular(r, r_row, n, z, z_row, columns);
         return OHP_OK;
     }
-    copy_triangle(r, r_row, n, square);
+    copy_triangle(r, r_row, n, sizes, square);
     lapack_int rank = 0;
-    return check(LAPACKE_dgelsd(LAPACK_ROW_MAJOR, (int)n, (int)n, (int)columns, square, (int)n, z, (int)z_row,
-                                singular, cutoff, &rank),
-                 "the pseudo-inverse", error);
+    OHP_TRY(check(LAPACKE_dgelsd(LAPACK_ROW_MAJOR, (int)n, (int)n, (int)columns, square, (int)n, z, (int)z_row,
+                                 singular, cutoff, &rank),
+                  "the pseudo-inverse", error));
+    for (size_t i = 0; i < n; i++)
+        for (size_t k = 0; k < columns; k++) z[i * z_row + k] /= sizes[i];
+    return OHP_OK;
 }
 
-ohp_status ohp_singular_values(const double *r, size_t r_row, size_t n, double *values, ohp_error *error) {
+ohp_status ohp_singular_values(const double *r, size_t r_row, size_t n, const double *sizes, double *values,
+                               ohp_error *error) {
     OHP_SCRATCH(scratch);
     double *square = OHP_NEW(&scratch, double, n *n);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    copy_triangle(r, r_row, n, square);
+    copy_triangle(r, r_row, n, sizes, square);
     return check(
         LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', (int)n, (int)n, square, (int)n, values, NULL, 1, NULL, 1),
         "the singular values", error);

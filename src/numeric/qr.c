@@ -30,7 +30,7 @@ typedef struct {
     const ohp_qr *qr;
     double *top, *block; /* the panel's rows of the factor, and the new rows */
     size_t rows, pivots, start, end;
-    bool last;
+    bool updates_block;
 } panel_job;
 
 /* S = M (top + V' block); top += S; block += V S */
@@ -45,8 +45,7 @@ static void reflect_band(const panel_job *job, size_t column, size_t columns) {
     qr->kernels->multiply(&(ohp_product){pivots, columns, pivots, qr->map, panel, 1, y, BAND, s, BAND, true});
     for (size_t j = 0; j < pivots; j++)
         for (size_t c = 0; c < columns; c++) top[j * stride + c] += s[j * BAND + c];
-    /* After the last panel the block holds only residuals, which nobody reads. */
-    if (!job->last)
+    if (job->updates_block)
         qr->kernels->multiply(
             &(ohp_product){job->rows, columns, pivots, qr->vectors, panel, 1, s, BAND, block, stride});
 }
@@ -60,25 +59,44 @@ static void reflect_bands(void *context, size_t part, size_t parts) {
     }
 }
 
-static void reflect_rows(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first,
-                         size_t end) {
+/* After the last panel the block holds only residuals, which are not worked out unless they are wanted. */
+static void reflect_rows(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first, size_t end,
+                         bool residuals) {
     size_t panel = qr->kernels->panel;
     for (size_t column = first / panel * panel; column < qr->features; column += panel) {
-        panel_job job = {qr,   factor + column * qr->stride,          block,
-                         rows, ohp_min(panel, qr->features - column), column + panel,
-                         end,  column + panel >= qr->features};
+        bool last = column + panel >= qr->features;
+        panel_job job = {.qr = qr,
+                         .top = factor + column * qr->stride,
+                         .block = block,
+                         .rows = rows,
+                         .pivots = ohp_min(panel, qr->features - column),
+                         .start = column + panel,
+                         .end = end,
+                         .updates_block = !last || residuals};
         for (size_t i = 0; i < rows; i++)
             memcpy(qr->vectors + i * panel, block + i * qr->stride + column, panel * sizeof *block);
         qr->kernels->reflect(qr->vectors, rows, job.top + column, qr->stride, job.pivots, qr->map);
         if (job.start < end)
             ohp_pool_run(qr->pool, (end - job.start) / COLUMNS_PER_THREAD, reflect_bands, &job);
+        for (size_t i = 0; last && residuals && i < rows; i++)
+            memcpy(block + i * qr->stride + column, qr->vectors + i * panel, panel * sizeof *block);
     }
 }
 
+static size_t used_columns(const ohp_qr *qr) { return ohp_round_up(qr->features + qr->targets, OHP_STRIP); }
+
+double ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block, size_t rows) {
+    reflect_rows(qr, factor, block, rows, 0, used_columns(qr), true);
+    double sum = 0;
+    for (const double *row = block + qr->features; rows--; row += qr->stride)
+        for (size_t k = 0; k < qr->targets; k++) sum += row[k] * row[k];
+    return sum;
+}
+
 void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first) {
-    size_t end = ohp_round_up(qr->features + qr->targets, OHP_STRIP);
+    size_t end = used_columns(qr);
     if (rows > FEW_ROWS || first > 0)
-        reflect_rows(qr, factor, block, rows, first, end);
+        reflect_rows(qr, factor, block, rows, first, end, false);
     else
         for (size_t i = 0; i < rows; i++)
             qr->kernels->rotate(block + i * qr->stride, factor, qr->stride, qr->features, end);
@@ -109,13 +127,4 @@ ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, d
 ohp_status ohp_qr_penalise(const ohp_qr *qr, double *factor, const double *penalties, double *block,
                            ohp_watch *watch, ohp_error *error) {
     return absorb_triangle(qr, factor, NULL, penalties, block, watch, error);
-}
-
-/* With the constant first, the rest of R is the factor of the centred features. */
-double ohp_qr_variance(const ohp_qr *qr, const double *factor, size_t first) {
-    double total = 0;
-    for (size_t i = 1; i < qr->features; i++)
-        for (size_t j = ohp_max(i, first); j < qr->features; j++)
-            total += factor[i * qr->stride + j] * factor[i * qr->stride + j];
-    return total;
 }

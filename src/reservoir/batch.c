@@ -6,9 +6,6 @@
 #include "base/denormals.h"
 #include "reservoir/reservoir.h"
 
-static size_t history_length(const ohp_reservoir_config *c) {
-    return (size_t)((c->input_delay.taps - 1) * c->input_delay.stride + 1);
-}
 static size_t padded_features(const ohp_batch *batch) {
     return ohp_round_up(batch->structure->features * batch->width, OHP_STRIP);
 }
@@ -48,7 +45,8 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
         OHP_TRY(check_range(structure, &c->sensing, error));
     }
     if (shared->input_delay.taps > 1)
-        batch->history = OHP_NEW(arena, double, history_length(shared) * site->inputs * width);
+        batch->delayed = ohp_delay_line_start(arena, site->inputs * width, (size_t)shared->input_delay.taps,
+                                              (size_t)shared->input_delay.stride);
     if (filters) batch->filtered = OHP_NEW(arena, double, padded_features(batch));
     if (batch->sensor_noise.config || rounds || structure->dead_sensors.count)
         batch->observed = OHP_NEW(arena, double, padded_features(batch));
@@ -56,16 +54,10 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
     return structure->kind->start(arena, batch, error);
 }
 
-/* Tap k holds every input as it was k strides ago. Before the first step, that is zero. */
-static void delay_input(ohp_batch *batch) {
-    const ohp_reservoir_config *c = batch->members->common;
-    size_t size = batch->structure->site.inputs * batch->width, length = history_length(c),
-           now = batch->step % length;
-    memcpy(batch->history + now * size, batch->input, size * sizeof *batch->input);
-    for (size_t tap = 1; tap < (size_t)c->input_delay.taps; tap++) {
-        size_t then = (now + length - tap * (size_t)c->input_delay.stride) % length;
-        memcpy(batch->input + tap * size, batch->history + then * size, size * sizeof *batch->input);
-    }
+void ohp_batch_branch_noise(ohp_batch *batch, uint64_t sequence) {
+    ohp_random_branch(&batch->input_noise.random, sequence);
+    ohp_random_branch(&batch->sensor_noise.random, sequence);
+    if (batch->structure->kind->branch_noise) batch->structure->kind->branch_noise(batch, sequence);
 }
 
 OHP_VECTORISED void ohp_leak(const ohp_lanes *leak, const double *values, size_t count,
@@ -102,7 +94,7 @@ ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *readin
     const ohp_structure *structure = batch->structure;
     if (ohp_noise_acts(&batch->input_noise, phase))
         ohp_noise_add(&batch->input_noise, batch->input, NULL, structure->site.inputs, batch->width);
-    if (batch->history) delay_input(batch);
+    if (batch->delayed.taps) ohp_delay_line_step(&batch->delayed, batch->input, batch->input);
     reading->sensed = structure->sensed;
     OHP_TRY(structure->kind->step(batch, phase, &reading->values, error));
     if (batch->filtered) {
@@ -159,6 +151,18 @@ void ohp_batch_report(const ohp_batch *batch, size_t member, ohp_outcome *outcom
     if (batch->structure->kind->report) batch->structure->kind->report(batch, member, outcome);
 }
 
+/* The file has the sample of step t in place t % length, and the delay line has the newest first. */
+static ohp_status archive_delayed(ohp_batch *batch, const ohp_archive *archive, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    ohp_delay_line *line = &batch->delayed;
+    size_t length = line->count / line->size, newest = (batch->step + length - 1) % length;
+    uint32_t *index = OHP_NEW(&scratch, uint32_t, line->count);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t i = 0; i < line->count; i++)
+        index[i] = (uint32_t)((newest + length - i / line->size) % length * line->size + i % line->size);
+    return ohp_archive_values(archive, "input_history", line->kept, index, line->count, error);
+}
+
 ohp_status ohp_batch_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error) {
     const ohp_structure *structure = batch->structure;
     OHP_TRY(ohp_archive_count(archive, "step", &batch->step, error));
@@ -166,8 +170,7 @@ ohp_status ohp_batch_archive(ohp_batch *batch, const ohp_archive *archive, ohp_e
         OHP_TRY(ohp_archive_random(archive, "input_noise", &batch->input_noise.random, error));
     if (batch->sensor_noise.config)
         OHP_TRY(ohp_archive_random(archive, "sensor_noise", &batch->sensor_noise.random, error));
-    size_t remembered = batch->history ? history_length(batch->members->common) * structure->site.inputs : 0;
-    OHP_TRY(ohp_archive_values(archive, "input_history", batch->history, NULL, remembered, error));
+    if (batch->delayed.taps) OHP_TRY(archive_delayed(batch, archive, error));
     OHP_TRY(ohp_archive_values(archive, "filtered", batch->filtered, NULL,
                                batch->filtered ? structure->features : 0, error));
     return structure->kind->archive ? structure->kind->archive(batch, archive, error) : OHP_OK;

@@ -117,6 +117,13 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
+static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
+    (void)values;
+    ohp_add_tunable(arena, path, "delays", "{from: 1, to: 12, scale: log}", list);
+    ohp_add_tunable(arena, path, "stride", "{from: 1, to: 8, scale: log}", list);
+    ohp_add_tunable(arena, path, "degree", "[2, 3, 4]", list);
+}
+
 const ohp_reservoir_kind ohp_nvar = {
     .kind = {.name = "nvar",
              .help = "A next-generation reservoir: delayed inputs and their products.",
@@ -130,4 +137,5 @@ const ohp_reservoir_kind ohp_nvar = {
     .print_links = print_links,
     .report = NULL,
     .archive = archive,
+    .list_tunable = list_tunable,
     .is_filtered = true};

@@ -132,12 +132,21 @@ static ohp_status shuffle(ohp_arena *arena, ohp_seed seed, ohp_readings *reading
     return OHP_OK;
 }
 
+/* A recording does not say which of its channels share a unit, so none is taken to. */
+static const bool *separate_units(ohp_arena *arena, size_t channels) {
+    bool *starts = OHP_NEW(arena, bool, channels);
+    for (size_t i = 0; starts && i < channels; i++) starts[i] = true;
+    return starts;
+}
+
 static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *structure, ohp_error *error) {
     ohp_readings *readings = OHP_NEW(arena, ohp_readings, 1);
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_readings_load(arena, values, readings, error));
     structure->own = readings;
     structure->features = readings->channels;
+    structure->starts_unit = separate_units(arena, structure->features);
+    OHP_TRY(ohp_arena_check(arena, error));
     if (structure->site.inputs != 1)
         return ohp_blame(error, readings->blame, "a recording has one input, but %zu drive it",
                          structure->site.inputs);

@@ -108,3 +108,15 @@ ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, 
         return OHP_OK;
     return ohp_error_prefix(error, "a readout on %zu states: ", features);
 }
+
+void ohp_add_tunable(ohp_arena *arena, const char *path, const char *key, const char *range,
+                     ohp_tunable **list) {
+    while (*list) list = &(*list)->next;
+    *list = ohp_copy(arena, &(ohp_tunable){.key = ohp_format(arena, "%s.%s", path, key), .range = range}, 1,
+                     sizeof **list);
+}
+
+void ohp_list_tunable(ohp_arena *arena, const ohp_choice *reservoir, const char *path, ohp_tunable **list) {
+    const ohp_reservoir_kind *kind = (const ohp_reservoir_kind *)reservoir->kind;
+    if (kind->list_tunable) kind->list_tunable(arena, reservoir->config, path, list);
+}

@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "base/thread_tuner.h"
 #include "base/watch.h"
+#include "reservoir/delay_line.h"
 #include "reservoir/faults.h"
 #include "reservoir/noise.h"
 
@@ -56,6 +57,8 @@ typedef struct {
     ohp_site site;
     size_t features;
     const uint32_t *sensed; /* which of a step's values each feature is; NULL if they are in order */
+    /* Per feature: whether its physical unit may differ from that of the one before. NULL if all share one. */
+    const bool *starts_unit;
     const void *own;
     size_t taps, tap_stride; /* it is given u(t), u(t - stride), ...: this many samples of each input */
     bool has_devices;        /* it is a circuit, or has one inside */
@@ -75,8 +78,9 @@ typedef struct ohp_batch {
     double *input;                      /* this step's, per input and member */
     ohp_noise input_noise, sensor_noise;
     ohp_lanes leak;
-    double *history, *filtered, *observed; /* each NULL unless its stage is needed */
-    size_t step;                           /* how many have been taken */
+    ohp_delay_line delayed;      /* without taps if there is no input delay */
+    double *filtered, *observed; /* each NULL unless its stage is needed */
+    size_t step;                 /* how many have been taken */
     ohp_thread_tuner tuner;
     size_t parts; /* that this step may be split into */
     void *own;
@@ -91,6 +95,13 @@ typedef struct {
     double step_error; /* the share of the range by which a step may be wrong, where the error sets the steps */
     bool is_discrete;  /* some of them flip at random, and cannot change by a little */
 } ohp_variables;
+
+/* A key that `fit` searches, unless it is given. */
+typedef struct ohp_tunable {
+    const char *key;   /* its dotted path */
+    const char *range; /* in YAML, as a study's search would have it */
+    struct ohp_tunable *next;
+} ohp_tunable;
 
 typedef struct ohp_reservoir_kind {
     ohp_kind kind;
@@ -108,6 +119,11 @@ typedef struct ohp_reservoir_kind {
     void (*report)(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
     /* Saves or loads all that a lone member's next step depends on. May be NULL. */
     ohp_status (*archive)(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);
+    /* Does for its own random streams what ohp_batch_branch_noise does. May be NULL. */
+    void (*branch_noise)(ohp_batch *batch, uint64_t sequence);
+    /* Adds the keys that matter most, under this path, with ranges that suit inputs of unit size. May be NULL.
+     */
+    void (*list_tunable)(ohp_arena *arena, const void *config, const char *path, ohp_tunable **list);
     bool is_filtered;  /* leak_rate filters its values, which must be in order and padded */
     bool takes_faults; /* besides dead sensors */
 } ohp_reservoir_kind;
@@ -117,9 +133,17 @@ ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, co
 /* For builders: refuses a size whose readout cannot fit, before any slow work. */
 ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, ohp_error *error);
 
+/* Both add to the end of a list, and leave a refusal in the arena. */
+void ohp_add_tunable(ohp_arena *arena, const char *path, const char *key, const char *range,
+                     ohp_tunable **list);
+void ohp_list_tunable(ohp_arena *arena, const ohp_choice *reservoir, const char *path, ohp_tunable **list);
+
 /* `count` is at most the kernels' lanes. */
 ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,
                            size_t count, ohp_batch *batch, ohp_error *error);
+
+/* Gives a batch at rest the noise of this sequence. Without it, each sequence would meet the same draws. */
+void ohp_batch_branch_noise(ohp_batch *batch, uint64_t sequence);
 
 /* Some time steps. Each member has its own rows, though members may share their inputs. */
 typedef struct {

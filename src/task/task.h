@@ -29,6 +29,7 @@ typedef struct ohp_problem {
     ptrdiff_t target_stride;
     const char **target_names; /* NULL if the targets are not scored one by one */
     bool free_run;             /* in testing, each prediction is the next input */
+    bool has_missing_targets;  /* as NaN. Those rows are neither learnt from nor scored */
     double mean, deviation;    /* that turn the first target back into its own units */
     size_t redraws;
     size_t history;       /* how far back the targets reach. Set before splitting, it is the least washout */

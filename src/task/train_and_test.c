@@ -1,4 +1,4 @@
-/* Trains and tests a batch. States stream through in blocks, so memory does not grow with the series. */
+/* Trains a batch of trials on a problem's training stretch, and scores it on the test stretch. */
 #include <string.h>
 
 #include "base/denormals.h"
@@ -8,202 +8,206 @@
 #include "task/recovery.h"
 
 typedef struct {
-    ohp_learner learner;
     ohp_outcome chosen;    /* what the readout reports, which is listed after the scores */
     ohp_tally tally, ends; /* of every test row, and of the last row of each run `ahead` */
     ohp_recovery *recovery;
-    double *rows;    /* a block of [1, input, state] */
-    double *fed;     /* in a free run, the next input */
     double *example; /* predicted, then true */
 } member;
 
 typedef struct {
     const ohp_trials *trials;
     const ohp_problem *problem;
-    const ohp_readout *readout;
     ohp_structure structure;
-    ohp_batch batch;
-    ohp_qr qr;
-    size_t seen_inputs, padded, example_points;
-    double *block, *predicted, *wanted; /* scratch that the members share */
+    ohp_examples examples;
+    ohp_trainer trainer;
+    size_t example_points;
+    double *fed[OHP_MOST_LANES]; /* in a free run, each member's next input */
     member members[OHP_MOST_LANES];
-} lesson;
+} experiment;
 
-static ohp_status start_member(ohp_arena *arena, lesson *s, size_t m, ohp_error *error) {
-    size_t features = s->qr.features;
-    member *own = &s->members[m];
-    *own = (member){{&s->qr, s->trials->readouts[m].config, s->problem->train, 0,
-                     OHP_NEW(arena, double, features * s->padded), s->trials->structure->site.watch},
-                    {.arena = arena},
-                    ohp_tally_start(arena, s->padded),
-                    ohp_tally_start(arena, s->padded),
-                    NULL,
-                    OHP_NEW(arena, double, OHP_BLOCK_ROWS *features),
-                    OHP_NEW(arena, double, s->padded),
-                    OHP_NEW(arena, double, 2 * s->example_points)};
+static void make_targets(const void *problem, size_t row, double *targets) {
+    ohp_problem_targets(problem, row, targets);
+}
+
+static ohp_examples examples_of(const ohp_problem *problem) {
+    return (ohp_examples){.rows = problem->washout + problem->train,
+                          .input_count = problem->input_count,
+                          .target_count = problem->target_count,
+                          .washout = problem->washout,
+                          .inputs = problem->inputs,
+                          .targets = problem->targets,
+                          .target_stride = problem->target_stride,
+                          .make_targets = problem->make_targets ? make_targets : NULL,
+                          .context = problem};
+}
+
+static ohp_status start_member(ohp_arena *arena, experiment *e, size_t m, size_t examples, ohp_error *error) {
+    size_t padded = e->trainer.padded;
+    member *own = &e->members[m];
+    ohp_learner *learner = &e->trainer.learners[m];
+    *own = (member){.chosen = {.arena = arena},
+                    .tally = ohp_tally_start(arena, padded),
+                    .ends = ohp_tally_start(arena, padded),
+                    .example = OHP_NEW(arena, double, 2 * e->example_points)};
+    e->fed[m] = OHP_NEW(arena, double, padded);
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t i = 0; i < OHP_BLOCK_ROWS; i++) own->rows[i * features] = 1;
     own->ends.whole = &own->tally;
-    if (s->problem->keys.recovery.calibration)
-        OHP_TRY(ohp_recovery_start(arena, s->trials, &own->learner, &own->recovery, error));
-    return s->readout->start(arena, &own->learner, error);
+    learner->rows = examples;
+    if (e->problem->keys.recovery.calibration)
+        OHP_TRY(ohp_recovery_start(arena, e->trials, learner, &own->recovery, error));
+    return e->trainer.readout->start(arena, learner, error);
 }
 
-static ohp_status start(ohp_arena *arena, const ohp_trials *trials, lesson *s, ohp_error *error) {
+static ohp_status start(ohp_arena *arena, const ohp_trials *trials, experiment *e, ohp_error *error) {
     const ohp_problem *problem = trials->problem;
-    const ohp_site *site = &trials->structure->site;
-    *s = (lesson){trials, problem, (const ohp_readout *)trials->readouts->kind};
-    s->seen_inputs =
-        ((const ohp_readout_config *)trials->readouts->common)->include_input ? problem->input_count : 0;
-    s->example_points = ohp_example_points(trials);
-    OHP_TRY(ohp_qr_start(arena, site->kernels->dense, site->pool,
-                         1 + s->seen_inputs + trials->structure->features, problem->target_count, &s->qr,
-                         error));
-    s->padded = ohp_padded_targets(&s->qr);
-    s->block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->qr.stride);
-    s->predicted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->padded);
-    s->wanted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * s->padded);
-    for (size_t m = 0; m < trials->count; m++) OHP_TRY(start_member(arena, s, m, error));
-    s->structure = *trials->structure;
-    s->structure.site.averages_devices = problem->keys.controls;
-    return ohp_batch_start(arena, &s->structure, trials->reservoirs, trials->count, &s->batch, error);
-}
-
-/* Fills each member's rows from input row `first` on, or from its own last prediction. */
-static ohp_status observe(lesson *s, size_t first, size_t rows, ohp_phase phase, bool fed_back,
-                          ohp_error *error) {
-    size_t features = s->qr.features;
-    ohp_stretch stretch = {rows, phase, .state_stride = features};
-    for (size_t m = 0; m < s->trials->count; m++) {
-        member *own = &s->members[m];
-        stretch.inputs[m] = fed_back ? own->fed : s->problem->inputs + first * s->problem->input_count;
-        stretch.states[m] = first < s->problem->washout ? NULL : own->rows + 1 + s->seen_inputs;
-        for (size_t i = 0; stretch.states[m] && s->seen_inputs && i < rows; i++)
-            memcpy(own->rows + i * features + 1, stretch.inputs[m] + i * s->seen_inputs,
-                   s->seen_inputs * sizeof(double));
-    }
-    return ohp_batch_advance(&s->batch, &stretch, error);
-}
-
-static void fetch_targets(lesson *s, size_t first, size_t rows) {
-    for (size_t i = 0; i < rows; i++) ohp_problem_targets(s->problem, first + i, s->wanted + i * s->padded);
-}
-
-/* Of the rows just observed, whose targets are in `wanted`. */
-static ohp_status learn(lesson *s, member *own, size_t first, size_t rows, ohp_error *error) {
-    for (size_t i = 0; i < rows; i++) {
-        const double *row = own->rows + i * s->qr.features;
-        ohp_lay_example(&s->qr, row, s->wanted + i * s->padded, s->block + i * s->qr.stride);
-        if (own->recovery) OHP_TRY(ohp_recovery_see(own->recovery, first + i, row, NULL, NULL, error));
-    }
-    s->readout->learn(&own->learner, s->block, rows);
-    own->learner.seen += rows;
+    *e = (experiment){.trials = trials,
+                      .problem = problem,
+                      .structure = *trials->structure,
+                      .examples = examples_of(problem),
+                      .example_points = ohp_example_points(trials)};
+    e->structure.site.averages_devices = problem->keys.controls;
+    ohp_trainer_config config = {.structure = &e->structure,
+                                 .count = trials->count,
+                                 .reservoirs = trials->reservoirs,
+                                 .readouts = trials->readouts,
+                                 .inputs = problem->input_count,
+                                 .targets = problem->target_count};
+    OHP_TRY(ohp_trainer_start(arena, arena, &config, &e->trainer, error));
+    size_t examples = problem->has_missing_targets ? ohp_examples_count(&e->examples) : problem->train;
+    for (size_t m = 0; m < trials->count; m++) OHP_TRY(start_member(arena, e, m, examples, error));
     return OHP_OK;
 }
 
-static ohp_status train(lesson *s, ohp_error *error) {
-    size_t end = s->problem->washout + s->problem->train;
-    for (size_t first = s->problem->washout; first < end; first += OHP_BLOCK_ROWS) {
-        size_t rows = ohp_min(OHP_BLOCK_ROWS, end - first);
-        OHP_TRY(observe(s, first, rows, OHP_TRAINING, false, error));
-        fetch_targets(s, first, rows);
-        for (size_t m = 0; m < s->trials->count; m++) OHP_TRY(learn(s, &s->members[m], first, rows, error));
-    }
+/* ---- Training ---- */
+
+/* A monitor for faults learns the healthy reservoir from the training rows. */
+static ohp_status show_to_monitors(void *context, size_t first, size_t count, size_t place, ohp_error *error) {
+    const experiment *e = context;
+    for (size_t m = 0; first >= e->problem->washout && m < e->trials->count; m++)
+        for (size_t i = 0; i < count; i++)
+            OHP_TRY(ohp_recovery_see(e->members[m].recovery, first + i,
+                                     e->trainer.rows[m] + (place + i) * e->trainer.qr.stride, NULL, NULL,
+                                     error));
     return OHP_OK;
 }
 
-static ohp_status finish_training(lesson *s, size_t m, ohp_error *error) {
-    member *own = &s->members[m];
-    ohp_rehearsal rehearsal = {s->trials, m, &s->qr};
-    own->learner.judge = s->problem->free_run ? ohp_rehearse : NULL;
-    own->learner.judging = &rehearsal;
-    ohp_status status = s->readout->finish(&own->learner, &own->chosen, error);
-    own->learner.judging = NULL;
-    ohp_arena_free(&rehearsal.arena);
-    ohp_arena_free(&rehearsal.twin_arena);
-    return ohp_note_failure(status, &s->trials->outcomes[m], error);
+static ohp_status finish_training(experiment *e, size_t m, ohp_error *error) {
+    ohp_learner *learner = &e->trainer.learners[m];
+    ohp_free_runs runs = {.problem = e->problem, .member = e->trainer.config};
+    runs.member.structure = e->trials->structure;
+    runs.member.count = 1;
+    runs.member.reservoirs += m;
+    runs.member.readouts += m;
+    learner->loss = e->problem->free_run ? ohp_free_run_loss : NULL;
+    learner->loss_context = &runs;
+    ohp_status status = e->trainer.readout->finish(learner, &e->members[m].chosen, error);
+    learner->loss_context = NULL;
+    ohp_arena_free(&runs.arena);
+    ohp_arena_free(&runs.state_arena);
+    return ohp_note_failure(status, &e->trials->outcomes[m], error);
 }
 
-static void predict(lesson *s, member *own, size_t rows) {
-    const ohp_qr *qr = &s->qr;
+static ohp_status train(experiment *e, ohp_error *error) {
+    ohp_row_listener monitors = {.see = show_to_monitors, .context = e};
+    OHP_TRY(ohp_trainer_learn(&e->trainer, &e->examples, 0, e->examples.rows,
+                              e->members->recovery ? &monitors : NULL, error));
+    for (size_t m = 0; m < e->trials->count; m++) OHP_TRY(finish_training(e, m, error));
+    return OHP_OK;
+}
+
+/* ---- Testing ---- */
+
+static void predict(experiment *e, size_t m, size_t rows) {
+    ohp_trainer_predict(&e->trainer, m, rows);
+    memcpy(e->fed[m], e->trainer.outputs, e->trainer.padded * sizeof(double));
+}
+
+static void add_to_tally(experiment *e, member *own, size_t rows) {
+    const ohp_trainer *t = &e->trainer;
     size_t done = own->tally.rows;
-    ohp_apply_weights(qr, own->learner.weights, own->rows, qr->features, rows, s->predicted);
-    ohp_tally_add(&own->tally, qr->kernels, s->predicted, s->wanted, rows);
-    memcpy(own->fed, s->predicted, s->padded * sizeof *own->fed);
-    for (size_t i = 0; i < rows && done + i < s->example_points; i++) {
-        own->example[done + i] = s->problem->mean + s->problem->deviation * s->predicted[i * s->padded];
-        own->example[s->example_points + done + i] =
-            s->problem->mean + s->problem->deviation * s->wanted[i * s->padded];
+    ohp_tally_add(&own->tally, t->qr.kernels, t->outputs, t->wanted, rows);
+    for (size_t i = 0; i < rows && done + i < e->example_points; i++) {
+        own->example[done + i] = e->problem->mean + e->problem->deviation * t->outputs[i * t->padded];
+        own->example[e->example_points + done + i] =
+            e->problem->mean + e->problem->deviation * t->wanted[i * t->padded];
     }
 }
 
 /* Follows up a prediction that was made a row at a time. */
-static ohp_status review(lesson *s, size_t m, size_t row, bool ends_a_run, ohp_error *error) {
-    member *own = &s->members[m];
-    ohp_outcome *outcome = &s->trials->outcomes[m];
-    if (ends_a_run) ohp_tally_add(&own->ends, s->qr.kernels, s->predicted, s->wanted, 1);
-    /* A lost run is fed zeros, as step control would crawl through a huge input. */
-    if (ohp_tally_check(&own->tally, s->problem, error)) memset(own->fed, 0, s->padded * sizeof *own->fed);
+static ohp_status follow_up(experiment *e, size_t m, size_t row, bool ends_a_run, ohp_error *error) {
+    const ohp_trainer *t = &e->trainer;
+    member *own = &e->members[m];
+    ohp_outcome *outcome = &e->trials->outcomes[m];
+    if (ends_a_run) ohp_tally_add(&own->ends, t->qr.kernels, t->outputs, t->wanted, 1);
+    /* A run that has diverged is fed zeros, as step control would crawl through a huge input. */
+    if (ohp_tally_check(&own->tally, e->problem, error)) memset(e->fed[m], 0, t->padded * sizeof(double));
     if (!own->recovery || outcome->status != OHP_OK) return OHP_OK;
-    return ohp_note_failure(ohp_recovery_see(own->recovery, row, own->rows, s->predicted, s->wanted, error),
+    return ohp_note_failure(ohp_recovery_see(own->recovery, row, t->rows[m], t->outputs, t->wanted, error),
                             outcome, error);
 }
 
 /* A free run starts from a true sample, and sees no later one. There is one, from the last training target, or
- * with `ahead` one after each stretch of `resync` true samples. */
-static ohp_status test(lesson *s, ohp_error *error) {
-    const ohp_problem *problem = s->problem;
+ * with `ahead` one after each stretch of `resync` true samples. A row whose target is missing is not scored. */
+static ohp_status test(experiment *e, ohp_error *error) {
+    const ohp_problem *problem = e->problem;
     size_t ahead = (size_t)problem->keys.ahead, forced = ahead ? (size_t)problem->keys.resync : 0,
            cycle = ahead ? forced + ahead : problem->test,
-           most = problem->free_run || s->members->recovery ? 1 : OHP_BLOCK_ROWS;
+           most =
+               problem->free_run || problem->has_missing_targets || e->members->recovery ? 1 : OHP_BLOCK_ROWS;
     for (size_t done = 0; done < problem->test; done += most) {
         size_t first = problem->washout + problem->train + done, rows = ohp_min(most, problem->test - done);
-        OHP_TRY(observe(s, first, rows, OHP_TESTING, problem->free_run && done % cycle > forced, error));
-        fetch_targets(s, first, rows);
-        for (size_t m = 0; m < s->trials->count; m++) {
-            predict(s, &s->members[m], rows);
-            if (most == 1) OHP_TRY(review(s, m, first, done % cycle == cycle - 1, error));
+        ohp_steps steps = {.steps = rows,
+                           .phase = OHP_TESTING,
+                           .inputs = problem->inputs + first * problem->input_count,
+                           .own_inputs = problem->free_run && done % cycle > forced ? e->fed : NULL};
+        OHP_TRY(ohp_trainer_observe(&e->trainer, &steps, error));
+        ohp_examples_fetch(&e->examples, first, rows, e->trainer.wanted, e->trainer.padded);
+        for (size_t m = 0; m < e->trials->count; m++) {
+            predict(e, m, rows);
+            if (!ohp_is_example(&e->examples, first)) continue;
+            add_to_tally(e, &e->members[m], rows);
+            if (most == 1) OHP_TRY(follow_up(e, m, first, done % cycle == cycle - 1, error));
         }
     }
     return OHP_OK;
 }
 
-static void score(const lesson *s, size_t m, ohp_outcome *outcome) {
-    const member *own = &s->members[m];
-    ((const ohp_task *)s->trials->task->kind)
-        ->score(s->trials, s->problem->keys.ahead ? &own->ends : &own->tally, outcome);
+static void score(const experiment *e, size_t m, ohp_outcome *outcome) {
+    const member *own = &e->members[m];
+    size_t points = ohp_min(e->example_points, own->tally.rows);
+    ((const ohp_task *)e->trials->task->kind)
+        ->score(e->trials, e->problem->keys.ahead ? &own->ends : &own->tally, outcome);
     if (own->recovery) ohp_recovery_score(own->recovery, outcome);
-    if (s->example_points) ohp_keep_example(s->problem, own->example, s->example_points, outcome);
+    memmove(own->example + points, own->example + e->example_points, points * sizeof *own->example);
+    if (points) ohp_keep_example(e->problem, own->example, points, outcome);
 }
 
-static void add_details(const lesson *s, size_t m, ohp_outcome *outcome) {
-    for (const ohp_score *chosen = s->members[m].chosen.scores; chosen; chosen = chosen->next)
+static void add_details(const experiment *e, size_t m, ohp_outcome *outcome) {
+    for (const ohp_score *chosen = e->members[m].chosen.scores; chosen; chosen = chosen->next)
         ohp_outcome_score(outcome, chosen->metric, chosen->value);
-    ohp_batch_report(&s->batch, m, outcome);
+    ohp_batch_report(&e->trainer.state->batch, m, outcome);
 }
 
-static void end(lesson *s) {
-    for (size_t m = 0; m < OHP_MOST_LANES; m++) ohp_recovery_end(s->members[m].recovery);
+static void end(experiment *e) {
+    for (size_t m = 0; m < OHP_MOST_LANES; m++) ohp_recovery_end(e->members[m].recovery);
 }
 
 ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
     OHP_SCRATCH(arena);
-    __attribute__((cleanup(end))) lesson s;
-    OHP_TRY(start(&arena, trials, &s, error));
-    if (s.problem->washout) OHP_TRY(observe(&s, 0, s.problem->washout, OHP_TRAINING, false, error));
-    OHP_TRY(train(&s, error));
-    for (size_t m = 0; m < trials->count; m++) OHP_TRY(finish_training(&s, m, error));
-    OHP_TRY(test(&s, error));
+    __attribute__((cleanup(end))) experiment e;
+    OHP_TRY(start(&arena, trials, &e, error));
+    OHP_TRY(train(&e, error));
+    OHP_TRY(test(&e, error));
     for (size_t m = 0; m < trials->count; m++) {
         ohp_outcome *outcome = &trials->outcomes[m];
         if (outcome->status == OHP_OK)
-            OHP_TRY(ohp_note_failure(ohp_tally_check(&s.members[m].tally, s.problem, error), outcome, error));
-        if (outcome->status == OHP_OK) score(&s, m, outcome);
+            OHP_TRY(ohp_note_failure(ohp_tally_check(&e.members[m].tally, e.problem, error), outcome, error));
+        if (outcome->status == OHP_OK) score(&e, m, outcome);
     }
-    if (trials->structure->has_devices && s.problem->keys.controls)
-        OHP_TRY(ohp_add_controls(trials, &s.batch, error));
+    if (trials->structure->has_devices && e.problem->keys.controls)
+        OHP_TRY(ohp_add_controls(trials, &e.trainer.state->batch, error));
     for (size_t m = 0; m < trials->count; m++)
-        if (trials->outcomes[m].status == OHP_OK) add_details(&s, m, &trials->outcomes[m]);
+        if (trials->outcomes[m].status == OHP_OK) add_details(&e, m, &trials->outcomes[m]);
     return ohp_arena_check(&arena, error);
 }

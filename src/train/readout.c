@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "numeric/lapack.h"
+#include "train/scales.h"
 
 // clang-format off
 #define EACH_READOUT(X) \
@@ -29,11 +30,20 @@ const ohp_family ohp_readouts = {
     &(const ohp_kind){"readout", NULL, COMMON_PARAMS, sizeof(ohp_readout_config)},
 };
 
-void ohp_apply_weights(const ohp_qr *qr, const double *weights, const double *rows, size_t stride, size_t count,
+void ohp_apply_weights(const ohp_qr *qr, const double *weights, const double *rows, size_t count,
                        double *outputs) {
     size_t padded = ohp_padded_targets(qr);
-    qr->kernels->multiply(
-        &(ohp_product){count, padded, qr->features, rows, stride, 1, weights, padded, outputs, padded, true});
+    qr->kernels->multiply(&(ohp_product){.rows = count,
+                                         .columns = padded,
+                                         .depth = qr->features,
+                                         .a = rows,
+                                         .a_row = qr->stride,
+                                         .a_column = 1,
+                                         .b = weights,
+                                         .b_row = padded,
+                                         .c = outputs,
+                                         .c_row = padded,
+                                         .overwrite = true});
 }
 
 void ohp_lay_example(const ohp_qr *qr, const double *features, const double *targets, double *row) {
@@ -41,23 +51,6 @@ void ohp_lay_example(const ohp_qr *qr, const double *features, const double *tar
     if (row != features) memcpy(row, features, qr->features * sizeof *row);
     memcpy(row + qr->features, targets, qr->targets * sizeof *row);
     memset(row + used, 0, (qr->stride - used) * sizeof *row);
-}
-
-ohp_ladder ohp_ladder_start(ohp_arena *arena, const ohp_learner *learner) {
-    const ohp_qr *qr = learner->qr;
-    return (ohp_ladder){learner, OHP_NEW(arena, double, qr->features * qr->stride),
-                        OHP_NEW(arena, double, OHP_BLOCK_ROWS * qr->stride),
-                        OHP_NEW(arena, double, qr->features)};
-}
-
-ohp_status ohp_ladder_solve(const ohp_ladder *l, const double *factor, double ridge, double *weights,
-                            ohp_error *error) {
-    const ohp_qr *qr = l->learner->qr;
-    memcpy(l->factor, factor, qr->features * qr->stride * sizeof *factor);
-    for (size_t i = 1; i < qr->features; i++) l->penalties[i] = ohp_penalty(l->learner, i, ridge);
-    OHP_TRY(ohp_qr_penalise(qr, l->factor, l->penalties, l->block, l->learner->watch, error));
-    ohp_solve_exactly(qr, l->factor, weights);
-    return OHP_OK;
 }
 
 static void copy_targets(const ohp_qr *qr, const double *factor, double *weights) {
@@ -72,11 +65,15 @@ void ohp_solve_exactly(const ohp_qr *qr, const double *factor, double *weights) 
 }
 
 ohp_status ohp_solve_shortest(const ohp_learner *learner, const double *factor, ohp_error *error) {
+    OHP_SCRATCH(scratch);
     const ohp_qr *qr = learner->qr;
     double cutoff = (double)ohp_max(learner->rows, qr->features) * DBL_EPSILON;
+    double *sizes = OHP_NEW(&scratch, double, qr->features);
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    ohp_unit_sizes(qr, learner->starts_unit, factor, sizes);
     copy_targets(qr, factor, learner->weights);
-    return ohp_solve_truncated(factor, qr->stride, qr->features, learner->weights, ohp_padded_targets(qr),
-                               qr->targets, cutoff, error);
+    return ohp_solve_truncated(factor, qr->stride, qr->features, sizes, learner->weights,
+                               ohp_padded_targets(qr), qr->targets, cutoff, error);
 }
 
 ohp_status ohp_check_factor(const ohp_qr *qr, const double *factor, ohp_error *error) {

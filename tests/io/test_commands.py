@@ -21,7 +21,7 @@ def fit(ohmpond, rows, *arguments):
 def groups(ohmpond):
     """A model of one series for each awkward name."""
     rows = [[name, np.sin(t / 3 + len(name)).item()] for name in NAMES for t in range(60)]
-    fit(ohmpond, [["=id", "@level"], *rows], "--group", "1")
+    fit(ohmpond, [["=id", "@level"], *rows], "--group", "1", "warm_up=0")
 
 
 def as_text(name):

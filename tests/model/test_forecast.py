@@ -176,7 +176,7 @@ def test_forecasts_of_chaos_stay_in_range_at_no_cost_to_predictions(ohmpond):
         fit(ohmpond, series, *settings)
         assert forecast(ohmpond, 1000) == rows
         fit(ohmpond, series, *settings, "forecast_ridge=0")
-        assert predict(ohmpond, series).tolist() == predicted.tolist()
+        np.testing.assert_array_equal(predict(ohmpond, series), predicted)
         steadied += "forecast_ridge" in summary["settings"]
     assert steadied
 

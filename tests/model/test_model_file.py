@@ -69,13 +69,13 @@ def test_it_needs_none_of_the_files_that_made_it(ohmpond):
         ohmpond, rewrite(ohmpond, **{"table.reservoir.network.file": None})
     )
     (ohmpond.folder / edges).unlink()
-    assert predict(ohmpond, waves(50)).tolist() == before.tolist()
+    np.testing.assert_array_equal(predict(ohmpond, waves(50)), before)
 
 
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"format_version": np.array(2)}, "newer"),
+        ({"format_version": np.array(3)}, "newer"),
         ({"format_version": None}, "not an Ohmpond model"),
         ({"readout.weights": None}, "readout.weights is missing"),
         ({"readout.weights": np.zeros((5, 1))}, "wrong length"),
@@ -143,7 +143,7 @@ def test_a_failed_write_leaves_the_previous_file(ohmpond):
 )
 def test_exported_c_matches(ohmpond, keys):
     series = np.c_[henon(500), waves(500)]
-    fit(ohmpond, series, *keys)
+    fit(ohmpond, series, *keys, "warm_up=0")
     np.testing.assert_allclose(exported(ohmpond, series), predict(ohmpond, series), rtol=0, atol=1e-12)
 
 

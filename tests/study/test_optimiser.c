@@ -52,7 +52,7 @@ static double optimise(cost *f, size_t n, ohp_seed seed) {
     size_t levels[MOST_DIMENSIONS] = {0};
     double best = INFINITY, costs[POPULATION];
     for (size_t i = 0; f == mixed && i < n / 3; i++) levels[i] = CHOICES;
-    ohp_optimiser *optimiser = ohp_optimiser_create(&arena, n, levels, NULL, POPULATION, seed);
+    ohp_optimiser *optimiser = ohp_optimiser_create(&arena, n, levels, NULL, POPULATION, 0, seed);
     for (size_t spent = 0; spent < BUDGET; spent += POPULATION) {
         const double *points = ohp_optimiser_ask(optimiser);
         for (size_t i = 0; i < POPULATION * n; i++) assert_true(points[i] >= 0 && points[i] <= 1);

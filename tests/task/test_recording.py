@@ -51,7 +51,7 @@ def test_capacity_by_degree_for_any_distribution(score, rng, binary):
 def test_ranks_against_numpy(score, rng):
     states = 10 + rng.normal(size=(500, 3)) @ rng.normal(size=(3, 8)) + rng.normal(0, 1e-6, (500, 8))
     got = score(rng.normal(size=500), states, "task.kind=rank", "task.washout=0", "task.train=400")
-    spreads = np.linalg.svd(states[:400] - states[:400].mean(axis=0), compute_uv=False) / 20
+    spreads = np.linalg.svd((states[:400] - states[:400].mean(axis=0)) / states[:400].std(axis=0))[1] / 20
     shares = spreads / spreads.sum()
     assert got["profiles"]["spread"]["mean"] == approx(spreads, rel=1e-6)
     assert got["effective_rank"] == approx(np.exp(-shares @ np.log(shares)))

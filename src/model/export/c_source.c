@@ -122,6 +122,9 @@ static ohp_status check_exportable(const ohp_model *model, ohp_error *error) {
         return ohp_fail(error, OHP_BAD_INPUT, "only an esn can be exported as C, and this is a `%s`", kind);
     if (model->config->pooling != OHP_UNSET)
         return ohp_fail(error, OHP_BAD_INPUT, "a model with `pooling` cannot be exported as C");
+    if (model->series_scales)
+        return ohp_fail(error, OHP_BAD_INPUT,
+                        "a model with `scale_series` cannot be exported as C; fit it with scale_series=false");
     for (const char *line = model->binding.setting; *line; line += strcspn(line, "\n") + 1) {
         char key[128];
         if (strncmp(line, prefix, strlen(prefix)) != 0) continue;
@@ -137,19 +140,19 @@ static ohp_status check_exportable(const ohp_model *model, ohp_error *error) {
 typedef struct {
     FILE *stream;
     size_t column;
-} sheet;
+} array_printer;
 
-static void open_array(sheet *s, const char *type, const char *name) {
+static void open_array(array_printer *s, const char *type, const char *name) {
     fprintf(s->stream, "static const %s %s[] = {", type, name);
     s->column = SIZE_MAX / 2;
 }
 
-static void put(sheet *s, double value) {
+static void put(array_printer *s, double value) {
     if (s->column > 80) s->column = (size_t)fprintf(s->stream, "\n   ");
     s->column += (size_t)fprintf(s->stream, " %s,", ohp_shortest(value).text);
 }
 
-static void close_array(sheet *s) { fputs(s->column == SIZE_MAX / 2 ? "0};\n" : "\n};\n", s->stream); }
+static void close_array(array_printer *s) { fputs(s->column == SIZE_MAX / 2 ? "0};\n" : "\n};\n", s->stream); }
 
 #define PRINT_ARRAY(type, name, count, value)                                                                  \
     do {                                                                                                       \
@@ -178,21 +181,23 @@ static size_t *order_links(ohp_arena *arena, const ohp_net *net) {
 static void print_arrays(FILE *stream, const ohp_model *m, const size_t *order, const double *initial) {
     const ohp_net *net = m->structure.own;
     const ohp_sparse *matrix = &net->matrix;
-    size_t units = matrix->nodes, signals = m->signals.inputs + m->signals.targets, features = m->qr.features;
+    size_t units = matrix->nodes, signals = m->signals.inputs + m->signals.targets,
+           features = m->trainer.qr.features;
     const char *index = units <= UINT16_MAX ? "uint16_t" : "uint32_t";
-    sheet s = {stream};
+    array_printer s = {stream};
     PRINT_ARRAY("double", "mean", signals, m->signals.mean[i]);
     PRINT_ARRAY("double", "deviation", signals, m->signals.deviation[i]);
     PRINT_ARRAY("uint32_t", "first_link", units + 1, matrix->start[i]);
     PRINT_ARRAY(index, "sources", ohp_sparse_links(matrix), matrix->sources[order[i]]);
     PRINT_ARRAY("double", "links", ohp_sparse_links(matrix), matrix->weights[order[i]]);
-    PRINT_ARRAY("double", "input_weights", units * m->channels,
-                net->input_weights[i % m->channels * net->padded + net->position[i / m->channels]]);
+    PRINT_ARRAY(
+        "double", "input_weights", units * m->trainer.channels,
+        net->input_weights[i % m->trainer.channels * net->padded + net->position[i / m->trainer.channels]]);
     PRINT_ARRAY("double", "bias", units, net->bias[net->position[i]]);
     PRINT_ARRAY("double", "initial", units, initial[net->position[i]]);
     PRINT_ARRAY(index, "sensed", m->structure.features, net->sensed_nodes[i]);
     PRINT_ARRAY("double", "readout", features * m->signals.targets,
-                m->learner.weights[i % features * ohp_padded_targets(&m->qr) + i / features]);
+                m->learner->weights[i % features * ohp_padded_targets(&m->trainer.qr) + i / features]);
 }
 
 /* Only characters that cannot end a comment or continue a line are kept. */
@@ -227,7 +232,7 @@ ohp_status ohp_print_c(FILE *stream, const void *model, ohp_error *error) {
             "fed back */\n"
             "#define OHMPOND_LAGGED %zu /* recent input values that the readout sees */\n%s",
             INTERFACE, m->signals.inputs, m->signals.targets, m->horizon, net->matrix.nodes,
-            m->structure.features, m->channels, m->seen, DECLARATIONS);
+            m->structure.features, m->trainer.channels, m->trainer.seen, DECLARATIONS);
     fprintf(stream,
             "static const double gain = %.17g, input_gain = %.17g, bias_gain = %.17g;\nstatic const double "
             "leak = %.17g, feedback = %.17g;\n",

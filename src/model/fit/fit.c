@@ -4,11 +4,16 @@
 
 #include "base/denormals.h"
 #include "model/fit/tune.h"
+#include "model/forecast/backtest.h"
+#include "model/forecast/forecast.h"
 #include "model/forecast/forecast_ridge.h"
+#include "model/series_scale.h"
 #include "model/settings.h"
+#include "model/step.h"
 #include "model/summary.h"
 
-static const double STIFFEST = 100;
+static const double LARGEST_RIDGE = 100;
+static const double CLEARLY_BETTER = 0.05; /* in the logarithm of an error */
 enum { MOST_RETRAININGS = 6 };
 
 static const struct ohp_table *table_read_by(void *binder, const ohp_node *scalar, const char *path) {
@@ -41,69 +46,156 @@ static ohp_status refuse_own_kinds(const ohp_node *node, ohp_error *error) {
                     node->text);
 }
 
+/* ---- One fit ---- */
+
 typedef struct {
     ohp_model *model;
-    ohp_exam exam;
-} pupil;
+    ohp_held_out held_out;
+} trained;
 
-static void dismiss(pupil *p) { ohp_model_free(p->model); }
+static void free_trained(trained *t) { ohp_model_free(t->model); }
 
-static ohp_status train(ohp_tuning *t, pupil *p, ohp_error *error) {
-    OHP_TRY(ohp_arena_check(t->arena, error));
-    OHP_TRY(ohp_model_create(&t->blueprint, &p->model, error));
-    bool open = ohp_readout_is_automatic(&t->given->readout) &&
-                !ohp_setting(t->blueprint.tree, "forecast_ridge") && !t->is_linear &&
-                !ohp_model_feeds_back(p->model);
-    OHP_TRY(ohp_model_train(t->arena, p->model, t->course, open ? t->verdict.ridge : 0, &p->exam, error));
-    if (p->exam.lasting_ridge == 0) return OHP_OK;
-    t->blueprint.tree = ohp_with_number(t->arena, t->blueprint.tree, "forecast_ridge", p->exam.lasting_ridge);
-    ohp_model_free(p->model);
-    p->model = NULL;
-    return train(t, p, error); /* for intervals that belong to that ridge */
+static void swap(trained *a, trained *b) {
+    trained kept = *a;
+    *a = *b;
+    *b = kept;
 }
 
-static double closed_loop_nmse(const pupil *p) {
-    return isnan(p->exam.free_nmse) ? p->exam.nmse : p->exam.free_nmse;
+static ohp_status train(ohp_tuning *t, trained *result, ohp_error *error) {
+    OHP_TRY(ohp_arena_check(t->arena, error));
+    OHP_TRY(ohp_model_create(&t->plan, &result->model, error));
+    bool automatic = ohp_has_automatic_ridge(t->given),
+         open = automatic && !ohp_setting(t->plan.tree, "forecast_ridge") && !t->is_linear &&
+                !ohp_trainer_feeds_back(&result->model->trainer);
+    OHP_TRY(ohp_model_train(
+        t->arena, result->model, &t->data->examples,
+        (ohp_open_choices){.ridge_was_chosen = automatic, .least_forecast_ridge = open ? t->best.ridge : 0},
+        &result->held_out, error));
+    if (result->held_out.lasting_ridge == 0) return OHP_OK;
+    t->plan.tree = ohp_with_number(t->arena, t->plan.tree, "forecast_ridge", result->held_out.lasting_ridge);
+    ohp_model_free(result->model);
+    result->model = NULL;
+    return train(t, result, error); /* for intervals that belong to that ridge */
+}
+
+static double closed_loop_nmse(const trained *t) {
+    return isnan(t->held_out.free_nmse) ? t->held_out.nmse : t->held_out.free_nmse;
 }
 
 /* With feedback every output is made in closed loop, but tuning had a teacher. So larger ridges are tried
  * without one. */
-static ohp_status stiffen(ohp_tuning *t, pupil *best, ohp_error *error) {
-    if (t->is_linear || !ohp_model_feeds_back(best->model)) return OHP_OK;
-    int decades = (int)lround(log10(STIFFEST / t->verdict.ridge));
+static ohp_status try_larger_ridges(ohp_tuning *t, trained *best, ohp_error *error) {
+    if (t->is_linear || !ohp_trainer_feeds_back(&best->model->trainer)) return OHP_OK;
+    int decades = (int)lround(log10(LARGEST_RIDGE / t->best.ridge));
     for (int step = (decades - 1) / MOST_RETRAININGS + 1, shift = step; step > 0 && shift <= decades;
          shift += step) {
-        __attribute__((cleanup(dismiss))) pupil other = {0};
-        t->blueprint.tree = ohp_with_number(t->arena, t->blueprint.tree, "readout.ridge",
-                                            ohp_shift_ridge(t->verdict.ridge, shift));
+        __attribute__((cleanup(free_trained))) trained other = {0};
+        t->plan.tree =
+            ohp_with_number(t->arena, t->plan.tree, "readout.ridge", ohp_shift_ridge(t->best.ridge, shift));
         OHP_TRY(train(t, &other, error));
-        if (!ohp_is_steadier(closed_loop_nmse(&other), closed_loop_nmse(best))) continue;
-        pupil worse = *best;
-        *best = other;
-        other = worse;
+        if (ohp_forecasts_better(closed_loop_nmse(&other), closed_loop_nmse(best))) swap(best, &other);
     }
     return OHP_OK;
 }
 
-static void keep_example(const ohp_course *course, const ohp_exam *exam, ohp_example *example) {
-    const ohp_signals *s = course->signals;
-    example->points = ohp_min(OHP_EXAMPLE_POINTS, course->rows - exam->first);
-    for (size_t i = 0, row = course->rows - example->points; i < example->points; i++, row++) {
+/* A washout that is given says from which row on the user takes the outputs to count. */
+static ohp_status note_warm_up(const ohp_model_config *given, ohp_model *m, ohp_error *error) {
+    if (given->warm_up != OHP_UNSET || given->pooling != OHP_UNSET) return OHP_OK;
+    if (given->washout != OHP_UNSET) m->warm_up = ohp_min(m->warm_up, (size_t)given->washout);
+    m->tree = ohp_with_number(&m->arena, m->tree, "warm_up", (double)m->warm_up);
+    return ohp_arena_check(&m->arena, error);
+}
+
+static void keep_example(const ohp_training_data *data, const ohp_held_out *held_out, ohp_example *example) {
+    const ohp_signals *s = &data->signals;
+    size_t rows = data->examples.rows;
+    example->points = ohp_min(OHP_EXAMPLE_POINTS, rows - held_out->first);
+    for (size_t i = 0, row = rows - example->points; i < example->points; i++, row++) {
         example->predicted[i] =
-            s->mean[s->inputs] + s->deviation[s->inputs] * exam->predicted[(row - exam->first) * s->targets];
-        example->wanted[i] = s->mean[s->inputs] + s->deviation[s->inputs] * course->wanted[row * s->targets];
+            s->mean[s->inputs] +
+            s->deviation[s->inputs] * held_out->predicted[(row - held_out->first) * s->targets];
+        example->wanted[i] =
+            s->mean[s->inputs] + s->deviation[s->inputs] * data->examples.targets[row * s->targets];
     }
+}
+
+/* `t` has all but its best settings. The caller frees the result even after a failure. */
+static ohp_status fit(ohp_tuning t, const ohp_samples *samples, trained *result, ohp_error *error) {
+    t.plan.signals = &t.data->signals;
+    OHP_TRY(ohp_arena_check(t.arena, error));
+    OHP_TRY(ohp_tune(&t, error));
+    OHP_TRY(train(&t, result, error));
+    if (ohp_has_automatic_ridge(t.given)) OHP_TRY(try_larger_ridges(&t, result, error));
+    ohp_model *m = result->model;
+    size_t last = samples->lengths[samples->sequences - 1];
+    if (m->series_scales)
+        ohp_measure_series(&m->signals, samples->inputs + (t.data->examples.rows - last) * m->signals.inputs,
+                           last, m->series_scales);
+    OHP_TRY(note_warm_up(t.given, m, error));
+    OHP_TRY(ohp_summarise(m, samples, &t.data->examples, &result->held_out, t.is_linear, error));
+    return t.given->pooling == OHP_UNSET ? ohp_keep_series(m, samples, error) : OHP_OK;
+}
+
+/* ---- Series of unlike size ---- */
+
+/* The mean logarithm of each series' own error, so that a small series counts as much as a large one. */
+static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, double *mean, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    size_t longest = 0, count = 0, targets = m->signals.targets;
+    for (size_t q = 0; q < samples->sequences; q++) longest = ohp_max(longest, samples->lengths[q]);
+    const void *snapshot = ohp_arena_snapshot(&scratch, &m->state);
+    const double *inputs = samples->inputs;
+    double *outputs = OHP_NEW(&scratch, double, longest *targets), sum = 0;
+    OHP_TRY(ohp_arena_check(&scratch, error));
+    for (size_t q = 0; q < samples->sequences; inputs += samples->lengths[q++] * m->signals.inputs) {
+        ohp_model_start_series(m, inputs, samples->lengths[q]);
+        OHP_TRY(ohp_model_advance(m, inputs, samples->lengths[q], outputs, NULL, error));
+        for (size_t k = 0; k < targets; k++) {
+            double margin = ohp_series_margin(m, inputs, outputs, samples->lengths[q], k);
+            if (margin > 0) sum += log(margin), count++;
+        }
+    }
+    ohp_arena_restore(&m->state, snapshot);
+    *mean = sum / (double)count;
+    return OHP_OK;
+}
+
+/* Scaling each series suits shops of unlike size, but not short stretches of one system, whose levels matter.
+ * So unless the spec decides, both are fitted. *data becomes that of the result. */
+static ohp_status fit_each_way(ohp_tuning t, const ohp_samples *samples, trained *result, ohp_error *error) {
+    const ohp_model_config *c = t.given;
+    bool open =
+        c->scale_series == OHP_UNSET && c->scale && ohp_series_differ_in_size(&t.data->signals, samples);
+    const ohp_node *tree = t.plan.tree;
+    if (open) t.plan.tree = ohp_with_text(t.arena, tree, "scale_series", "false");
+    if (c->scale_series != true) OHP_TRY(fit(t, samples, result, error));
+    if (c->scale_series != true && !open) return OHP_OK;
+    __attribute__((cleanup(free_trained))) trained other = {0};
+    ohp_training_data *plain = t.data, each;
+    ohp_samples scaled;
+    double plain_error = INFINITY, scaled_error = 0;
+    OHP_TRY(ohp_scale_each_series(t.arena, &plain->signals, samples, &scaled, error));
+    OHP_TRY(ohp_training_data_make(t.arena, c, &scaled, &each, error));
+    t.data = &each;
+    t.plan.tree = ohp_with_text(t.arena, tree, "scale_series", "true");
+    OHP_TRY(fit(t, samples, &other, error));
+    if (open) OHP_TRY(mean_log_error(result->model, samples, &plain_error, error));
+    if (open) OHP_TRY(mean_log_error(other.model, samples, &scaled_error, error));
+    if (plain_error < scaled_error - CLEARLY_BETTER) return OHP_OK;
+    swap(result, &other);
+    *plain = each;
+    return OHP_OK;
 }
 
 ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeting targeting,
                    const ohp_options *options, ohp_model **model, ohp_example *example, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
     OHP_SCRATCH(arena);
-    __attribute__((cleanup(dismiss))) pupil best = {0};
+    __attribute__((cleanup(free_trained))) trained result = {0};
     const ohp_node *tree = tree_of(&arena, spec, targeting == OHP_LABELLED);
     ohp_binder *binder = ohp_binder_create(&arena, options ? options->encoding : NULL);
     ohp_binding binding;
-    ohp_course course;
+    ohp_training_data data;
     *model = NULL;
     OHP_TRY(ohp_arena_check(&arena, error));
     OHP_TRY(refuse_own_kinds(tree, error));
@@ -112,20 +204,17 @@ ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeti
     if (targeting == OHP_BY_ROW && ohp_setting(tree, "pooling"))
         return ohp_fail(error, OHP_BAD_INPUT,
                         "`pooling` needs a class for each sequence: give --label COL and --group COL");
-    if (ohp_course_plan(&arena, binding.config, samples, &course, error))
-        return ohp_binding_locate(&binding, error);
     ohp_tuning t = {
-        &arena,
-        {ohp_settings_copy(&arena, tree, table_read_by, binder), course.signals, {.options = options}},
-        binding.config,
-        &course};
-    OHP_TRY(ohp_arena_check(&arena, error));
-    if (ohp_tune(&t, error) || train(&t, &best, error)) return ohp_binding_locate(&binding, error);
-    if (ohp_readout_is_automatic(&t.given->readout)) OHP_TRY(stiffen(&t, &best, error));
-    OHP_TRY(ohp_summarise(best.model, samples, &course, &best.exam, t.is_linear, error));
-    if (example) keep_example(&course, &best.exam, example);
-    best.model->watch = (ohp_watch){0};
-    *model = best.model;
-    best.model = NULL;
+        .arena = &arena,
+        .plan = {.tree = ohp_settings_copy(&arena, tree, table_read_by, binder), .watch = {.options = options}},
+        .given = binding.config,
+        .data = &data};
+    if (ohp_training_data_make(&arena, binding.config, samples, &data, error) ||
+        fit_each_way(t, samples, &result, error))
+        return ohp_binding_locate(&binding, error);
+    if (example) keep_example(&data, &result.held_out, example);
+    result.model->watch = (ohp_watch){0};
+    *model = result.model;
+    result.model = NULL;
     return OHP_OK;
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUNGS = 20 }; /* powers of four, down from 1024 */
+enum { RIDGES = 20 }; /* powers of four, down from 1024 */
 static const double SPARED = 1e-9;
 /* More lags than usual must be this many nats likelier: there are so many that one often fits by chance. */
 static const double LONG_COST = 5;
@@ -17,12 +17,12 @@ double ohp_lag_penalty(double lag_ridge, size_t lag) { return lag ? lag_ridge * 
 typedef struct {
     double cost, ridge;
     size_t lags;
-} choice;
+} lag_choice;
 
 /* `residuals` starts as each target's sum of squares. */
-static void weigh(const ohp_model *model, const double *factor, const double *penalties, double *residuals,
-                  double rows, size_t fewest, double ridge, choice *best) {
-    const ohp_qr *qr = &model->qr;
+static void score_each_count(const ohp_model *model, const double *factor, const double *penalties,
+                             double *residuals, double rows, size_t fewest, double ridge, lag_choice *best) {
+    const ohp_qr *qr = &model->trainer.qr;
     double occam = 0;
     for (size_t i = 0; i < qr->features; i++) {
         const double *row = factor + i * qr->stride;
@@ -35,36 +35,37 @@ static void weigh(const ohp_model *model, const double *factor, const double *pe
         }
         cost += lags > OHP_USUAL_LAGS ? LONG_COST : 0;
         if (i % model->signals.inputs == 0 && lags >= fewest && cost < best->cost)
-            *best = (choice){cost, ridge, lags};
+            *best = (lag_choice){.cost = cost, .ridge = ridge, .lags = lags};
     }
 }
 
-ohp_status ohp_choose_lags(ohp_model *model, const ohp_course *course, bool fixed_count, size_t *lags,
+ohp_status ohp_choose_lags(ohp_model *model, const ohp_examples *examples, bool fixed_count, size_t *lags,
                            double *lag_ridge, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const ohp_qr *qr = &model->qr;
+    const ohp_qr *qr = &model->trainer.qr;
     size_t size = qr->features * qr->stride, rows = 0, most = (size_t)model->config->lags;
     double *plain = OHP_NEW(&scratch, double, size), *factor = OHP_NEW(&scratch, double, size);
     double *penalties = OHP_NEW(&scratch, double, qr->features),
            *squares = OHP_NEW(&scratch, double, 2 * qr->targets);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    for (size_t row = 0, examples = 0; row < course->rows; rows += examples) {
-        OHP_TRY(ohp_course_read(course, model, &row, course->rows, &examples, error));
-        for (size_t t = 0; t < examples; t++)
+    double *block = model->trainer.rows[0];
+    for (size_t row = 0, count = 0; row < examples->rows; rows += count) {
+        OHP_TRY(ohp_trainer_fill_block(&model->trainer, examples, &row, examples->rows, NULL, &count, error));
+        for (size_t t = 0; t < count; t++)
             for (size_t k = 0; k < qr->targets; k++)
-                squares[k] += pow(model->rows[t * qr->stride + qr->features + k], 2);
-        ohp_qr_absorb(qr, plain, model->rows, examples, 0);
+                squares[k] += pow(block[t * qr->stride + qr->features + k], 2);
+        ohp_qr_absorb(qr, plain, block, count, 0);
     }
-    choice best = {INFINITY, 1, most};
-    for (size_t rung = 0; rung < RUNGS; rung++) {
-        double given = model->config->lag_ridge, ridge = isnan(given) ? ldexp(1, 10 - 2 * (int)rung) : given;
+    lag_choice best = {.cost = INFINITY, .ridge = 1, .lags = most};
+    for (size_t step = 0; step < RIDGES; step++) {
+        double given = model->config->lag_ridge, ridge = isnan(given) ? ldexp(1, 10 - 2 * (int)step) : given;
         for (size_t i = 1; i < qr->features; i++)
             penalties[i] = ohp_lag_penalty(ridge, (i - 1) / model->signals.inputs);
         memcpy(factor, plain, size * sizeof *factor);
         memcpy(squares + qr->targets, squares, qr->targets * sizeof *squares);
-        OHP_TRY(ohp_qr_penalise(qr, factor, penalties, model->rows, &model->watch, error));
-        weigh(model, factor, penalties, squares + qr->targets, (double)rows, fixed_count ? most : 1, ridge,
-              &best);
+        OHP_TRY(ohp_qr_penalise(qr, factor, penalties, block, &model->watch, error));
+        score_each_count(model, factor, penalties, squares + qr->targets, (double)rows, fixed_count ? most : 1,
+                         ridge, &best);
     }
     *lags = best.lags;
     *lag_ridge = best.ridge;

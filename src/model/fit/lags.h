@@ -9,5 +9,5 @@ enum { OHP_USUAL_LAGS = 13 }; /* a year of months, and one more for its trend */
 double ohp_lag_penalty(double lag_ridge, size_t lag);
 
 /* `model` is linear, and has the most lags worth trying. With `fixed_count`, only their penalty is chosen. */
-ohp_status ohp_choose_lags(ohp_model *model, const ohp_course *course, bool fixed_count, size_t *lags,
+ohp_status ohp_choose_lags(ohp_model *model, const ohp_examples *examples, bool fixed_count, size_t *lags,
                            double *lag_ridge, ohp_error *error);

@@ -3,52 +3,51 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/fit/validate.h"
+#include "model/fit/training_data.h"
+#include "model/fit/warm_up.h"
 #include "model/forecast/backtest.h"
 #include "model/forecast/forecast_ridge.h"
 #include "model/settings.h"
+#include "model/step.h"
 
 enum { HELD_OUT_SHARE = 5 };
 
-static void learn(ohp_model *model, size_t examples) {
-    if (examples) ohp_model_readout(model)->learn(&model->learner, model->rows, examples);
-    model->learner.rows = model->learner.seen += examples;
+static ohp_status count_progress(void *model, size_t first, size_t count, size_t place, ohp_error *error) {
+    (void)first, (void)place, (void)error;
+    ohp_watch *watch = &((ohp_model *)model)->watch;
+    watch->done = ohp_min(watch->done + count, watch->total);
+    return OHP_OK;
 }
 
-static ohp_status solve(ohp_model *model, ohp_error *error) {
-    return ohp_model_readout(model)->finish(&model->learner, NULL, error);
-}
-
-static ohp_status teach(ohp_model *model, const ohp_course *course, size_t row, size_t end, ohp_error *error) {
-    for (size_t examples = 0; row < end;) {
-        OHP_TRY(ohp_course_read(course, model, &row, end, &examples, error));
-        learn(model, examples);
-    }
-    return solve(model, error);
+ohp_status ohp_model_learn(ohp_model *model, const ohp_examples *examples, size_t first, size_t end,
+                           ohp_error *error) {
+    ohp_row_listener progress = {.see = count_progress, .context = model};
+    OHP_TRY(ohp_trainer_learn(&model->trainer, examples, first, end, &progress, error));
+    return model->trainer.readout->finish(model->learner, NULL, error);
 }
 
 /* Predicts rows as a user would: with no teacher. */
-static ohp_status predict(ohp_model *model, const ohp_course *course, size_t row, size_t end, double *outputs,
-                          ohp_error *error) {
-    const ohp_signals *s = course->signals;
+static ohp_status predict(ohp_model *model, const ohp_examples *examples, size_t row, size_t end,
+                          double *outputs, ohp_error *error) {
+    const ohp_signals *s = &model->signals;
     for (size_t first = row, stop = 0; row < end; row = stop) {
-        stop = ohp_course_break(course, row, end);
-        if (!course->ages[row]) ohp_model_reset(model);
-        OHP_TRY(ohp_model_run(model, course->inputs + row * s->inputs, stop - row,
+        stop = ohp_examples_sequence_end(examples, row, end);
+        if (!examples->ages[row]) ohp_model_reset(model);
+        OHP_TRY(ohp_model_run(model, examples->inputs + row * s->inputs, stop - row,
                               outputs ? outputs + (row - first) * s->targets : NULL, error));
     }
     return OHP_OK;
 }
 
-double ohp_course_nmse(const ohp_course *course, size_t first, const double *predicted) {
-    size_t targets = course->signals->targets;
+double ohp_examples_nmse(const ohp_examples *examples, size_t first, const double *predicted) {
+    size_t targets = examples->target_count;
     double total = 0, varying = 0; /* a constant target has no NMSE */
     for (size_t k = 0; k < targets; k++) {
         double count = 0, mean = 0, variance = 0, squared = 0;
-        for (size_t row = first; row < course->rows; row++) {
-            double wanted = course->wanted[row * targets + k],
+        for (size_t row = first; row < examples->rows; row++) {
+            double wanted = examples->targets[row * targets + k],
                    miss = predicted[(row - first) * targets + k] - wanted;
-            if (!ohp_course_is_example(course, row) || isnan(miss)) continue;
+            if (!ohp_is_example(examples, row) || isnan(miss)) continue;
             double before = wanted - mean;
             mean += before / ++count;
             variance += before * (wanted - mean);
@@ -60,35 +59,36 @@ double ohp_course_nmse(const ohp_course *course, size_t first, const double *pre
 }
 
 /* Leaves the model where it stood. */
-static ohp_status examine(ohp_model *model, const ohp_course *course, ohp_exam *exam, ohp_error *error) {
+static ohp_status score_held_out(ohp_model *model, const ohp_examples *examples, ohp_held_out *held_out,
+                                 ohp_error *error) {
     OHP_SCRATCH(scratch);
-    size_t targets = model->signals.targets, first = exam->first;
+    size_t targets = model->signals.targets, first = held_out->first;
     const void *snapshot = ohp_arena_snapshot(&scratch, &model->state);
     ohp_backtest test;
     OHP_TRY(ohp_solve_for_forecasts(model, error));
-    OHP_TRY(ohp_backtest_start(&scratch, model, course, first, &test, error));
-    for (size_t row = first, stop = 0; row < course->rows; row = stop) {
-        stop = ohp_min(row + test.spacing, course->rows);
-        OHP_TRY(predict(model, course, row, stop, exam->predicted + (row - first) * targets, error));
+    OHP_TRY(ohp_backtest_start(&scratch, model, examples, first, &test, error));
+    for (size_t row = first, stop = 0; row < examples->rows; row = stop) {
+        stop = ohp_min(row + test.spacing, examples->rows);
+        OHP_TRY(predict(model, examples, row, stop, held_out->predicted + (row - first) * targets, error));
         if (stop >= first + model->horizon) OHP_TRY(ohp_backtest_from(&test, stop, error));
     }
     ohp_arena_restore(&model->state, snapshot);
-    ohp_scale_targets(&model->signals, exam->predicted, course->rows - first, exam->predicted);
-    exam->nmse = ohp_course_nmse(course, first, exam->predicted);
-    return ohp_backtest_finish(&test, exam->predicted, &exam->free_nmse, error);
+    ohp_scale_targets(&model->signals, held_out->predicted, examples->rows - first, held_out->predicted);
+    held_out->nmse = ohp_examples_nmse(examples, first, held_out->predicted);
+    return ohp_backtest_finish(&test, held_out->predicted, &held_out->free_nmse, error);
 }
 
 /* Unless `free_run` asks for the best, forecasts that beat the mean are left alone. */
-static ohp_status choose_forecast_ridge(ohp_model *model, const ohp_course *course, double least,
-                                        ohp_exam *exam, ohp_error *error) {
+static ohp_status choose_forecast_ridge(ohp_model *model, const ohp_examples *examples, double least,
+                                        ohp_held_out *held_out, ohp_error *error) {
     double chosen = 0, *margins = model->margins, enough = model->config->free_run > 0 ? 0 : 1;
-    for (double ridge = least; exam->free_nmse > enough && ohp_leaves_a_fit(model, ridge);
+    for (double ridge = least; held_out->free_nmse > enough && ohp_leaves_a_fit(model, ridge);
          ridge = ohp_shift_ridge(ridge, 2)) {
-        ohp_exam other = *exam;
+        ohp_held_out other = *held_out;
         model->forecast_ridge = ridge;
-        OHP_TRY(examine(model, course, &other, error));
-        if (ohp_is_steadier(other.free_nmse, exam->free_nmse))
-            *exam = other, chosen = ridge, margins = model->margins;
+        OHP_TRY(score_held_out(model, examples, &other, error));
+        if (ohp_forecasts_better(other.free_nmse, held_out->free_nmse))
+            *held_out = other, chosen = ridge, margins = model->margins;
     }
     model->forecast_ridge = chosen;
     model->margins = margins;
@@ -96,44 +96,26 @@ static ohp_status choose_forecast_ridge(ohp_model *model, const ohp_course *cour
     return ohp_arena_check(&model->arena, error);
 }
 
-ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_course *course, double least,
-                           ohp_exam *exam, ohp_error *error) {
+ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_examples *examples,
+                           ohp_open_choices open, ohp_held_out *held_out, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    size_t examples = ohp_course_examples(course),
-           first = ohp_course_after(course, examples - ohp_max(1, examples / HELD_OUT_SHARE));
-    size_t end = course->rows -
-                 ohp_min(model->horizon, course->ages[course->rows - 1] + 1); /* no later row has a target */
-    *exam = (ohp_exam){first, OHP_NEW(arena, double, (course->rows - first) * model->signals.targets)};
+    double least = open.least_forecast_ridge;
+    size_t count = ohp_examples_count(examples),
+           first = ohp_examples_row_after(examples, count - ohp_max(1, count / HELD_OUT_SHARE));
+    size_t end = examples->rows - ohp_min(model->horizon, examples->ages[examples->rows - 1] +
+                                                              1); /* no later row has a target */
+    *held_out = (ohp_held_out){
+        .first = first, .predicted = OHP_NEW(arena, double, (examples->rows - first) * model->signals.targets)};
     OHP_TRY(ohp_arena_check(arena, error));
-    OHP_TRY(
-        ohp_model_start_learning(model, ohp_model_readout(model)->archive ? &model->arena : &scratch, error));
-    OHP_TRY(teach(model, course, 0, first, error));
-    OHP_TRY(examine(model, course, exam, error));
-    if (least > 0) OHP_TRY(choose_forecast_ridge(model, course, least, exam, error));
-    OHP_TRY(teach(model, course, first, end, error));
-    OHP_TRY(predict(model, course, end, course->rows, NULL, error));
-    if (least > 0) OHP_TRY(ohp_find_lasting_ridge(model, course, least, &exam->lasting_ridge, error));
+    const ohp_readout *readout = model->trainer.readout;
+    OHP_TRY(readout->start(readout->archive ? &model->arena : &scratch, model->learner, error));
+    OHP_TRY(ohp_model_learn(model, examples, 0, first, error));
+    OHP_TRY(score_held_out(model, examples, held_out, error));
+    if (model->config->warm_up == OHP_UNSET && model->config->pooling == OHP_UNSET)
+        OHP_TRY(ohp_measure_warm_up(model, examples, held_out, open.ridge_was_chosen, &model->warm_up, error));
+    if (least > 0) OHP_TRY(choose_forecast_ridge(model, examples, least, held_out, error));
+    OHP_TRY(ohp_model_learn(model, examples, first, end, error));
+    OHP_TRY(predict(model, examples, end, examples->rows, NULL, error));
+    if (least > 0) OHP_TRY(ohp_find_lasting_ridge(model, examples, least, &held_out->lasting_ridge, error));
     return ohp_solve_for_forecasts(model, error);
-}
-
-ohp_status ohp_model_update(ohp_model *model, const double *inputs, const double *targets, size_t steps,
-                            ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const ohp_signals *s = &model->signals;
-    ohp_course block = {s, .wanted = OHP_NEW(&scratch, double, OHP_BLOCK_ROWS * s->targets),
-                        OHP_NEW(&scratch, size_t, OHP_BLOCK_ROWS)};
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    for (size_t first = 0; first < steps; first += OHP_BLOCK_ROWS) {
-        size_t rows = ohp_min(OHP_BLOCK_ROWS, steps - first), examples = 0, age = model->memory->steps;
-        ohp_scale_targets(s, targets + first * s->targets, rows, block.wanted);
-        OHP_TRY(ohp_model_observe(model, inputs + first * s->inputs, block.wanted, rows, model->rows, error));
-        ohp_model_emit(model, rows, NULL);
-        for (size_t t = 0; t < rows; t++)
-            if ((long)(age + t) >= model->config->washout && ohp_course_is_example(&block, t))
-                ohp_place_example(model, t, examples++, block.wanted + t * s->targets);
-        learn(model, examples);
-        /* Only the outputs that a forecast starts from are kept, so earlier blocks need no fresh weights. */
-        if (first + rows + OHP_BLOCK_ROWS + model->horizon > steps) OHP_TRY(solve(model, error));
-    }
-    return OHP_OK;
 }

@@ -2,13 +2,13 @@
  * is taken over by others, under a further penalty: the model's forecast_ridge. */
 #pragma once
 
-#include "model/fit/training_data.h"
+#include "model/model.h"
 
 /* A closed loop's error is noisy, so a stiffer readout must halve it. */
-static inline bool ohp_is_steadier(double nmse, double than) { return nmse < than / 2; }
+static inline bool ohp_forecasts_better(double nmse, double than) { return nmse < than / 2; }
 /* Beyond this, a ridge leaves little but the mean. */
 static inline bool ohp_leaves_a_fit(const ohp_model *model, double ridge) {
-    return ridge <= (double)model->learner.seen;
+    return ridge <= (double)model->learner->seen;
 }
 
 /* Both need the readout to have just finished. */
@@ -16,5 +16,5 @@ ohp_status ohp_solve_for_forecasts(ohp_model *model, ohp_error *error);
 /* If a long forecast from where the model stands diverges, finds the first larger forecast_ridge, from `least`
  * up, under which it does not. Otherwise, or if there is none, *lasting is 0. It spoils the forecast weights.
  */
-ohp_status ohp_find_lasting_ridge(ohp_model *model, const ohp_course *course, double least, double *lasting,
+ohp_status ohp_find_lasting_ridge(ohp_model *model, const ohp_examples *examples, double least, double *lasting,
                                   ohp_error *error);

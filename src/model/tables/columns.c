@@ -5,22 +5,13 @@
 
 #include "model/summary.h"
 
-enum { RECENT_ROWS = 300 }; /* enough to wash out a reservoir, and to draw */
-
-static ohp_status remember_series(ohp_model *model, const ohp_feed *feed, json_t *list, ohp_error *error) {
-    const ohp_dataset *data = &feed->data;
-    size_t most = RECENT_ROWS + model->horizon + (size_t)model->config->lags, inputs = model->signals.inputs,
-           total = 0;
-    for (size_t q = 0; q < data->count; q++) total += ohp_min(most, data->series[q].rows);
-    model->recent = OHP_NEW(&model->arena, double, total *inputs);
-    OHP_TRY(ohp_arena_check(&model->arena, error));
-    for (const ohp_run_of_rows *series = data->series; series < data->series + data->count; series++) {
-        size_t rows = ohp_min(most, series->rows), end = series->first + series->rows;
-        memcpy(model->recent + model->recent_rows * inputs, feed->inputs + (end - rows) * inputs,
-               rows * inputs * sizeof(double));
-        model->recent_rows += rows;
-        if (json_array_append_new(list, json_pack("{ss sI so*}", "name", series->name, "rows", (json_int_t)rows,
-                                                  "end", data->times ? json_real(data->times[end - 1]) : NULL)))
+/* The model has listed its series, which now get their names and their last times. */
+static ohp_status name_series(const ohp_dataset *data, json_t *list, ohp_error *error) {
+    for (size_t q = 0; q < json_array_size(list); q++) {
+        const ohp_run_of_rows *series = &data->series[q];
+        json_t *end = data->times ? json_real(data->times[series->first + series->rows - 1]) : NULL;
+        if (json_object_update_new(json_array_get(list, q),
+                                   json_pack("{ss so*}", "name", series->name, "end", end)))
             return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     }
     return OHP_OK;
@@ -37,16 +28,14 @@ ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp
     json_t *numbers = json_array();
     for (size_t i = 0; i < inputs->count; i++)
         json_array_append_new(numbers, json_integer((json_int_t)inputs->index[i] + 1));
-    json_t *file = json_pack("{sI sI so ss* ss* ss* ss* s[iif] sb}", "steps", (json_int_t)model->memory->steps,
-                             "width", (json_int_t)data->table->columns, "inputs", numbers, "group",
-                             pattern_of(&scratch, data, data->group), "time",
+    json_t *file = json_pack("{sI sI so ss* ss* ss* ss* s[iif] sb}", "steps",
+                             (json_int_t)ohp_model_steps(model), "width", (json_int_t)data->table->columns,
+                             "inputs", numbers, "group", pattern_of(&scratch, data, data->group), "time",
                              data->times ? pattern_of(&scratch, data, data->time) : files->time, "time_format",
                              files->time_format, "fill", files->fill, "clock", data->clock.unit,
                              data->clock.style, data->clock.step, "schedule", data->has_schedule);
     if (json_object_set_new(model->about, "file", file)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
-    if (model->config->pooling != OHP_UNSET) return OHP_OK;
-    json_object_set_new(model->about, "series", json_array());
-    return remember_series(model, feed, json_object_get(model->about, "series"), error);
+    return name_series(data, json_object_get(model->about, "series"), error);
 }
 
 static const json_t *recall(const ohp_model *model, const char *key) {
@@ -170,7 +159,7 @@ static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp
     /* A lone series goes on from where the model stands. If that has moved since the fit, its time is unknown.
      */
     const json_t *steps = recall(model, "steps");
-    if (h->count == 1 && steps && (size_t)json_integer_value(steps) != model->memory->steps)
+    if (h->count == 1 && steps && (size_t)json_integer_value(steps) != ohp_model_steps(model))
         list = NULL, h->group = NULL;
     h->series = OHP_NEW(arena, ohp_series_end, h->count);
     OHP_TRY(ohp_arena_check(arena, error));

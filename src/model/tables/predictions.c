@@ -4,7 +4,8 @@
 
 #include "io/text.h"
 #include "io/writer.h"
-#include "model/forecast/backtest.h"
+#include "model/forecast/forecast.h"
+#include "model/step.h"
 #include "model/summary.h"
 #include "model/tables/tables.h"
 
@@ -88,9 +89,10 @@ ohp_status ohp_predict_table(ohp_model *model, const ohp_files *files, const ohp
     OHP_TRY(ohp_arena_check(&arena, error));
     for (size_t q = 0; q < data->count; q++) {
         size_t first = data->series[q].first, length = data->series[q].rows;
-        ohp_model_reset(model);
+        ohp_model_start_series(model, h.series[q].inputs, length);
         OHP_TRY(
             ohp_model_predict(model, h.series[q].inputs, length, outputs + first * targets, options, error));
+        ohp_blank_warm_up(model, length, outputs + first * targets);
         for (size_t i = first; i < first + length; i++)
             if (data->order[i] != OHP_RESTORED) places[data->order[i]] = i, owners[data->order[i]] = q;
     }
@@ -144,17 +146,6 @@ static ohp_status find_future(const job *j, const ohp_series_end *series, size_t
     return OHP_OK;
 }
 
-/* Series of different sizes have different errors, so each scales the model's intervals to its own. */
-static void scale_margins(const ohp_model *model, const ohp_series_end *series, const double *outputs,
-                          size_t steps, double *margins) {
-    size_t targets = model->signals.targets;
-    for (size_t k = 0; k < targets; k++) {
-        double scale =
-            ohp_series_margin(model, series->inputs, outputs, series->rows, k) / ohp_model_margin(model, 0, k);
-        for (size_t t = 0; isfinite(scale) && t < steps; t++) margins[t * targets + k] *= scale;
-    }
-}
-
 static ohp_status forecast_series(job *j, const ohp_series_end *series, size_t steps, double *table,
                                   ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -162,19 +153,21 @@ static ohp_status forecast_series(job *j, const ohp_series_end *series, size_t s
     size_t targets = model->signals.targets;
     double *values = ohp_alloc(&scratch, steps, targets * sizeof(double)),
            *margins = ohp_alloc(&scratch, steps, targets * sizeof(double));
-    bool is_one_of_several =
-        j->histories.count > 1 || json_array_size(json_object_get(model->about, "series")) > 1;
-    double *outputs = is_one_of_several ? OHP_NEW(&scratch, double, series->rows *targets) : NULL;
-    const double *future = NULL;
+    ohp_forecast forecast = {.steps = steps, .values = values, .margins = margins};
+    ohp_past past = {.inputs = series->inputs,
+                     .rows = series->rows,
+                     .is_new = j->files->data,
+                     .is_one_of_several = j->histories.count > 1 ||
+                                          json_array_size(json_object_get(model->about, "series")) > 1};
     OHP_TRY(ohp_arena_check(&scratch, error));
     if (j->files->future)
-        OHP_TRY(find_future(j, series, steps - ohp_min(steps, model->horizon), &future, error));
-    if (j->files->data || j->histories.count > 1) {
-        ohp_model_reset(model);
-        OHP_TRY(ohp_model_predict(model, series->inputs, series->rows, outputs, j->options, error));
-    }
-    OHP_TRY(ohp_model_forecast(model, steps, future, values, margins, j->options, error));
-    if (outputs) scale_margins(model, series, outputs, steps, margins);
+        OHP_TRY(find_future(j, series, steps - ohp_min(steps, model->horizon), &forecast.future, error));
+    ohp_model_begin(model, series->rows + steps, j->options);
+    if (!past.is_new && j->histories.count == 1)
+        OHP_TRY(ohp_forecast_from_here(model, &forecast, error));
+    else if (ohp_forecast_after(model, &past, &forecast, error))
+        return past.is_new && error->status == OHP_BAD_INPUT ? ohp_error_prefix(error, "%s: ", j->files->data)
+                                                             : error->status;
     for (size_t t = 0; t < steps; t++) {
         double *row = table + t * OHP_INTERVAL_COLUMNS * targets;
         for (size_t k = 0, i = t * targets; k < targets; k++, i++) {

@@ -81,6 +81,7 @@ static void reflect(double *numbers, size_t rows, double *r, size_t r_row, size_
         EACH(v, PANEL_VECS) m[j].v[v] = -tau * row[v];
         dots = update_and_dot(block, rows, j, &change, (j + 1) % PANEL);
     }
+    for (size_t c = pivots; c < PANEL; c++) scales.at[c] = 1; /* these columns are residuals, not vectors */
     for (size_t i = 0; i < rows; i++)
         EACH(v, PANEL_VECS) block[i].v[v] *= scales.v[v];
 }

@@ -99,6 +99,12 @@ static ohp_variables variables(ohp_batch *batch, size_t member) {
     return ohp_state_vector_gather(&((run *)batch->own)->vector, batch, member, list_memory);
 }
 
+static void branch_noise(ohp_batch *batch, uint64_t sequence) {
+    run *r = batch->own;
+    ohp_random_branch(&r->solver.branches.noise.random, sequence);
+    ohp_random_branch(&r->solver.bank.random, sequence);
+}
+
 static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *error) {
     run *r = batch->own;
     ohp_branches *b = &r->solver.branches;
@@ -256,6 +262,14 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
+static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
+    double dt = ohp_circuit_dt(values);
+    ohp_add_tunable(arena, path, "drive.gain", "{from: 0.03, to: 10, scale: log}", list);
+    ohp_add_tunable(arena, path, "drive.offset", "{from: 0, to: 4}", list);
+    ohp_add_tunable(arena, path, "dt", ohp_format(arena, "{from: %g, to: %g, scale: log}", dt / 30, dt * 30),
+                    list);
+}
+
 const ohp_reservoir_kind ohp_circuit_kind = {
     .kind = {.name = "circuit",
              .help = "A network of devices that obeys Kirchhoff's laws.",
@@ -271,6 +285,8 @@ const ohp_reservoir_kind ohp_circuit_kind = {
     .print_links = print_links,
     .report = report,
     .archive = archive,
+    .branch_noise = branch_noise,
+    .list_tunable = list_tunable,
     .is_filtered = true,
     .takes_faults = true,
 };

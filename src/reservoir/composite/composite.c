@@ -130,6 +130,12 @@ static void report(const ohp_batch *batch, size_t member, ohp_outcome *outcome) 
     }
 }
 
+static void branch_noise(ohp_batch *batch, uint64_t sequence) {
+    const graph *g = batch->structure->own;
+    for (size_t i = 0; i < g->count; i++)
+        ohp_batch_branch_noise(&((composite_state *)batch->own)->batches[i], sequence);
+}
+
 static ohp_status archive(ohp_batch *batch, const ohp_archive *whole, ohp_error *error) {
     const graph *g = batch->structure->own;
     composite_state *r = batch->own;
@@ -181,6 +187,15 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
+static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
+    const config *c = values;
+    for (size_t i = 0; i < c->parts.count; i++)
+        ohp_list_tunable(arena, &c->parts.choices[i], ohp_format(arena, "%s.parts.%s", path, c->parts.names[i]),
+                         list);
+    if (c->links.count || c->arrangement == OHP_SERIES || c->arrangement == OHP_RECURRENT)
+        ohp_add_tunable(arena, path, "gain", "{from: 0.1, to: 10, scale: log}", list);
+}
+
 const ohp_reservoir_kind ohp_composite = {
     .kind = {.name = "composite",
              .help = "Any reservoirs, joined in series, in parallel or in a graph with cycles.",
@@ -195,4 +210,6 @@ const ohp_reservoir_kind ohp_composite = {
     .print_links = print_links,
     .report = report,
     .archive = archive,
+    .list_tunable = list_tunable,
+    .branch_noise = branch_noise,
     .is_filtered = true};

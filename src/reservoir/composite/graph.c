@@ -103,6 +103,17 @@ static void include_part(ohp_structure *whole, const ohp_structure *own) {
     whole->fault_step = ohp_min(whole->fault_step, own->fault_step);
 }
 
+/* Parts may sense different things, such as volts and amperes. */
+static ohp_status list_units(ohp_arena *arena, const graph *g, ohp_structure *whole, ohp_error *error) {
+    bool *starts = OHP_NEW(arena, bool, g->features);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (const part *p = g->parts; p < g->parts + g->count; p++)
+        for (size_t i = 0; i < p->structure.features; i++)
+            starts[p->first + i] = !i || (p->structure.starts_unit && p->structure.starts_unit[i]);
+    whole->starts_unit = starts + g->skipped;
+    return OHP_OK;
+}
+
 ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structure *structure,
                                ohp_error *error) {
     const config *c = values;
@@ -129,6 +140,7 @@ ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structu
     for (size_t i = c->sense == OHP_LAST_PART ? count - 1 : 0; i < count; i++)
         structure->is_bounded &= g->parts[i].structure.is_bounded;
     structure->own = g;
+    OHP_TRY(list_units(arena, g, structure, error));
     structure->features = g->features - g->skipped;
     return ohp_structure_admit(structure, structure->features, error);
 }

@@ -124,6 +124,14 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
                     ohp_shortest(gain * net->matrix.weights[k]).text);
 }
 
+static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
+    (void)values;
+    ohp_add_tunable(arena, path, "input_scaling", "{from: 0.03, to: 4, scale: log}", list);
+    ohp_add_tunable(arena, path, "spectral_radius", "{from: 0.1, to: 1.3}", list);
+    ohp_add_tunable(arena, path, "leak_rate", "{from: 0.03, to: 1}", list);
+    ohp_add_tunable(arena, path, "bias_scaling", "{from: 0.2, to: 1.5}", list);
+}
+
 const ohp_reservoir_kind ohp_esn = {
     .kind = {.name = "esn",
              .help = "An echo state network: x = (1 - a) x + a f(W x + Win u + bias).",
@@ -139,5 +147,7 @@ const ohp_reservoir_kind ohp_esn = {
     .print_links = print_links,
     .report = ohp_esn_report,
     .archive = ohp_esn_archive,
+    .list_tunable = list_tunable,
+    .branch_noise = ohp_esn_branch_noise,
     .takes_faults = true,
 };

@@ -64,6 +64,8 @@ double ohp_esn_bias_gain(const ohp_esn_config *config);
 ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error);
 ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values, ohp_error *error);
 ohp_variables ohp_esn_variables(ohp_batch *batch, size_t member);
+extern const ohp_reservoir_kind ohp_esn;
 extern const ohp_metric ohp_longest_chain;
 void ohp_esn_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome);
+void ohp_esn_branch_noise(ohp_batch *batch, uint64_t sequence);
 ohp_status ohp_esn_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);

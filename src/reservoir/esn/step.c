@@ -167,6 +167,13 @@ void ohp_esn_report(const ohp_batch *batch, size_t member, ohp_outcome *outcome)
     if (r->wobble.law) ohp_bank_report(&r->wobble, member, outcome);
 }
 
+void ohp_esn_branch_noise(ohp_batch *batch, uint64_t sequence) {
+    ohp_esn_run *r = batch->own;
+    ohp_random_branch(&r->weight_noise.random, sequence);
+    ohp_random_branch(&r->state_noise.random, sequence);
+    ohp_random_branch(&r->wobble.random, sequence);
+}
+
 ohp_status ohp_esn_archive(ohp_batch *batch, const ohp_archive *archive, ohp_error *error) {
     ohp_esn_run *r = batch->own;
     const ohp_net *net = r->net;

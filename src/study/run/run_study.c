@@ -1,6 +1,6 @@
 #include "study/run/runner.h"
 
-#include "study/search/search.h"
+#include "study/search/cell_search.h"
 
 ohp_status ohp_study_run(const ohp_spec *spec, const char *folder, const ohp_options *options,
                          ohp_store **store, ohp_error *error) {

@@ -34,6 +34,7 @@ struct ohp_optimiser {
     double *points, *z, *y; /* y = root z, and a point's numbers are mean + sigma y */
     uint32_t *order;
     size_t scouted, age, stalled; /* since the last start: points, and generations */
+    size_t scouts;                /* points to scout with before CMA-ES takes over */
     bool scouting;
     double *best, best_cost; /* since the last start */
 };
@@ -68,7 +69,7 @@ static void start_scouting(ohp_optimiser *o) {
 }
 
 ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const size_t *levels,
-                                    const double *start, size_t population, ohp_seed seed) {
+                                    const double *start, size_t population, size_t scouts, ohp_seed seed) {
     size_t n = 0;
     double **chances = OHP_NEW(arena, double *, dimensions);
     for (size_t d = 0; chances && d < dimensions; d++) {
@@ -91,6 +92,7 @@ ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const s
                        OHP_NEW(arena, uint32_t, population),
                        .best = OHP_NEW(arena, double, dimensions)};
     if (!o.best) return NULL;
+    o.scouts = scouts ? scouts : 12 + 3 * dimensions;
     set_rates(&o.rates, (double)ohp_max(n, 1), population);
     start_scouting(&o);
     return ohp_copy(arena, &o, 1, sizeof o);
@@ -253,7 +255,7 @@ void ohp_optimiser_tell(ohp_optimiser *o, const double *costs) {
     }
     if (o->scouting) {
         o->scouted += o->population;
-        if (o->scouted >= 12 + 3 * o->dimensions && o->best_cost < INFINITY) settle_on_best(o);
+        if (o->scouted >= o->scouts && o->best_cost < INFINITY) settle_on_best(o);
         return;
     }
     o->age++;

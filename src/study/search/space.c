@@ -58,8 +58,8 @@ static double starting_share(const ohp_dimension *dimension, const ohp_node *giv
     return share >= 0 && share <= 1 ? share : 0.5;
 }
 
-static ohp_status add_dimension(ohp_arena *arena, ohp_space *space, const char *key, const ohp_node *node,
-                                ohp_error *error) {
+ohp_status ohp_space_add(ohp_arena *arena, ohp_space *space, const char *key, const ohp_node *node,
+                         ohp_error *error) {
     if (space->count == OHP_MOST_KEYS) return ohp_refuse(node, "a search has at most %d keys", OHP_MOST_KEYS);
     if (moves_the_stretches(key))
         return ohp_refuse(node, "%s cannot be searched, as all candidates must be scored on the same samples",
@@ -80,21 +80,31 @@ static ohp_status add_dimension(ohp_arena *arena, ohp_space *space, const char *
 static ohp_status find_keys(ohp_arena *arena, ohp_space *space, const char *path, const ohp_node *node,
                             ohp_error *error) {
     if (ohp_node_is_null(node)) return OHP_OK;
-    if (ohp_gives_values(node)) return add_dimension(arena, space, path, node, error);
+    if (ohp_gives_values(node)) return ohp_space_add(arena, space, path, node, error);
     for (size_t i = 0; i < node->count; i++)
         OHP_TRY(find_keys(arena, space, ohp_path_join(arena, path, node->children[i]->key), node->children[i],
                           error));
     return OHP_OK;
 }
 
+ohp_status ohp_space_start(ohp_arena *arena, const ohp_search_config *config, const ohp_node *tree,
+                           ohp_binder *binder, const ohp_kind *kind, ohp_space *space, ohp_error *error) {
+    *space = (ohp_space){.config = config,
+                         .tree = tree,
+                         .binder = binder,
+                         .kind = kind,
+                         .dimensions = OHP_NEW(arena, ohp_dimension, OHP_MOST_KEYS),
+                         .start = OHP_NEW(arena, double, OHP_MOST_KEYS)};
+    return ohp_arena_check(arena, error);
+}
+
 ohp_status ohp_space_read(ohp_arena *arena, ohp_binder *binder, const ohp_binding *cell,
                           const ohp_search_config *config, ohp_space *space, ohp_error *error) {
     const ohp_node *block = ohp_node_get(cell->node, "search");
-    *space = (ohp_space){config, ohp_node_without(arena, cell->node, "search"), binder, cell->kind};
+    const ohp_node *tree = ohp_node_without(arena, cell->node, "search");
+    *space = (ohp_space){.config = config, .tree = tree, .binder = binder, .kind = cell->kind};
     if (ohp_node_is_null(block)) return OHP_OK;
-    space->dimensions = OHP_NEW(arena, ohp_dimension, OHP_MOST_KEYS);
-    space->start = OHP_NEW(arena, double, OHP_MOST_KEYS);
-    OHP_TRY(ohp_arena_check(arena, error));
+    OHP_TRY(ohp_space_start(arena, config, tree, binder, cell->kind, space, error));
     const ohp_node *stretch = ohp_node_find(space->tree, "task.validation");
     double size = 0;
     if (stretch && stretch->text && ohp_parse_number(stretch->text, &size) && size == 0)
@@ -138,6 +148,18 @@ const ohp_node *ohp_dimension_value(ohp_arena *arena, const ohp_dimension *dimen
     return ohp_copy(arena, &number, 1, sizeof number);
 }
 
+const ohp_node *ohp_space_at(ohp_arena *arena, const ohp_space *space, const double *point) {
+    const ohp_node *layer =
+        ohp_copy(arena, &(ohp_node){.shape = OHP_MAPPING, .origin = space->tree->origin}, 1, sizeof *layer);
+    for (size_t d = 0; d < space->count; d++) {
+        const ohp_dimension *dimension = &space->dimensions[d];
+        layer = ohp_node_overlay(
+            arena, layer,
+            ohp_node_at_path(arena, dimension->key, ohp_dimension_value(arena, dimension, point[d])));
+    }
+    return ohp_node_overlay(arena, space->tree, layer);
+}
+
 const ohp_node *ohp_space_tree(ohp_arena *arena, const ohp_space *space, const double *point, bool validating) {
     const ohp_node *given = ohp_node_find(space->tree, "task.validation");
     ohp_node stretch = {.text = validating ? DEFAULT_VALIDATION : NULL, .origin = space->tree->origin};
@@ -146,13 +168,7 @@ const ohp_node *ohp_space_tree(ohp_arena *arena, const ohp_space *space, const d
     /* A candidate's controls would double its cost, and decide nothing. */
     ohp_node off = {.text = "false", .origin = stretch.origin};
     if (validating) layer = ohp_node_overlay(arena, layer, ohp_node_at_path(arena, "task.controls", &off));
-    for (size_t d = 0; d < space->count; d++) {
-        const ohp_dimension *dimension = &space->dimensions[d];
-        layer = ohp_node_overlay(
-            arena, layer,
-            ohp_node_at_path(arena, dimension->key, ohp_dimension_value(arena, dimension, point[d])));
-    }
-    return ohp_node_overlay(arena, space->tree, layer);
+    return ohp_node_overlay(arena, ohp_space_at(arena, space, point), layer);
 }
 
 ohp_status ohp_space_bind(ohp_arena *arena, const ohp_space *space, const double *point, bool validating,

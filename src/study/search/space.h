@@ -7,6 +7,7 @@
 typedef struct {
     long budget, repeats, population, seed;
     const char *metric;
+    size_t scouts; /* for the optimiser. A study leaves it 0 */
 } ohp_search_config;
 
 extern const ohp_kind ohp_search_kind;
@@ -29,6 +30,12 @@ typedef struct {
     double *start; /* the tree's own values where the search covers them, and otherwise the middle */
 } ohp_space;
 
+/* A space around a tree, with no dimensions yet. */
+ohp_status ohp_space_start(ohp_arena *arena, const ohp_search_config *config, const ohp_node *tree,
+                           ohp_binder *binder, const ohp_kind *kind, ohp_space *space, ohp_error *error);
+/* Adds the dimension of a dotted key. `node` is a range or a list. */
+ohp_status ohp_space_add(ohp_arena *arena, ohp_space *space, const char *key, const ohp_node *node,
+                         ohp_error *error);
 /* `cell` is bound from a tree that may have a `search`, and `config` from that block. */
 ohp_status ohp_space_read(ohp_arena *arena, ohp_binder *binder, const ohp_binding *cell,
                           const ohp_search_config *config, ohp_space *space, ohp_error *error);
@@ -38,9 +45,10 @@ ohp_status ohp_space_probe(ohp_arena *arena, ohp_space *space, ohp_error *error)
 /* Lines that tell this search from any other, but for its budget. */
 ohp_status ohp_space_identity(ohp_arena *arena, const ohp_space *space, const char **text, ohp_error *error);
 
-/* These two return NULL if the arena refuses. */
+/* These three return NULL if the arena refuses. */
 const ohp_node *ohp_dimension_value(ohp_arena *arena, const ohp_dimension *dimension, double share);
-/* With `validating`, the spec is scored on validation data; without, on test data. */
+const ohp_node *ohp_space_at(ohp_arena *arena, const ohp_space *space, const double *point);
+/* The same for a study. With `validating`, the spec is scored on validation data; without, on test data. */
 const ohp_node *ohp_space_tree(ohp_arena *arena, const ohp_space *space, const double *point, bool validating);
 /* The binding refers to nodes in the arena. */
 ohp_status ohp_space_bind(ohp_arena *arena, const ohp_space *space, const double *point, bool validating,

@@ -8,6 +8,7 @@
 #include "base/denormals.h"
 #include "numeric/lapack.h"
 #include "task/input.h"
+#include "train/scales.h"
 
 typedef struct {
     long length, shared;
@@ -71,15 +72,22 @@ static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *
     return OHP_OK;
 }
 
+/* States in several units are compared by dividing each by the standard deviation in its unit. */
+static void find_sizes(const cloud *c, size_t m, const bool *starts_unit, double *sizes) {
+    if (starts_unit) ohp_unit_variances(c->qr, starts_unit, factor_of(c, m), 1, sizes);
+    for (size_t i = 0; i < c->qr->features; i++) sizes[i] = starts_unit ? sqrt(sizes[i]) : 1;
+}
+
 /* The standard deviations along the principal axes, largest first. With the constant first, the rest of R is
  * the factor of the centred states. What centring leaves of a constant state is rounding, and is set to 0. */
-static ohp_status find_spreads(const cloud *c, size_t m, double *spreads, ohp_error *error) {
+static ohp_status find_spreads(const cloud *c, size_t m, const double *sizes, double *spreads,
+                               ohp_error *error) {
     const double *factor = factor_of(c, m);
     size_t n = c->qr->features - 1;
     double mean = 0;
-    for (size_t i = 1; i <= n; i++) mean = hypot(mean, factor[i]);
+    for (size_t i = 1; i <= n; i++) mean = hypot(mean, factor[i] / sizes[i]);
     OHP_TRY(ohp_check_factor(c->qr, factor, error));
-    OHP_TRY(ohp_singular_values(factor + c->qr->stride + 1, c->qr->stride, n, spreads, error));
+    OHP_TRY(ohp_singular_values(factor + c->qr->stride + 1, c->qr->stride, n, sizes + 1, spreads, error));
     for (size_t i = 0; i < n; i++)
         spreads[i] = spreads[i] > (double)c->rows * DBL_EPSILON * mean ? spreads[i] / sqrt((double)c->rows) : 0;
     return OHP_OK;
@@ -120,11 +128,11 @@ static const ohp_metric EFFECTIVE_RANK = {.name = "effective_rank",
                                           .help =
                                               "The exponential of the entropy of the states' singular values."};
 
-static ohp_status score(const config *c, const cloud *varied, const cloud *alike, size_t m, double *spreads,
-                        ohp_outcome *outcome, ohp_error *error) {
+static ohp_status score(const config *c, const cloud *varied, const cloud *alike, size_t m, const double *sizes,
+                        double *spreads, ohp_outcome *outcome, ohp_error *error) {
     size_t n = varied->qr->features - 1;
-    OHP_TRY(find_spreads(varied, m, spreads, error));
-    if (alike->rows) OHP_TRY(find_spreads(alike, m, spreads + n, error));
+    OHP_TRY(find_spreads(varied, m, sizes, spreads, error));
+    if (alike->rows) OHP_TRY(find_spreads(alike, m, sizes, spreads + n, error));
     double least = c->threshold * spreads[0], kernel = count_above(spreads, n, least),
            general = count_above(spreads + n, n, least);
     ohp_outcome_score(outcome, KERNEL_RANK, kernel);
@@ -153,7 +161,10 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
         return ohp_blame(error, varied.rows <= features ? &keys->train : &keys->test,
                          "the ranks of %zu states need over %zu samples to train on and %zu to test on",
                          features, features, (features + 1) * (size_t)c->length - 1);
-    double *spreads = OHP_NEW(&arena, double, 2 * features);
+    double *spreads = OHP_NEW(&arena, double, 2 * features), *sizes = OHP_NEW(&arena, double, 1 + features);
+    const bool *units = trials->structure->starts_unit
+                            ? ohp_list_units(&arena, 0, trials->structure->starts_unit, features)
+                            : NULL;
     OHP_TRY(ohp_qr_start(&arena, site->kernels->dense, site->pool, 1 + features, 0, &qr, error));
     OHP_TRY(ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &batch, error));
     for (size_t t = 0; t < problem->washout; t++)
@@ -162,7 +173,8 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     OHP_TRY(gather(&arena, &batch, problem, (size_t)c->length, &alike, error));
     for (size_t m = 0; m < batch.count; m++) {
         ohp_outcome *outcome = &trials->outcomes[m];
-        OHP_TRY(ohp_note_failure(score(c, &varied, &alike, m, spreads, outcome, error), outcome, error));
+        find_sizes(&varied, m, units, sizes);
+        OHP_TRY(ohp_note_failure(score(c, &varied, &alike, m, sizes, spreads, outcome, error), outcome, error));
         if (outcome->status == OHP_OK) ohp_batch_report(&batch, m, outcome);
     }
     return OHP_OK;

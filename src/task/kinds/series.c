@@ -12,9 +12,6 @@ typedef struct {
     ohp_table_keys table;
 } config;
 
-/* Restored rows are scored against their estimates, which is fair only while they are few. */
-static const double MOST_RESTORED = 0.05;
-
 static bool overlap(const ohp_columns *a, const ohp_columns *b) {
     for (size_t i = 0; i < a->count * b->count; i++)
         if (a->index[i / b->count] == b->index[i % b->count]) return true;
@@ -48,16 +45,18 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, const ohp_da
     return OHP_OK;
 }
 
-static ohp_status check_restored(const config *c, const ohp_dataset *data, size_t rows, ohp_error *error) {
-    size_t restored = 0, first = 0;
-    for (size_t i = 0; i < rows; i++)
-        if (data->order[i] == OHP_RESTORED && !restored++) first = i;
-    if ((double)restored <= MOST_RESTORED * (double)rows) return OHP_OK;
-    return ohp_blame(
-        error, &c->file,
-        "%zu of %zu rows are missing, the first at %s, which is too many to score; take a stretch with "
-        "fewer gaps, or give `time: none` to take the rows as they come",
-        restored, rows, ohp_clock_stamp(&data->clock, data->times[first]).text);
+/* A row that was put back has only estimates, which are not learnt from or scored. */
+static ohp_status mask_restored(ohp_arena *arena, const ohp_dataset *data, size_t horizon, ohp_problem *problem,
+                                ohp_error *error) {
+    size_t rows = ohp_problem_rows(problem), count = problem->target_count;
+    if (data->rows == data->table->rows) return OHP_OK;
+    double *targets = ohp_copy(arena, problem->targets, rows * count, sizeof *targets);
+    OHP_TRY(ohp_arena_check(arena, error));
+    for (size_t i = 0; i < rows * count; i++)
+        if (data->order[i / count + horizon] == OHP_RESTORED) targets[i] = NAN;
+    problem->targets = targets;
+    problem->has_missing_targets = true;
+    return OHP_OK;
 }
 
 static ohp_status standardise(ohp_arena *arena, const config *c, const ohp_dataset *data,
@@ -87,10 +86,10 @@ static ohp_status pose_rows(ohp_arena *arena, const ohp_choice *task, bool is_re
                              .free_run = c->mode};
     OHP_TRY(ohp_split_rows(task->common, data.rows - ohp_min(horizon, data.rows), problem, error));
     size_t rows = ohp_problem_rows(problem);
-    OHP_TRY(check_restored(c, &data, rows + horizon, error));
     OHP_TRY(standardise(arena, c, &data, &targets, rows + horizon, problem, &problem->targets, error));
     problem->inputs = problem->targets;
     problem->targets += horizon * targets.count;
+    OHP_TRY(mask_restored(arena, &data, horizon, problem, error));
     for (size_t k = 0; k < targets.count; k++)
         problem->target_names[k] = ohp_column_name(arena, data.table, targets.index[k]);
     ohp_problem for_inputs = *problem;

@@ -21,8 +21,11 @@ static ohp_status finish(ohp_learner *learner, ohp_outcome *outcome, ohp_error *
 }
 
 const ohp_readout ohp_pinv = {
-    {"pinv", "The pseudo-inverse, with singular values below max(rows, columns) x eps of the largest cut off."},
-    squares,
-    start,
-    learn,
-    finish};
+    .kind = {.name = "pinv",
+             .help = "The pseudo-inverse. States in different units are brought to one size, and singular "
+                     "values below max(rows, columns) x eps of the largest are then cut off."},
+    .squares = squares,
+    .start = start,
+    .learn = learn,
+    .finish = finish,
+};

@@ -1,0 +1,154 @@
+#include "model/fit/candidates.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/fit/train.h"
+#include "model/settings.h"
+#include "study/search/search.h"
+
+enum { POPULATION = 6, TRIALS_PER_KEY = 9, SEARCH_FOLDS = 3 };
+/* Ten times the features must lower the error by a fifth. Needless ones make forecasts run away. */
+static const double SIZE_COST = 0.1;
+enum { HUGE_READOUT = 2000 }; /* features. Each fold takes a factor's memory, so it gets few */
+
+static ohp_status score_model(const ohp_validator *v, ohp_model *model, ohp_validation *score,
+                              ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    score->loss = INFINITY;
+    if (model->structure.features > v->most_features) return OHP_OK;
+    model->learner->rows = ohp_examples_count(&v->examples);
+    if (model->structure.features > HUGE_READOUT) score->folds = ohp_min(score->folds, 2);
+    model->learner->validation = score;
+    OHP_TRY(model->trainer.readout->start(&scratch, model->learner, error));
+    return ohp_model_learn(model, &v->examples, 0, v->examples.rows, error);
+}
+
+ohp_status ohp_validate(const ohp_validator *v, const ohp_node *tree, ohp_model **model, ohp_validation *score,
+                        ohp_error *error) {
+    ohp_model_plan plan = *v->plan;
+    plan.tree = tree;
+    OHP_TRY(ohp_arena_check(v->arena, error));
+    OHP_TRY(ohp_model_create(&plan, model, error));
+    OHP_TRY(score_model(v, *model, score, error));
+    v->plan->watch = (*model)->watch;
+    return OHP_OK;
+}
+
+/* ---- The space ---- */
+
+/* A key is left alone if it is given, or if those that are rule it out or make it idle. */
+static bool is_open(ohp_arena *arena, ohp_space *space, const ohp_node *given) {
+    ohp_binding low, high;
+    ohp_error ignored;
+    ohp_space alone = *space;
+    alone.dimensions += space->count - 1;
+    alone.count = 1;
+    if (ohp_setting(given, alone.dimensions->key)) return false;
+    const ohp_node *lowest = ohp_space_at(arena, &alone, &(double){0}),
+                   *highest = ohp_space_at(arena, &alone, &(double){1});
+    return highest && !ohp_bind(space->binder, lowest, "", space->kind, &low, &ignored) &&
+           !ohp_bind(space->binder, highest, "", space->kind, &high, &ignored) &&
+           strcmp(low.setting, high.setting) != 0;
+}
+
+static ohp_status make_space(ohp_arena *arena, const ohp_model *start, const ohp_node *tree,
+                             const ohp_node *given, ohp_space *space, ohp_error *error) {
+    const ohp_choice *reservoir = &start->config->reservoir;
+    ohp_search_config *config = OHP_NEW(arena, ohp_search_config, 1);
+    ohp_tunable *keys = NULL;
+    ohp_list_tunable(arena, reservoir, "reservoir", &keys);
+    OHP_TRY(
+        ohp_space_start(arena, config, tree, ohp_binder_create(arena, NULL), &ohp_model_kind, space, error));
+    const ohp_node *resolved = NULL; /* the search starts from its values, defaults included */
+    ohp_binding binding;
+    OHP_TRY(ohp_bind(space->binder, tree, "", space->kind, &binding, error));
+    OHP_TRY(ohp_binding_resolve(arena, space->binder, &binding, &resolved, error));
+    for (; keys && space->count < OHP_MOST_KEYS; keys = keys->next) {
+        const ohp_node *range = NULL;
+        OHP_TRY(ohp_yaml_parse(arena, keys->range, "chosen by fit", NULL, false, &range, error));
+        space->tree = resolved;
+        OHP_TRY(ohp_space_add(arena, space, keys->key, range, error));
+        space->tree = tree;
+        space->count -= !is_open(arena, space, given);
+    }
+    /* The budget is small and the start is usually sound, so one generation of scouts must do. */
+    *config = (ohp_search_config){
+        .budget = TRIALS_PER_KEY * (long)space->count, .repeats = 1, .population = POPULATION, .scouts = 1};
+    return ohp_arena_check(arena, error);
+}
+
+/* ---- A generation ---- */
+
+typedef struct {
+    const ohp_validator *validator;
+    size_t count;
+    ohp_model *models[POPULATION]; /* NULL for one that could not be created */
+    ohp_validation scores[POPULATION];
+    atomic_size_t next;
+    atomic_bool cancelled;
+} generation;
+
+static void free_generation(generation *g) {
+    for (size_t i = 0; i < POPULATION; i++) ohp_model_free(g->models[i]);
+}
+
+/* Only the caller's thread may report progress. A candidate that diverges is simply the worst. */
+static void score_candidates(void *context, size_t part, size_t parts) {
+    (void)parts;
+    generation *g = context;
+    for (size_t i = g->next++; i < g->count; i = g->next++) {
+        ohp_model *model = g->models[i];
+        ohp_error error;
+        if (!model) continue;
+        model->watch = part ? (ohp_watch){0} : g->validator->plan->watch;
+        model->watch.cancelled = &g->cancelled;
+        ohp_status status = score_model(g->validator, model, &g->scores[i], &error);
+        if (status != OHP_OK) g->scores[i].loss = INFINITY;
+        if (status == OHP_CANCELLED) g->cancelled = true;
+        if (!part) g->validator->plan->watch.reported = model->watch.reported;
+    }
+}
+
+static ohp_status run_generation(const ohp_validator *v, const ohp_model *start, ohp_search *search,
+                                 double *ridge, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    __attribute__((cleanup(free_generation)))
+    generation g = {.validator = v, .count = ohp_search_pending(search)};
+    const double *points = ohp_search_propose(search);
+    ohp_model_plan plan = *v->plan;
+    plan.like = start;
+    plan.one_thread = true;
+    for (size_t i = 0; i < g.count; i++) {
+        plan.tree = ohp_space_at(&scratch, search->space, points + i * search->space->count);
+        g.scores[i] =
+            (ohp_validation){.folds = SEARCH_FOLDS, .is_rough = true, .ridge = *ridge, .loss = INFINITY};
+        OHP_TRY(ohp_arena_check(&scratch, error));
+        ohp_status status = ohp_model_create(&plan, &g.models[i], error);
+        if (status == OHP_CANCELLED) return status;
+        if (status == OHP_OK) continue;
+        ohp_model_free(g.models[i]);
+        g.models[i] = NULL;
+    }
+    ohp_pool_run(start->pool, g.count, score_candidates, &g);
+    if (g.cancelled) return ohp_fail(error, OHP_CANCELLED, "interrupted");
+    for (size_t i = 0; i < g.count; i++) {
+        double cost = g.models[i] ? g.scores[i].loss + SIZE_COST * log((double)g.models[i]->structure.features)
+                                  : INFINITY;
+        if (cost < search->best_cost) *ridge = g.scores[i].ridge;
+        ohp_search_record(search, cost);
+    }
+    v->plan->watch.done = ohp_min(v->plan->watch.done + g.count * v->examples.rows, v->plan->watch.total);
+    return OHP_OK;
+}
+
+ohp_status ohp_search_reservoir(const ohp_validator *v, const ohp_model *start, const ohp_node *given,
+                                const ohp_node **best, double *ridge, ohp_error *error) {
+    ohp_space space;
+    OHP_TRY(make_space(v->arena, start, v->plan->tree, given, &space, error));
+    ohp_search search = ohp_search_start(v->arena, &space, (uint64_t)start->config->seed);
+    OHP_TRY(ohp_arena_check(v->arena, error));
+    while (ohp_search_pending(&search)) OHP_TRY(run_generation(v, start, &search, ridge, error));
+    *best = search.tried && search.best_cost < INFINITY ? ohp_space_at(v->arena, &space, search.best) : NULL;
+    return ohp_arena_check(v->arena, error);
+}
