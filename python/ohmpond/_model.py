@@ -155,7 +155,7 @@ class Model:
         """One output row per row of x. For rows that follow the training data, pass `resume=True`.
 
         That continues from where the model stands, and moves it on unless `move` is false. Otherwise the rows
-        start from rest, so the first outputs are poor, and the model stays where it stood.
+        start from rest, the outputs are NaN until the reservoir has warmed up, and the model stays where it stood.
         """
         trained = self._fitted()
         return trained.shaped(self._run(lib.ohp_model_predict, x, trained.outputs, resume, move))
@@ -188,16 +188,26 @@ class Model:
 
         `future` has the coming rows of x, if some inputs are not targets; its other columns are ignored.
         `margins` also gives half the width of each value's 95% interval.
+        After a fit to several series it continues each, so the result has a first axis for them, and `future`
+        may be a list with rows for each.
         """
         trained = self._fitted()
         if steps < 0:
             raise InputError(f"steps: {steps} is negative")
-        known = None if future is None else trained.future(future)
-        if known is not None and len(known) < (needed := steps - lib.ohp_model_horizon(trained.address)):
-            raise InputError(f"future needs {needed} rows, but has {len(known)}")
-        values, widths = np.empty((2, steps, trained.outputs))
-        self._call(trained, lib.ohp_model_forecast, steps, pointer(known), pointer(values), pointer(widths))
-        return (trained.shaped(values), trained.shaped(widths)) if margins else trained.shaped(values)
+        count = lib.ohp_model_series(trained.address)
+        futures = [None] if future is None else as_sequences(future, self.channels_first)
+        if len(futures) not in (1, count):
+            raise InputError(f"future has {len(futures)} series, but the model continues {count}")
+        needed = steps - lib.ohp_model_horizon(trained.address)
+        both = np.empty((2, count, steps, trained.outputs))
+        for series in range(count):
+            known = None if future is None else trained.future(futures[series % len(futures)])
+            if known is not None and len(known) < needed:
+                raise InputError(f"future needs {needed} rows, but has {len(known)}")
+            arrays = map(pointer, [known, *both[:, series]])
+            self._call(trained, lib.ohp_model_forecast_series, series, steps, *arrays)
+        values, widths = trained.shaped(both if count > 1 else both[:, 0])
+        return (values, widths) if margins else values
 
     def classify(self, sequences: Any) -> Array:
         """One row of outputs per sequence, from a model that was trained with `pooling`."""

@@ -86,7 +86,7 @@ class Trained(Handle):
         )
 
     def shaped(self, outputs: Array) -> Array:
-        return outputs[:, 0] if self.flat else outputs
+        return outputs[..., 0] if self.flat else outputs
 
     def __reduce__(self) -> Any:
         content, size = ffi.new("char **"), ffi.new("size_t *")

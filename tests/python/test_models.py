@@ -232,3 +232,29 @@ def test_a_netlist_is_not_written_over_an_input(tmp_path):
         with pytest.raises(ohp.InputError, match="is also an input"):
             ohp.export_spice(tmp_path / "chip.yaml", tmp_path / name, tmp_path / "drive.csv")
         assert (tmp_path / name).read_text() == text
+
+
+def test_a_forecast_continues_each_series():
+    t = np.arange(203)
+    series = np.array([np.sin(0.3 * t), 5 + np.sin(0.3 * t + 2)])
+    model = ohp.ESN(units=10).fit([series[0, :200], series[1, :200]])
+    values, margins = model.forecast(3, margins=True)
+    np.testing.assert_allclose(values, series[:, 200:], atol=0.05)
+    assert margins.shape == (2, 3)
+    model.step(series[1, 200])
+    np.testing.assert_allclose(model.forecast(2), series[1, 201:], atol=0.05)
+
+
+def test_each_series_may_have_its_own_future():
+    x = np.random.default_rng(0).normal(size=(2, 104, 1))
+    model = ohp.ESN(units=10).fit(x[:, :100], 2 * x[:, :100])
+    np.testing.assert_allclose(model.forecast(4, x[:, 100:]), 2 * x[:, 100:], atol=0.05)
+    np.testing.assert_allclose(model.forecast(4, x[0, 100:]), 2 * x[[0, 0], 100:], atol=0.05)
+    with pytest.raises(ohp.InputError, match="future has 3 series"):
+        model.forecast(4, x[[0, 1, 1], 100:])
+
+
+def test_states_do_not_depend_on_pooling():
+    x = np.random.default_rng(0).normal(size=(12, 8, 1))
+    pooled = ohp.ESN(units=5, ridge=1e-3, pooling="mean", scale=False).fit(x, x.mean(axis=1))
+    np.testing.assert_array_equal(pooled.transform(x[0]), ohp.ESN(units=5).transform(x[0]))
