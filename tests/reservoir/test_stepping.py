@@ -54,6 +54,25 @@ def test_a_binary_filament_closes_fully_if_it_then_stops_shrinking(ohmpond):
     np.testing.assert_allclose(amps[:, 0], 1 / (2e6 + 1 / 7.77e-5), rtol=1e-5)
 
 
+@pytest.mark.parametrize("kind", ["filament", "binary_filament"])
+def test_a_filament_opens_on_its_way_through_zero(ohmpond, kind):
+    """The second filament grows only while the first is open, and never shrinks."""
+    edges, columns = (
+        np.array([[0, 1], [0, 1]]),
+        {"v_set": [0.01, 0.6], "l_max": [0.015, 1], "l_critical": [0.01, 1]},
+    )
+    chip = circuit(ohmpond, edges, [0], [1], {"kind": kind, "b": 0}, **columns) | ALL
+
+    def lengths(**steps):
+        keys = {"contact_resistance": 1e4, "dt": 1} | steps
+        ohmpond.simulate(chip | keys, [1.0] * 9 + [-1.0], "--devices", "l.npy")
+        return np.load(ohmpond.folder / "l.npy")[-2:, 1]
+
+    expected = lengths(substeps=30000)
+    assert expected[1] < 0 < expected[0]
+    np.testing.assert_allclose(lengths(), expected, atol=1e-4)
+
+
 @pytest.mark.parametrize("kind", ["joglekar", "biolek"])
 def test_a_volatile_drift_device_balances_near_its_end(ohmpond, kind):
     """dx/dt = 1e4 I f - x / tau, where 1e4 I tau = 1000."""

@@ -1,19 +1,39 @@
 /* Carries sources through an eliminated network, into the current injected at each node. See star_mesh.h. */
 #include "numeric/kernels/front.h"
 
-/* A current into node k goes on to its neighbours, in its shares. */
+/* A current into node k goes on to each neighbour j, in the share g(k, j) / total(k). */
+INLINE void star_currents(const real *g, const uint32_t *columns, real volts, real *injected, size_t tail) {
+    UNROLL for (size_t c = 1; c <= tail; c++) injected[columns[c]] =
+        real_fused(g[c], volts, injected[columns[c]]);
+}
+
+/* The block's columns are gathered, so that each pivot updates whole strips. */
+INLINE void block_currents(const ohp_star_mesh *schedule, const ohp_front *block, ohp_star_mesh_state *state) {
+    size_t width = block->pivots + block->tail, strips = block->stride / OHP_STRIP;
+    const uint32_t *columns = schedule->columns + block->columns;
+    const strip *rows = (const strip *)((const real *)state->entries + block->entry);
+    real *injected = (real *)state->injected, *gathered = (real *)state->scratch;
+    ((strip *)gathered)[strips - 1] = (strip){0};
+    for (size_t c = 0; c < width; c++) gathered[c] = injected[columns[c]];
+    for (size_t k = 0; k < block->pivots; k++) {
+        injected[block->first + k] = gathered[k];
+        real volts = gathered[k] * ((const real *)state->inverse)[block->first + k];
+        for (size_t c = (k + 1) / OHP_STRIP; c < strips; c++)
+            strip_add((strip *)gathered + c, volts, &rows[k * strips + c]);
+    }
+    for (size_t c = block->pivots; c < width; c++) injected[columns[c]] = gathered[c];
+}
+
 void KERNEL(carry_currents)(const ohp_star_mesh *schedule, ohp_star_mesh_state *state) {
     const real *entries = (const real *)state->entries, *inverse = (const real *)state->inverse;
     real *injected = (real *)state->injected;
     for (const ohp_front *front = schedule->fronts, *end = front + schedule->front_count; front < end;
          front++) {
-        const uint32_t *columns = schedule->columns + front->columns;
-        for (size_t k = 0, width = front->pivots + front->tail; k < front->pivots; k++) {
-            const real *g = entries + front->entry + k * front->stride;
-            real volts = injected[front->first + k] * inverse[front->first + k];
-            for (size_t c = k + 1; c < width; c++)
-                injected[columns[c]] = real_fused(g[c], volts, injected[columns[c]]);
-        }
+        if (front->stride)
+            block_currents(schedule, front, state);
+        else
+            BY_STAR_SIZE(front->tail, star_currents, entries + front->entry, schedule->columns + front->columns,
+                         injected[front->first] * inverse[front->first], injected);
     }
 }
 

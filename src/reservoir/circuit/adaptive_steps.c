@@ -183,7 +183,7 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
                                               {.bias = &t->end, .share = 1.0 / 6}};
     ohp_lanes excess = ohp_bank_disagreement(bank, bank->x, simpson, OHP_MOST_SUBSTEPS, &t->h, s->trial_x,
                                              t->implicit ? find_pinned(t) : NULL);
-    ohp_lanes correction, volts;
+    ohp_lanes correction = {0}, volts = {0};
     if (t->capacitive) {
         for (size_t i = 0; i < b->charge_count; i++) s->stage_charges[i] -= b->charges[i];
         correction = largest(s->stage_charges, b->charge_count, bank->width);
@@ -275,10 +275,11 @@ static void start_turn(step *t) {
     ohp_solver_use_tangents(solver, &s->tangents);
 }
 
-/* Explicit steps leave the voltages of a stiff circuit shaking, so the first implicit one ignores them. */
+/* Explicit steps leave the voltages of a stiff circuit oscillating, so the first implicit one ignores them. */
 static void forget_explicit_start(step *t, const ohp_step_control *controls) {
-    ohp_lanes first;
-    for (size_t i = 0; i < OHP_STRIP; i++) first.lane[i] = controls[i % t->solver->width].advanced == 0;
+    ohp_lanes first = {0};
+    for (size_t m = 0; m < t->solver->width; m++)
+        ohp_lanes_set(&first, t->solver->width, m, controls[m].advanced == 0);
     move_start(t, &first, &t->middle, &t->power[0]);
 }
 
@@ -301,7 +302,7 @@ static ohp_status take_turn(step *t, ohp_step_control *controls, ohp_error *erro
     start_turn(t);
     for (;;) {
         try_step(t);
-        ohp_lanes accepted, stiffness = {0};
+        ohp_lanes accepted = {0}, stiffness = {0};
         if (t->implicit) {
             forget_explicit_start(t, controls);
             stiffness = find_stiffness(t);
@@ -361,7 +362,7 @@ ohp_status ohp_take_adaptive_steps(ohp_stepper *s, ohp_solver *solver, double du
     if (!s->flows) return take_even_steps(&t, duration, error);
     if (s->holds_implicit_g) restore_conductances(solver);
     if (t.capacitive) note_volts(s, solver);
-    ohp_step_control controls[OHP_MOST_LANES];
+    ohp_step_control controls[OHP_MOST_LANES] = {0};
     for (size_t m = 0; m < solver->width; m++)
         controls[m] = ohp_step_control_start(duration, s->first_step.lane[m]);
     for (size_t turn = 0; choose_steps(&t, controls); turn++, t.implicit = !t.implicit) {
@@ -375,8 +376,9 @@ ohp_status ohp_take_adaptive_steps(ohp_stepper *s, ohp_solver *solver, double du
         ohp_lanes_set(&s->first_step, solver->width, m, fmax(controls[m].first_step, 1e-9 * s->dt));
     if (!s->holds_implicit_g) return OHP_OK;
     /* A device that slides along a jump has a conductance that its state does not give. */
-    ohp_lanes ended_implicitly;
-    for (size_t i = 0; i < OHP_STRIP; i++) ended_implicitly.lane[i] = controls[i % solver->width].implicit;
+    ohp_lanes ended_implicitly = {0};
+    for (size_t m = 0; m < solver->width; m++)
+        ohp_lanes_set(&ended_implicitly, solver->width, m, controls[m].implicit);
     restore_conductances(solver);
     copy_where(&ended_implicitly, s->implicit_g, solver->bank.size, solver->bank.g);
     return OHP_OK;

@@ -91,6 +91,19 @@ OHP_VECTORISED static void find_distances(size_t count, const limits *l, const d
     }
 }
 
+/* A state that has changed sign must still be near its conductance at 0. Otherwise it is as wrong as can be. */
+OHP_VECTORISED static void flag_leaps(const ohp_span *span, const double *from, const double *x,
+                                      const double *g, double *restrict distances) {
+    static const span_array ZEROS;
+    span_array open;
+    int64_t crossings = 0;
+    for (size_t i = 0; i < span->count; i++) crossings += from[i] * x[i] < 0;
+    if (!crossings) return;
+    span->law->conductance(span, ZEROS.at, open.at);
+    for (size_t i = 0; i < span->count; i++)
+        if (from[i] * x[i] < 0 && g[i] > 2 * open.at[i]) distances[i] = INFINITY;
+}
+
 OHP_VECTORISED void ohp_note_largest(const double *values, size_t count, size_t width,
                                      ohp_lanes *restrict largest) {
     ohp_lanes most = *largest;
@@ -106,7 +119,7 @@ OHP_VECTORISED void ohp_note_largest(const double *values, size_t count, size_t 
 
 ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_substep *substeps,
                                 size_t count, const ohp_lanes *h, const double *other, const bool *ignored) {
-    span_array v, seconds[OHP_MOST_SUBSTEPS], x, g, distances;
+    span_array v, seconds[OHP_MOST_SUBSTEPS], x, g, distances = {0};
     limits l;
     ohp_span span;
     ohp_lanes worst = {0};
@@ -123,7 +136,9 @@ ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const 
             l.high.at[i] = l.low.at[i] + LOG_ODDS_RANGE;
         find_distances(span.count, &l, x.at, other + first, g.at, bank->law->jumps ? g.at : bank->g + first,
                        distances.at);
-        for (size_t i = 0; ignored && i < span.count; i++) distances.at[i] *= !ignored[first + i];
+        if (bank->law->opens_at_zero) flag_leaps(&span, from + first, x.at, g.at, distances.at);
+        for (size_t i = 0; ignored && i < span.count; i++)
+            distances.at[i] = ignored[first + i] ? 0 : distances.at[i];
         /* The padding must not count: a lone member has some, and a full batch has none. */
         for (size_t i = bank->devices * bank->width - first; i < span.count; i++) distances.at[i] = 0;
         ohp_note_largest(distances.at, span.count, bank->width, &worst);

@@ -118,22 +118,22 @@ OHP_VECTORISED static void flow_joglekar(const ohp_span *span, const double *v, 
  * at the rate found at `at`, and towards 0 by `decay`. This takes `share` of the step. */
 OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, const double *h, const double *at,
                                        const double *decay, double share, double *x) {
-    double s[OHP_SPAN] = {0}, left[OHP_SPAN], goal[OHP_SPAN];
+    double s[OHP_SPAN] = {0}, left[OHP_SPAN];
     for (size_t i = 0; i < span->count; i++) s[i] = v[i] > 0 ? at[i] : 1 - at[i];
     find_drift(span, v, h, at, s, left);
     for (size_t i = 0; i < span->count; i++) {
         double drift = fabs(left[i]) * (1 + s[i]), balance = decay[i] > 0 ? drift / (drift + decay[i]) : 1;
-        goal[i] = v[i] > 0 ? balance : 0;
+        s[i] = v[i] > 0 ? balance : 0; /* from here on, where x is heading */
         left[i] = -(drift + decay[i]) * share;
     }
     span->exp(left, span->count);
-    for (size_t i = 0; i < span->count; i++) x[i] += (goal[i] - x[i]) * (1 - left[i]);
+    for (size_t i = 0; i < span->count; i++) x[i] += (s[i] - x[i]) * (1 - left[i]);
 }
 
 /* A midpoint step. Fixed steps put it between halves of the decay, which is right only while h is short. */
 OHP_VECTORISED static void flow_biolek(const ohp_span *span, const double *v, const double *h, double *x) {
     const double *tau = OHP_VALUES(span, config, tau);
-    double within[OHP_SPAN], around[OHP_SPAN], middle[OHP_SPAN], adaptive = span->adaptive;
+    double within[OHP_SPAN] = {0}, around[OHP_SPAN], middle[OHP_SPAN], adaptive = span->adaptive;
     for (size_t i = 0; i < span->count; i++) {
         double decay = tau[i] > 0 ? h[i] / tau[i] : 0;
         within[i] = adaptive * decay;

@@ -119,7 +119,8 @@ const ohp_law ohp_filament = {
     .spice_conductance = "g_off + 1/(1/g_on + " SPICE_GAP "/(" QUOTED(
         SIMMONS_SCALE) "*area*sqrt(barrier))*exp(" QUOTED(SIMMONS_DECAY) "*sqrt(barrier)*" SPICE_GAP "))",
     .spice_rate = SPICE_RATE,
-    .usual_dt = 0.01};
+    .usual_dt = 0.01,
+    .opens_at_zero = true};
 const ohp_law ohp_binary_filament = {
     .kind =
         {.name = "binary_filament",
@@ -134,4 +135,5 @@ const ohp_law ohp_binary_filament = {
     .spice_conductance = "g_off + (g_on-g_off)*min(max(1e5*(abs($x)/l_critical - 1), 0), 1)",
     .spice_rate = SPICE_RATE,
     .usual_dt = 0.001,
-    .jumps = true};
+    .jumps = true,
+    .opens_at_zero = true};
