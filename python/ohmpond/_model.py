@@ -155,7 +155,8 @@ class Model:
         """One output row per row of x. For rows that follow the training data, pass `resume=True`.
 
         That continues from where the model stands, and moves it on unless `move` is false. Otherwise the rows
-        start from rest, the outputs are NaN until the reservoir has warmed up, and the model stays where it stood.
+        start from rest, the outputs are NaN until the reservoir has warmed up, and the model stays where it
+        stood.
         """
         trained = self._fitted()
         return trained.shaped(self._run(lib.ohp_model_predict, x, trained.outputs, resume, move))
