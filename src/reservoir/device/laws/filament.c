@@ -106,6 +106,10 @@ static const ohp_param PARAMS[] = {
 #define SPICE_GAP "widest_gap*max(1 - abs($x)/l_critical, 0)"
 #define SPICE_RATE                                                                                             \
     "$v - min(max($v, -v_set), v_set) - b*max(v_reset - abs($v), 0)*min(max(1e5*$x/l_critical, -1), 1)"
+/* The binary filament's jump becomes a steep ramp. A filament that the voltage is shortening must not come to
+ * rest on it, as it would where v_reset < |V| < v_set, so there it is pushed on through. */
+#define SPICE_CLOSED "min(max(1e5*(abs($x)/l_critical - 1), 0), 1)"
+#define SPICE_CROSSING "($v*$x < 0)*$v*4*" SPICE_CLOSED "*(1 - " SPICE_CLOSED ")"
 
 const ohp_law ohp_filament = {
     .kind = {.name = "filament",
@@ -132,8 +136,8 @@ const ohp_law ohp_binary_filament = {
     .conductance = binary_conductance,
     .states = states,
     .flow = flow,
-    .spice_conductance = "g_off + (g_on-g_off)*min(max(1e5*(abs($x)/l_critical - 1), 0), 1)",
-    .spice_rate = SPICE_RATE,
+    .spice_conductance = "g_off + (g_on-g_off)*" SPICE_CLOSED,
+    .spice_rate = SPICE_RATE " + " SPICE_CROSSING,
     .usual_dt = 0.001,
     .jumps = true,
     .opens_at_zero = true};
