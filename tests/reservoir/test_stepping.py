@@ -73,6 +73,17 @@ def test_a_filament_opens_on_its_way_through_zero(ohmpond, kind):
     np.testing.assert_allclose(lengths(), expected, atol=1e-4)
 
 
+def test_a_binary_filament_discharges_its_capacitor_from_the_moment_that_it_closes(ohmpond):
+    """1 A into 1 F gives v = t and L = t^2 / 2 until it closes. Then v relaxes to 0.5 V at 2 per second."""
+    device = {"kind": "binary_filament", "v_set": 0, "v_reset": 0, "l_max": 1e4, "g_off": 1e-12, "g_on": 2}
+    for length in [0.6, 0.7, 0.9, 1.1, 1.4, 1.7]:
+        chip = circuit(ohmpond, ONE, [0], [1], device | {"l_critical": length}) | ALL
+        chip |= {"drive": {"mode": "current"}, "capacitance": {"node": 1}, "dt": 1}
+        closed = np.sqrt(2 * length)
+        expected = 0.5 + (closed - 0.5) * np.exp(-2 * (2 - closed))
+        assert ohmpond.simulate(chip, np.ones(2))[1, 0] == pytest.approx(expected, abs=3e-4)
+
+
 @pytest.mark.parametrize("kind", ["joglekar", "biolek"])
 def test_a_volatile_drift_device_balances_near_its_end(ohmpond, kind):
     """dx/dt = 1e4 I f - x / tau, where 1e4 I tau = 1000."""

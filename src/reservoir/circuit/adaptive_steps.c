@@ -91,6 +91,8 @@ static void step_explicitly(step *t) {
     bool corrects = t->capacitive && t->stepper->flows;
     flow(t, &t->start, &t->half);
     end_stage(t, 0);
+    if (t->stepper->middle_g)
+        memcpy(t->stepper->middle_g, t->solver->bank.g, t->solver->bank.size * sizeof(double));
     flow(t, &t->middle, &t->h);
     if (corrects) add_to_middle(t, -0.5, ohp_solver_bias(t->solver, false).drops);
     if (t->capacitive) end_stage(t, 1);
@@ -173,6 +175,29 @@ static const bool *find_pinned(const step *t) {
     return pinned;
 }
 
+/* The stages never see the conductance at the start, so they miss a device that switches early in the step. By
+ * Simpson's rule it passes a charge of h v (g0 - 2 g1 + g2) / 6 too little. This gives the volts that the
+ * charge leaves on the capacitance C beside it, of which C / (C + h g2) outlasts the step. */
+OHP_VECTORISED static ohp_lanes find_missed_volts(const step *t) {
+    const ohp_bank *bank = &t->solver->bank;
+    const ohp_branches *b = &t->solver->branches;
+    const double *start = t->stepper->start_g, *end = bank->g, *v = t->middle.drops;
+    double *restrict missed = t->stepper->middle_g;
+    ohp_lanes node = {0};
+    for (size_t m = 0; b->circuit->node_capacitors && m < bank->width; m++)
+        ohp_lanes_set(&node, bank->width, m, b->configs[m]->capacitance.node);
+    for (size_t i = 0; i < bank->size; i += OHP_STRIP) {
+        ohp_lanes edge = {0};
+        if (b->edge_charges) memcpy(&edge, b->farads + i, sizeof edge);
+        for (size_t j = 0; j < OHP_STRIP; j++) {
+            double h = t->h.lane[j], farads = node.lane[j] + edge.lane[j], loaded = farads + h * end[i + j];
+            double charge = h * v[i + j] * (start[i + j] - 2 * missed[i + j] + end[i + j]) / 6;
+            missed[i + j] = charge * farads / (loaded * loaded + 1e-300);
+        }
+    }
+    return largest(missed, bank->size, bank->width);
+}
+
 /* The error of each member's step, over its tolerance. */
 static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     const ohp_stepper *s = t->stepper;
@@ -183,21 +208,22 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
                                               {.bias = &t->end, .share = 1.0 / 6}};
     ohp_lanes excess = ohp_bank_disagreement(bank, bank->x, simpson, OHP_MOST_SUBSTEPS, &t->h, s->trial_x,
                                              t->implicit ? find_pinned(t) : NULL);
-    ohp_lanes correction = {0}, volts = {0};
+    ohp_lanes correction = {0}, volts = {0}, missed = {0};
     if (t->capacitive) {
         for (size_t i = 0; i < b->charge_count; i++) s->stage_charges[i] -= b->charges[i];
         correction = largest(s->stage_charges, b->charge_count, bank->width);
+        if (s->start_g && !t->implicit) missed = find_missed_volts(t);
         volts = largest(b->charges, b->charge_count, bank->width);
     }
     for (size_t m = 0; m < bank->width; m++) {
         double tolerance = s->tolerance.lane[m], other = 0;
         if (t->capacitive) {
             /* What is left after the correction is about its 3/2 power. */
-            double share = correction.lane[m] / fmax(volts.lane[m], s->volts.lane[m]);
+            double scale = fmax(volts.lane[m], s->volts.lane[m]), share = correction.lane[m] / scale;
             /* A transient as short as this step is long gone by the reading, and Simpson's rule sees what it
              * does to the devices. Following each one would trap implicit steps in a filament's chatter. */
             if (t->implicit) share *= pow(fmin(1000 * t->h.lane[m] / controls[m].left, 1), 2);
-            other = share * sqrt(share) / tolerance;
+            other = fmax(share * sqrt(share), missed.lane[m] / scale) / tolerance;
             /* After a fast transient the whole correction may be error, so capacitors get no leeway. */
             if (other > 1) other = fmax(other, OHP_LEEWAY + 1);
         } else if (!bank->law->jumps) {
@@ -248,6 +274,7 @@ static void finish_step(step *t, const ohp_lanes *accepted) {
 static void move_start(step *t, const ohp_lanes *chosen, const ohp_bias *bias, const ohp_lanes *power) {
     copy_where(chosen, bias->drops, t->solver->bank.size, t->stepper->start_drops);
     copy_where(chosen, bias->level.lane, OHP_STRIP, t->start.level.lane);
+    if (t->stepper->start_g) copy_where(chosen, t->solver->bank.g, t->solver->bank.size, t->stepper->start_g);
     copy_where(chosen, power->lane, OHP_STRIP, t->start_power.lane);
 }
 
@@ -268,6 +295,7 @@ static void start_turn(step *t) {
     if (t->capacitive) ohp_solver_stop_time(solver);
     t->start = keep_bias(solver, s->start_drops);
     t->start_power = ohp_solver_power(solver);
+    if (s->start_g) memcpy(s->start_g, solver->bank.g, solver->bank.size * sizeof *s->start_g);
     if (!t->capacitive) t->power_rounding = ohp_solver_power_rounding(solver);
     if (!t->implicit) return;
     for (size_t i = 0; i < solver->bank.size; i++)

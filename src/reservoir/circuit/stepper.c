@@ -11,6 +11,7 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
     bool adaptive = solver->bank.adaptive, flows = solver->bank.law->flow && !solver->bank.frozen;
     size_t capacitors = adaptive ? solver->branches.charge_count : 0,
            devices = adaptive && flows ? solver->bank.size : 0;
+    bool abrupt = capacitors && devices && solver->bank.law->abrupt;
     *s = (ohp_stepper){
         .dt = ohp_circuit_dt(config),
         .substeps = config->substeps,
@@ -21,6 +22,8 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
         .start_drops = OHP_NEW(arena, double, devices),
         .middle_drops = OHP_NEW(arena, double, devices),
         .implicit_g = OHP_NEW(arena, double, devices),
+        .start_g = abrupt ? OHP_NEW(arena, double, devices) : NULL,
+        .middle_g = abrupt ? OHP_NEW(arena, double, devices) : NULL,
         .start_charges = OHP_NEW(arena, double, capacitors),
         .stage_charges = OHP_NEW(arena, double, capacitors),
         .tangents = {.v = OHP_NEW(arena, double, devices),

@@ -16,6 +16,7 @@ typedef struct {
     /* Room for adaptive_steps.c, per device and per capacitor. */
     double *trial_x, *middle_x, *start_drops, *middle_drops, *implicit_g;
     double *start_charges, *stage_charges;
+    double *start_g, *middle_g; /* NULL but for abrupt devices among capacitors */
     ohp_tangents tangents;
     bool holds_implicit_g; /* the bank's conductances came from an implicit step, and not from its states */
 } ohp_stepper;

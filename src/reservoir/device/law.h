@@ -44,6 +44,7 @@ typedef struct ohp_law {
     /* A sample's default length: one in which its default constants let it move a little. 0 means 0.1 s. */
     double usual_dt;
     bool jumps;         /* its conductance is not continuous in its state */
+    bool abrupt;        /* it jumps, or changes by decades over a small part of its range */
     bool opens_at_zero; /* its conductance dips as its state passes 0, so no step may leap over that */
     /* Its state is ln(x / (1 - x)), which keeps its distance from both 0 and 1. Users see x. */
     bool in_log_odds;

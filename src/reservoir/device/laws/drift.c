@@ -133,7 +133,7 @@ OHP_VECTORISED static void move_biolek(const ohp_span *span, const double *v, co
 /* A midpoint step. Fixed steps put it between halves of the decay, which is right only while h is short. */
 OHP_VECTORISED static void flow_biolek(const ohp_span *span, const double *v, const double *h, double *x) {
     const double *tau = OHP_VALUES(span, config, tau);
-    double within[OHP_SPAN] = {0}, around[OHP_SPAN], middle[OHP_SPAN], adaptive = span->adaptive;
+    double within[OHP_SPAN] = {0}, around[OHP_SPAN], middle[OHP_SPAN] = {0}, adaptive = span->adaptive;
     for (size_t i = 0; i < span->count; i++) {
         double decay = tau[i] > 0 ? h[i] / tau[i] : 0;
         within[i] = adaptive * decay;

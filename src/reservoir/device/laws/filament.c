@@ -124,6 +124,7 @@ const ohp_law ohp_filament = {
         SIMMONS_SCALE) "*area*sqrt(barrier))*exp(" QUOTED(SIMMONS_DECAY) "*sqrt(barrier)*" SPICE_GAP "))",
     .spice_rate = SPICE_RATE,
     .usual_dt = 0.01,
+    .abrupt = true,
     .opens_at_zero = true};
 const ohp_law ohp_binary_filament = {
     .kind =
@@ -140,4 +141,5 @@ const ohp_law ohp_binary_filament = {
     .spice_rate = SPICE_RATE " + " SPICE_CROSSING,
     .usual_dt = 0.001,
     .jumps = true,
+    .abrupt = true,
     .opens_at_zero = true};
