@@ -116,6 +116,7 @@ static ohp_status print_tree(FILE *stream, const void *tree, ohp_error *error) {
 /* With every default written out, so that no later default can change the model. */
 static ohp_status resolve(ohp_arena *arena, const ohp_model *m, const ohp_node **tree, ohp_error *error) {
     const ohp_node *given = ohp_with_number(arena, m->tree, "horizon", (double)m->horizon);
+    ohp_model_tunables(arena, m, &given);
     ohp_binder *binder = ohp_binder_create(arena, NULL);
     ohp_binding binding;
     OHP_TRY(ohp_arena_check(arena, error));

@@ -122,6 +122,16 @@ ohp_status ohp_model_create(const ohp_model_plan *plan, ohp_model **model, ohp_e
     return ohp_binding_locate(&m->binding, error);
 }
 
+const ohp_tunable *ohp_model_tunables(ohp_arena *arena, const ohp_model *m, const ohp_node **tree) {
+    ohp_tunable *first = NULL;
+    ohp_list_tunable(&m->structure, &m->config->reservoir,
+                     (ohp_tunables){.arena = arena, .path = "reservoir", .first = &first});
+    for (const ohp_tunable *t = first; t; t = t->next)
+        if (!isnan(t->value) && !ohp_setting(*tree, t->key))
+            *tree = ohp_with_number(arena, *tree, t->key, t->value);
+    return first;
+}
+
 void ohp_model_free(ohp_model *model) {
     if (!model) return;
     ohp_pool_free(model->pool);

@@ -1,16 +1,11 @@
 #include "model/settings.h"
 
-#include <string.h>
-
 #include "io/table.h"
 #include "io/text.h"
 
 const ohp_node *ohp_setting(const ohp_node *tree, const char *path) {
-    char key[64];
-    size_t length = strcspn(path, ".");
-    snprintf(key, sizeof key, "%.*s", (int)length, path);
-    const ohp_node *node = ohp_node_get(tree, key);
-    return ohp_node_is_null(node) ? NULL : path[length] ? ohp_setting(node, path + length + 1) : node;
+    const ohp_node *node = ohp_node_find(tree, path);
+    return ohp_node_is_null(node) ? NULL : node;
 }
 
 const ohp_node *ohp_with_text(ohp_arena *arena, const ohp_node *tree, const char *path, const char *text) {

@@ -85,12 +85,11 @@ static void reflect_rows(const ohp_qr *qr, double *factor, double *block, size_t
 
 static size_t used_columns(const ohp_qr *qr) { return ohp_round_up(qr->features + qr->targets, OHP_STRIP); }
 
-double ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block, size_t rows) {
+void ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block, size_t rows,
+                                 double *residuals) {
     reflect_rows(qr, factor, block, rows, 0, used_columns(qr), true);
-    double sum = 0;
     for (const double *row = block + qr->features; rows--; row += qr->stride)
-        for (size_t k = 0; k < qr->targets; k++) sum += row[k] * row[k];
-    return sum;
+        for (size_t k = 0; k < qr->targets; k++) residuals[k] += row[k] * row[k];
 }
 
 void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first) {

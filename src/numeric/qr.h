@@ -23,8 +23,10 @@ ohp_status ohp_qr_start(ohp_arena *arena, const ohp_dense_kernels *kernels, ohp_
 /* A factor is features x stride, and starts as zeros. `block` has up to OHP_BLOCK_ROWS rows, which are zero
  * before column `first`; it is destroyed. */
 void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows, size_t first);
-/* The same from column 0. It returns what these rows add to the squared error that no weights can remove. */
-double ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block, size_t rows);
+/* The same from column 0. For each target, it adds to `residuals` the squared error on these rows that no
+ * weights can remove. */
+void ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block, size_t rows,
+                                 double *residuals);
 /* These fold in another factor, or the rows sqrt(penalties[i]) e_i. `block` is scratch for OHP_BLOCK_ROWS rows.
  */
 ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block, ohp_watch *watch,

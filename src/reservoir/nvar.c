@@ -117,11 +117,12 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
-    (void)values;
-    ohp_add_tunable(arena, path, "delays", "{from: 1, to: 12, scale: log}", list);
-    ohp_add_tunable(arena, path, "stride", "{from: 1, to: 8, scale: log}", list);
-    ohp_add_tunable(arena, path, "degree", "[2, 3, 4]", list);
+static void list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list) {
+    (void)structure;
+    const config *c = member->config;
+    ohp_add_tunable(list, "delays", (double)c->delays, "{from: 1, to: 12, scale: log}");
+    ohp_add_tunable(list, "stride", (double)c->stride, "{from: 1, to: 8, scale: log}");
+    ohp_add_tunable(list, "degree", (double)c->degree, "[2, 3, 4]");
 }
 
 const ohp_reservoir_kind ohp_nvar = {

@@ -109,14 +109,13 @@ ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, 
     return ohp_error_prefix(error, "a readout on %zu states: ", features);
 }
 
-void ohp_add_tunable(ohp_arena *arena, const char *path, const char *key, const char *range,
-                     ohp_tunable **list) {
-    while (*list) list = &(*list)->next;
-    *list = ohp_copy(arena, &(ohp_tunable){.key = ohp_format(arena, "%s.%s", path, key), .range = range}, 1,
-                     sizeof **list);
+void ohp_add_tunable(ohp_tunables list, const char *key, double value, const char *range) {
+    ohp_tunable added = {
+        .key = ohp_format(list.arena, "%s.%s", list.path, key), .value = value, .range = range};
+    while (*list.first) list.first = &(*list.first)->next;
+    *list.first = ohp_copy(list.arena, &added, 1, sizeof added);
 }
 
-void ohp_list_tunable(ohp_arena *arena, const ohp_choice *reservoir, const char *path, ohp_tunable **list) {
-    const ohp_reservoir_kind *kind = (const ohp_reservoir_kind *)reservoir->kind;
-    if (kind->list_tunable) kind->list_tunable(arena, reservoir->config, path, list);
+void ohp_list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list) {
+    if (structure->kind->list_tunable) structure->kind->list_tunable(structure, member, list);
 }

@@ -96,12 +96,19 @@ typedef struct {
     bool is_discrete;  /* some of them flip at random, and cannot change by a little */
 } ohp_variables;
 
-/* A key that `fit` searches, unless it is given. */
+/* One of the keys that matter most. `fit` searches it unless it is given. */
 typedef struct ohp_tunable {
     const char *key;   /* its dotted path */
-    const char *range; /* in YAML, as a study's search would have it */
+    double value;      /* in effect, even if the key has no fixed default; NaN if no one number is */
+    const char *range; /* in YAML, as a study's search would have it. It suits inputs of unit size */
     struct ohp_tunable *next;
 } ohp_tunable;
+
+typedef struct {
+    ohp_arena *arena; /* which records a refusal */
+    const char *path; /* of the reservoir's block */
+    ohp_tunable **first;
+} ohp_tunables;
 
 typedef struct ohp_reservoir_kind {
     ohp_kind kind;
@@ -121,9 +128,8 @@ typedef struct ohp_reservoir_kind {
     ohp_status (*archive)(ohp_batch *batch, const ohp_archive *archive, ohp_error *error);
     /* Does for its own random streams what ohp_batch_branch_noise does. May be NULL. */
     void (*branch_noise)(ohp_batch *batch, uint64_t sequence);
-    /* Adds the keys that matter most, under this path, with ranges that suit inputs of unit size. May be NULL.
-     */
-    void (*list_tunable)(ohp_arena *arena, const void *config, const char *path, ohp_tunable **list);
+    /* May be NULL. */
+    void (*list_tunable)(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list);
     bool is_filtered;  /* leak_rate filters its values, which must be in order and padded */
     bool takes_faults; /* besides dead sensors */
 } ohp_reservoir_kind;
@@ -133,10 +139,9 @@ ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, co
 /* For builders: refuses a size whose readout cannot fit, before any slow work. */
 ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, ohp_error *error);
 
-/* Both add to the end of a list, and leave a refusal in the arena. */
-void ohp_add_tunable(ohp_arena *arena, const char *path, const char *key, const char *range,
-                     ohp_tunable **list);
-void ohp_list_tunable(ohp_arena *arena, const ohp_choice *reservoir, const char *path, ohp_tunable **list);
+/* Both add to the end of the list. */
+void ohp_add_tunable(ohp_tunables list, const char *key, double value, const char *range);
+void ohp_list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list);
 
 /* `count` is at most the kernels' lanes. */
 ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,

@@ -16,10 +16,13 @@ const ohp_node *ohp_node_get(const ohp_node *mapping, const char *key) {
 }
 
 const ohp_node *ohp_node_find(const ohp_node *tree, const char *path) {
-    OHP_SCRATCH(scratch);
-    for (char *rest = ohp_copy(&scratch, path, strlen(path) + 1, 1); rest;)
-        tree = ohp_node_get(tree, strsep(&rest, "."));
-    return scratch.refused > 0 ? NULL : tree;
+    size_t length = strcspn(path, ".");
+    for (size_t i = 0; tree && tree->shape == OHP_MAPPING && i < tree->count; i++) {
+        const ohp_node *child = tree->children[i];
+        if (strncmp(child->key, path, length) != 0 || child->key[length]) continue;
+        return path[length] ? ohp_node_find(child, path + length + 1) : child;
+    }
+    return NULL;
 }
 
 const char *ohp_node_file_path(ohp_arena *arena, const ohp_node *node) {

@@ -8,12 +8,15 @@
 #include "train/scales.h"
 
 /* The ridges that are tried are powers of ten, down from the features' total variance: step i is 10^(top - i).
- */
-enum { STEPS = 36, FREE_RUN_STEPS = 27 };
+ * From NEAR_ROUNDING on, weights begin to fit the rounding of the states, which can win a little by luck. Only
+ * a model's validation, which has several folds, goes far beyond. */
+enum { NEAR_ROUNDING = 22, USUAL_STEPS = 28, STEPS = 36 };
 /* How many steps past the best to look before giving up. */
 enum { PATIENCE = 6, PATIENCE_NEAR_A_GUESS = 2 };
-/* A smaller ridge must lower the error by this factor: near a tie, the larger is safer. */
-static const double CLEARLY = 0.99, CLEARLY_IN_A_NOISY_LOSS = 0.5;
+/* A smaller ridge must lower the error by this factor: near a tie, the larger is safer, above all in a model
+ * that may be fed its own outputs. */
+static const double CLEARLY = 0.998, CLEARLY_FOR_A_MODEL = 0.99, CLEARLY_NEAR_ROUNDING = 0.8,
+                    CLEARLY_IN_A_NOISY_LOSS = 0.5;
 
 double ohp_shift_ridge(double ridge, int decades) {
     char text[32];
@@ -55,7 +58,6 @@ typedef struct {
     const ohp_ridge_path *path;
     double top;     /* the ridge of step 0 */
     size_t choices; /* one for each target, or one for all */
-    double floor;   /* the held-out error that no weights can remove, if it is known */
     bool tried[STEPS];
     double by_fold[STEPS][OHP_MOST_FOLDS]; /* summed over the targets */
     double *errors;                        /* per step and choice, summed over the folds */
@@ -64,7 +66,7 @@ typedef struct {
 
 static double ridge_at(const ridge_search *s, size_t step) { return ohp_shift_ridge(s->top, -(int)step); }
 
-/* The squared error on a fold with the factor [R | Z] is |R w - Z|^2, plus a part that no weights can change.
+/* The squared error on a fold with the factor [R | Z] is |R w - Z|^2, plus its residual.
  */
 static void add_fold_errors(ridge_search *s, size_t step, size_t fold) {
     const ohp_qr *qr = s->path->learner->qr;
@@ -72,7 +74,7 @@ static void add_fold_errors(ridge_search *s, size_t step, size_t fold) {
     size_t padded = ohp_padded_targets(qr);
     ohp_apply_weights(qr, s->weights, held, qr->features, s->fitted);
     for (size_t k = 0; k < qr->targets; k++) {
-        double squares = 0;
+        double squares = s->path->residuals[fold * qr->targets + k];
         for (size_t i = 0; i < qr->features; i++)
             squares += pow(s->fitted[i * padded + k] - held[i * qr->stride + qr->features + k], 2);
         s->errors[step * s->choices + k % s->choices] += isnan(squares) ? INFINITY : squares;
@@ -81,7 +83,7 @@ static void add_fold_errors(ridge_search *s, size_t step, size_t fold) {
 }
 
 static ohp_status try_step(ridge_search *s, size_t step, ohp_error *error) {
-    if (step >= (s->path->learner->loss ? FREE_RUN_STEPS : STEPS) || s->tried[step]) return OHP_OK;
+    if (step >= (s->path->learner->validation ? STEPS : USUAL_STEPS) || s->tried[step]) return OHP_OK;
     const ohp_ridge_path *path = s->path;
     const ohp_learner *learner = path->learner;
     s->tried[step] = true;
@@ -98,11 +100,16 @@ static ohp_status try_step(ridge_search *s, size_t step, ohp_error *error) {
 }
 
 static size_t best_step(const ridge_search *s, size_t choice) {
-    double clearly = s->path->learner->loss ? CLEARLY_IN_A_NOISY_LOSS : CLEARLY, least = INFINITY;
+    const ohp_learner *learner = s->path->learner;
+    double clearly = learner->loss         ? CLEARLY_IN_A_NOISY_LOSS
+                     : learner->validation ? CLEARLY_FOR_A_MODEL
+                                           : CLEARLY,
+           least = INFINITY;
     size_t best = STEPS;
     for (size_t step = 0; step < STEPS; step++) {
-        double error = s->floor + s->errors[step * s->choices + choice];
-        if (s->tried[step] && (best == STEPS || error < clearly * least)) best = step, least = error;
+        double error = s->errors[step * s->choices + choice];
+        double needed = fmin(clearly, step < NEAR_ROUNDING ? 1 : CLEARLY_NEAR_ROUNDING);
+        if (s->tried[step] && (best == STEPS || error < needed * least)) best = step, least = error;
     }
     return best;
 }
@@ -187,7 +194,6 @@ ohp_status ohp_ridge_path_validate(const ohp_ridge_path *path, double ridge, ohp
     ohp_validation *v = path->learner->validation;
     ridge_search s;
     OHP_TRY(start_search(&scratch, path, &s, error));
-    for (size_t fold = 0; fold < path->folds; fold++) s.floor += v->losses[fold];
     if (!isnan(ridge)) {
         s.top = ridge;
         OHP_TRY(try_step(&s, 0, error));
@@ -199,6 +205,6 @@ ohp_status ohp_ridge_path_validate(const ohp_ridge_path *path, double ridge, ohp
     }
     size_t best = best_step(&s, 0);
     v->ridge = ridge_at(&s, best);
-    for (size_t fold = 0; fold < path->folds; fold++) v->losses[fold] += s.by_fold[best][fold];
+    for (size_t fold = 0; fold < path->folds; fold++) v->losses[fold] = s.by_fold[best][fold];
     return OHP_OK;
 }

@@ -9,6 +9,7 @@ typedef struct {
     /* `folds` + 1 factors of consecutive rows, one after the other. All but the first are held out in turn. */
     double *factors;
     size_t folds, held_out;             /* the second counts their rows */
+    double *residuals;                  /* per fold and target: the squared error that no weights can remove */
     double *factor, *block, *penalties; /* scratch */
 } ohp_ridge_path;
 
@@ -19,6 +20,6 @@ ohp_status ohp_ridge_path_start(ohp_arena *arena, bool standardise, ohp_ridge_pa
 ohp_status ohp_ridge_path_penalise(const ohp_ridge_path *path, double ridge, double further, ohp_error *error);
 /* Chooses each target's ridge, and leaves the weights that it gives on all the rows. *chosen is the first's. */
 ohp_status ohp_ridge_path_choose(const ohp_ridge_path *path, double *chosen, ohp_error *error);
-/* Fills in the ridge of the learner's validation, and adds to each fold's loss its squared error, less the part
- * that no weights can remove. `ridge` is NaN if it is to be chosen. */
+/* Fills in the ridge of the learner's validation, and sets each fold's loss to its squared error. `ridge` is
+ * NaN if it is to be chosen. */
 ohp_status ohp_ridge_path_validate(const ohp_ridge_path *path, double ridge, ohp_error *error);

@@ -247,3 +247,35 @@ def test_a_study_file_can_be_the_spec(ohmpond):
     study = {"task": {"kind": "narma"}, "repeats": 5, "search": {}, "reservoir": {"leak_rate": 0.5}}
     spec = ohmpond.write("s.yaml", study)
     assert fit(ohmpond, waves(100), "--spec", spec, *FIXED)["settings"]["reservoir.leak_rate"] == 0.5
+
+
+CHIP = {"kind": "circuit", "units": 12}
+
+
+@pytest.mark.parametrize(
+    ("reservoir", "path"),
+    [(CHIP, "reservoir"), ({"kind": "composite", "parts": {"chip": CHIP}}, "reservoir.parts.chip")],
+)
+def test_a_circuit_gets_its_drive_and_timing_tuned(ohmpond, reservoir, path):
+    keys = [henon(300), "--spec", ohmpond.write("s.yaml", {"reservoir": reservoir})]
+    tuned = fit(ohmpond, *keys)
+    assert {f"{path}.{key}" for key in ("drive.gain", "drive.offset", "dt")} <= tuned["settings"].keys()
+    assert tuned["nmse"] < fit(ohmpond, *keys, "tune=false")["nmse"] / 3
+    assert fit(ohmpond, *keys, f"{path}.dt=0.25")["settings"][f"{path}.dt"] == 0.25
+
+
+def test_threads_change_no_bit_of_a_tuned_model(ohmpond):
+    data = ohmpond.save("u.npy", henon(300))
+    for threads in (1, 3):
+        ohmpond("fit", data, "reservoir.units=30", "--threads", threads, "-o", f"{threads}.npz")
+    assert (ohmpond.folder / "1.npz").read_bytes() == (ohmpond.folder / "3.npz").read_bytes()
+
+
+def test_a_standardised_ridge_is_that_of_states_scaled_to_unit_variance(ohmpond):
+    w, w_in, keys = given_network(ohmpond, 10)
+    u = 1e-3 * henon(300)
+    fit(ohmpond, u, *keys, "readout={ridge: 2, standardise: true}", "scale=false", "washout=0")
+    x = rows_of(w, w_in, u)
+    x[:, 1] /= x[:-1, 1].std()
+    x[:, 2:] /= x[:-1, 2:].var(axis=0).mean() ** 0.5
+    np.testing.assert_allclose(predict(ohmpond, u)[:, 0], x @ ridge(x[:-1], u[1:], 2), atol=1e-12)

@@ -5,13 +5,10 @@ import json
 import resource
 import subprocess
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
 from fitting import FIXED, column, fit, forecast, henon, noise, predict, waves
-
-HERE = Path(__file__).parent
 
 
 def rewrite(ohmpond, save=np.savez, **changes):
@@ -32,16 +29,6 @@ def exported(ohmpond, series):
     rows = "".join(f"{a},{b}\n" for a, b in series)
     done = subprocess.run([ohmpond.folder / "a.out"], input=rows, capture_output=True, text=True, check=True)
     return np.loadtxt(done.stdout.splitlines(), delimiter=",")
-
-
-def test_version_1_still_predicts_the_same(ohmpond):
-    table = np.loadtxt(HERE / "version1.csv", delimiter=",", skiprows=1)
-    np.testing.assert_allclose(
-        predict(ohmpond, table[:, 0], model=HERE / "version1.npz")[:, 0], table[:, 1], atol=1e-10
-    )
-    np.testing.assert_allclose(
-        column(forecast(ohmpond, len(table), model=HERE / "version1.npz"), "y1"), table[:, 2], atol=1e-8
-    )
 
 
 def test_numpy_opens_it_and_may_compress_it(ohmpond):

@@ -54,19 +54,15 @@ static bool is_open(ohp_arena *arena, ohp_space *space, const ohp_node *given) {
 
 static ohp_status make_space(ohp_arena *arena, const ohp_model *start, const ohp_node *tree,
                              const ohp_node *given, ohp_space *space, ohp_error *error) {
-    const ohp_choice *reservoir = &start->config->reservoir;
     ohp_search_config *config = OHP_NEW(arena, ohp_search_config, 1);
-    ohp_tunable *keys = NULL;
-    ohp_list_tunable(arena, reservoir, "reservoir", &keys);
+    const ohp_node *resolved = tree; /* the search starts from its values */
+    const ohp_tunable *keys = ohp_model_tunables(arena, start, &resolved);
     OHP_TRY(
         ohp_space_start(arena, config, tree, ohp_binder_create(arena, NULL), &ohp_model_kind, space, error));
-    const ohp_node *resolved = NULL; /* the search starts from its values, defaults included */
-    ohp_binding binding;
-    OHP_TRY(ohp_bind(space->binder, tree, "", space->kind, &binding, error));
-    OHP_TRY(ohp_binding_resolve(arena, space->binder, &binding, &resolved, error));
     for (; keys && space->count < OHP_MOST_KEYS; keys = keys->next) {
         const ohp_node *range = NULL;
         OHP_TRY(ohp_yaml_parse(arena, keys->range, "chosen by fit", NULL, false, &range, error));
+        OHP_TRY(ohp_arena_check(arena, error));
         space->tree = resolved;
         OHP_TRY(ohp_space_add(arena, space, keys->key, range, error));
         space->tree = tree;

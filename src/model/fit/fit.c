@@ -14,7 +14,7 @@
 
 static const double LARGEST_RIDGE = 100;
 static const double CLEARLY_BETTER = 0.05; /* in the logarithm of an error */
-enum { MOST_RETRAININGS = 6 };
+enum { MOST_RETRAININGS = 6, FEWEST_SCORED = 5 };
 
 static const struct ohp_table *table_read_by(void *binder, const ohp_node *scalar, const char *path) {
     (void)path;
@@ -138,7 +138,8 @@ static ohp_status fit(ohp_tuning t, const ohp_samples *samples, trained *result,
 
 /* ---- Series of unlike size ---- */
 
-/* The mean logarithm of each series' own error, so that a small series counts as much as a large one. */
+/* The mean logarithm of each series' own error, so that a small series counts as much as a large one. It is
+ * scored on its last fifth, which its scale does not see. */
 static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, double *mean, ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t longest = 0, count = 0, targets = m->signals.targets;
@@ -148,10 +149,12 @@ static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, doubl
     double *outputs = OHP_NEW(&scratch, double, longest *targets), sum = 0;
     OHP_TRY(ohp_arena_check(&scratch, error));
     for (size_t q = 0; q < samples->sequences; inputs += samples->lengths[q++] * m->signals.inputs) {
-        ohp_model_start_series(m, inputs, samples->lengths[q]);
-        OHP_TRY(ohp_model_advance(m, inputs, samples->lengths[q], outputs, NULL, error));
+        size_t rows = samples->lengths[q],
+               known = rows - ohp_min(rows / 2, ohp_max(rows / 5, FEWEST_SCORED + m->horizon));
+        ohp_model_start_series(m, inputs, known);
+        OHP_TRY(ohp_model_advance(m, inputs, rows, outputs, NULL, error));
         for (size_t k = 0; k < targets; k++) {
-            double margin = ohp_series_margin(m, inputs, outputs, samples->lengths[q], k);
+            double margin = ohp_series_margin(m, inputs, outputs, known, rows, k);
             if (margin > 0) sum += log(margin), count++;
         }
     }

@@ -1,7 +1,6 @@
 #include "model/forecast/backtest.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "model/fit/training_data.h"
 #include "model/forecast/forecast.h"
@@ -112,13 +111,12 @@ ohp_status ohp_backtest_finish(const ohp_backtest *test, const double *predicted
     return OHP_OK;
 }
 
-/* The first half of the rows lets the model settle. */
-double ohp_series_margin(const ohp_model *model, const double *inputs, const double *outputs, size_t rows,
-                         size_t target) {
+double ohp_series_margin(const ohp_model *model, const double *inputs, const double *outputs, size_t first,
+                         size_t rows, size_t target) {
     const ohp_signals *s = &model->signals;
     size_t source = s->sources[target];
     double squares = 0, count = 0;
-    for (size_t row = ohp_max(rows / 2, model->trainer.seen / s->inputs);
+    for (size_t row = ohp_max(first, model->trainer.seen / s->inputs);
          source < s->inputs && row + model->horizon < rows; row++) {
         squares +=
             pow(outputs[row * s->targets + target] - inputs[(row + model->horizon) * s->inputs + source], 2);
@@ -130,26 +128,26 @@ double ohp_series_margin(const ohp_model *model, const double *inputs, const dou
 /* Beyond the back-test, the width goes as lead^power. For a target that wanders, the power is a random walk's
  * 1/2. For one that returns to its mean it is that of the back-test's later half, and the width stops at that
  * of a forecast which has lost all skill: 1.96 sqrt(variance + mean (forecast - mean)^2). */
-static void extend_margins(const ohp_model *model, const double *values, size_t steps, size_t k,
-                           double *margins) {
+static void find_margins(const ohp_model *model, const double *values, size_t steps, size_t k,
+                         double *margins) {
     size_t targets = model->signals.targets, leads = model->leads;
     ohp_long_run level = model->long_run[k];
     double last = model->margins[(leads - 1) * targets + k],
-           power = ohp_signals_loop(&model->signals) ? 0.5 : 0, squares = 0;
-    if (level.deviation > 0 && leads > 1) power = log2(last / model->margins[(leads / 2 - 1) * targets + k]);
-    for (size_t lead = leads; lead < steps; lead++) {
+           power = ohp_signals_loop(&model->signals) ? 0.5 : 0;
+    double margin = model->margins[k], squares = 0;
+    if (level.deviation > 0 && leads > 1 && last > 0)
+        power = log2(last / model->margins[(leads / 2 - 1) * targets + k]);
+    for (size_t lead = 0; lead < steps; lead++) {
         squares += pow(values[lead * targets + k] - level.mean, 2);
         double ceiling = level.deviation > 0
-                             ? NORMAL_95 * sqrt(pow(level.deviation, 2) + squares / (double)(lead + 1 - leads))
+                             ? NORMAL_95 * sqrt(pow(level.deviation, 2) + squares / (double)(lead + 1))
                              : INFINITY;
-        double grown = last * pow((double)(lead + 1) / (double)leads, power);
-        margins[lead * targets + k] =
-            fmax(margins[(lead - 1) * targets + k], isnan(grown) ? 0 : fmin(grown, ceiling));
+        double width = lead < leads ? model->margins[lead * targets + k]
+                                    : last * pow((double)(lead + 1) / (double)leads, power);
+        margins[lead * targets + k] = margin = fmax(margin, fmin(width, ceiling));
     }
 }
 
 void ohp_forecast_margins(const ohp_model *model, const double *values, size_t steps, double *margins) {
-    size_t targets = model->signals.targets;
-    memcpy(margins, model->margins, ohp_min(steps, model->leads) * targets * sizeof *margins);
-    for (size_t k = 0; k < targets; k++) extend_margins(model, values, steps, k, margins);
+    for (size_t k = 0; k < model->signals.targets; k++) find_margins(model, values, steps, k, margins);
 }

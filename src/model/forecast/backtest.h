@@ -20,8 +20,8 @@ ohp_status ohp_backtest_from(ohp_backtest *test, size_t origin, ohp_error *error
 ohp_status ohp_backtest_finish(const ohp_backtest *test, const double *predicted, double *nmse,
                                ohp_error *error);
 /* The half-width for the first row of a forecast, judged on one series from the model's `outputs` for its
- * `inputs`, starting from rest. NaN if the target is no input or the rows are too few. */
-double ohp_series_margin(const ohp_model *model, const double *inputs, const double *outputs, size_t rows,
-                         size_t target);
+ * `inputs`, from row `first` on. NaN if the target is no input or the rows are too few. */
+double ohp_series_margin(const ohp_model *model, const double *inputs, const double *outputs, size_t first,
+                         size_t rows, size_t target);
 /* Half the width of the 95% interval of each of a forecast's values. */
 void ohp_forecast_margins(const ohp_model *model, const double *values, size_t steps, double *margins);

@@ -133,7 +133,8 @@ static ohp_status settle_and_forecast(ohp_model *m, const ohp_past *past, double
     OHP_TRY(ohp_model_advance(m, past->inputs, past->rows, outputs, NULL, error));
     OHP_TRY(forecast(m, needed, f, error));
     for (size_t k = 0; f->margins && f->steps && k < targets; k++) {
-        double scale = ohp_series_margin(m, past->inputs, outputs, past->rows, k) / f->margins[k];
+        double scale =
+            ohp_series_margin(m, past->inputs, outputs, past->rows / 2, past->rows, k) / f->margins[k];
         if (!isfinite(scale) || !(past->is_one_of_several || scale > UNUSUAL_ERRORS)) continue;
         for (size_t t = 0; t < f->steps; t++) f->margins[t * targets + k] *= scale;
     }

@@ -262,12 +262,14 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
-    double dt = ohp_circuit_dt(values);
-    ohp_add_tunable(arena, path, "drive.gain", "{from: 0.03, to: 10, scale: log}", list);
-    ohp_add_tunable(arena, path, "drive.offset", "{from: 0, to: 4}", list);
-    ohp_add_tunable(arena, path, "dt", ohp_format(arena, "{from: %g, to: %g, scale: log}", dt / 30, dt * 30),
-                    list);
+static void list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list) {
+    (void)structure;
+    const config *c = member->config;
+    double dt = ohp_circuit_dt(c);
+    ohp_add_tunable(list, "drive.gain", c->drive.gain, "{from: 0.03, to: 10, scale: log}");
+    ohp_add_tunable(list, "drive.offset", c->drive.offset.count == 1 ? *c->drive.offset.numbers : NAN,
+                    "{from: 0, to: 4}");
+    ohp_add_tunable(list, "dt", dt, ohp_format(list.arena, "{from: %g, to: %g, scale: log}", dt / 30, dt * 30));
 }
 
 const ohp_reservoir_kind ohp_circuit_kind = {

@@ -187,13 +187,19 @@ static const ohp_param PARAMS[] = {
     {0},
 };
 
-static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
-    const config *c = values;
-    for (size_t i = 0; i < c->parts.count; i++)
-        ohp_list_tunable(arena, &c->parts.choices[i], ohp_format(arena, "%s.parts.%s", path, c->parts.names[i]),
-                         list);
+static void list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list) {
+    const config *c = member->config;
+    const graph *g = structure->own;
+    for (size_t i = 0; i < c->parts.count; i++) {
+        ohp_tunables own = list;
+        own.path = ohp_format(list.arena, "%s.parts.%s", list.path, c->parts.names[i]);
+        ohp_list_tunable(&g->parts[i].structure, &c->parts.choices[i], own);
+    }
+    /* Copies are drawn afresh, so a default that holds for the first need not hold for the others. */
+    for (ohp_tunable *t = *list.first; c->copies > 1 && t; t = t->next)
+        if (strncmp(t->key, list.path, strlen(list.path)) == 0) t->value = NAN;
     if (c->links.count || c->arrangement == OHP_SERIES || c->arrangement == OHP_RECURRENT)
-        ohp_add_tunable(arena, path, "gain", "{from: 0.1, to: 10, scale: log}", list);
+        ohp_add_tunable(list, "gain", c->gain, "{from: 0.1, to: 10, scale: log}");
 }
 
 const ohp_reservoir_kind ohp_composite = {

@@ -11,18 +11,18 @@ static size_t share_of(double fraction, size_t units) {
 }
 
 /* A generated matrix is rescaled unless something else sets its size. */
-static double wanted_radius(const ohp_esn_config *c) {
+double ohp_esn_radius(const ohp_esn_config *c) {
     bool by_default = !c->weights.table && !c->conservative && isnan(c->weight_scale);
     return isnan(c->spectral_radius) && by_default ? DEFAULT_RADIUS : c->spectral_radius;
 }
 
 double ohp_esn_gain(const ohp_esn_config *config, const ohp_net *net) {
-    if (net->radius > 0) return wanted_radius(config) / net->radius;
+    if (net->radius > 0) return ohp_esn_radius(config) / net->radius;
     return isnan(config->weight_scale) ? 1 : config->weight_scale;
 }
 
 static ohp_status find_radius(const ohp_esn_config *c, const ohp_site *site, ohp_net *net, ohp_error *error) {
-    if (isnan(wanted_radius(c))) return OHP_OK;
+    if (isnan(ohp_esn_radius(c))) return OHP_OK;
     if (!site->archive.loading)
         OHP_TRY(ohp_spectral_radius(&net->matrix, site->kernels, site->watch, &net->radius, error));
     OHP_TRY(ohp_archive_values(&site->archive, "radius", &net->radius, NULL, 1, error));

@@ -124,12 +124,14 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
                     ohp_shortest(gain * net->matrix.weights[k]).text);
 }
 
-static void list_tunable(ohp_arena *arena, const void *values, const char *path, ohp_tunable **list) {
-    (void)values;
-    ohp_add_tunable(arena, path, "input_scaling", "{from: 0.03, to: 4, scale: log}", list);
-    ohp_add_tunable(arena, path, "spectral_radius", "{from: 0.1, to: 1.3}", list);
-    ohp_add_tunable(arena, path, "leak_rate", "{from: 0.03, to: 1}", list);
-    ohp_add_tunable(arena, path, "bias_scaling", "{from: 0.2, to: 1.5}", list);
+static void list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list) {
+    const config *c = member->config;
+    const ohp_reservoir_config *common = member->common;
+    ohp_add_tunable(list, "input_scaling", c->input_scaling, "{from: 0.02, to: 4, scale: log}");
+    if (((const ohp_net *)structure->own)->radius > 0)
+        ohp_add_tunable(list, "spectral_radius", ohp_esn_radius(c), "{from: 0.1, to: 1.3}");
+    ohp_add_tunable(list, "leak_rate", common->leak_rate, "{from: 0.03, to: 1}");
+    ohp_add_tunable(list, "bias_scaling", ohp_esn_bias_gain(c), "{from: 0.2, to: 1.5, scale: log}");
 }
 
 const ohp_reservoir_kind ohp_esn = {

@@ -59,6 +59,8 @@ void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double 
 ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *structure, ohp_error *error);
 /* What a member multiplies the matrix by. */
 double ohp_esn_gain(const ohp_esn_config *config, const ohp_net *net);
+/* The spectral radius that the weights are scaled to, or NaN for none. */
+double ohp_esn_radius(const ohp_esn_config *config);
 double ohp_esn_bias_gain(const ohp_esn_config *config);
 
 ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error);

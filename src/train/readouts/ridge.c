@@ -50,6 +50,7 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
     }
     s.is_penalised = !s.path.folds && !standardises(c);
     s.path.factors = OHP_NEW(arena, double, (s.path.folds + 1) * qr->features * qr->stride);
+    s.path.residuals = OHP_NEW(arena, double, s.path.folds * qr->targets);
     if (s.is_penalised && c->ridge > 0 && qr->features >= GRAM_FROM && !learner->exempt)
         s.gram = ohp_gram_start(arena, qr);
     learner->own = ohp_copy(arena, &s, 1, sizeof s);
@@ -87,8 +88,8 @@ static void learn(ohp_learner *learner, double *block, size_t rows) {
     for (size_t part = 0, row = learner->seen, end = row + rows; row < end; part++) {
         size_t count = ohp_min(end, ohp_max(row, end_of_part(&s->path, part))) - row;
         double *factor = s->path.factors + part * qr->features * qr->stride;
-        if (count && part && learner->validation)
-            learner->validation->losses[part - 1] += ohp_qr_absorb_with_residual(qr, factor, block, count);
+        if (count && part)
+            ohp_qr_absorb_with_residual(qr, factor, block, count, s->path.residuals + (part - 1) * qr->targets);
         else if (count)
             ohp_qr_absorb(qr, factor, block, count, 0);
         row += count;
