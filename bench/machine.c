@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/watch.h"
+#include "base/progress.h"
 
 #ifdef __AVX512F__
 enum { LANES = 8 };

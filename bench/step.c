@@ -42,7 +42,7 @@ static ohp_status time_steps(const ohp_reservoir *r, bool batch, bool ramp, size
         inputs[t] = ramp ? (double)t / (double)steps : ohp_random_between(&random, -1, 1);
     for (size_t run = 0; run < RUNS; run++) {
         OHP_TRY(
-            time_run(r, batch ? r->structure.site.kernels->lanes->width : 1, inputs, steps, &seconds, error));
+            time_run(r, batch ? r->structure.setup.kernels->lanes->width : 1, inputs, steps, &seconds, error));
         best = seconds < best ? seconds : best;
     }
     printf("%.6g\n", best);

@@ -9,7 +9,7 @@ struct ohp_reservoir {
     ohp_binding binding;
     ohp_choice choice; /* the binding's reservoir, which may be changed before it is built */
     ohp_options options;
-    ohp_watch watch;
+    ohp_job_progress progress;
     ohp_pool *pool;
     ohp_structure structure;
     ohp_batch batch;

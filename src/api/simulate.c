@@ -34,7 +34,7 @@ static ohp_status prepare(const ohp_spec *spec, const ohp_simulation *files, con
         return ohp_fail(
             error, OHP_BAD_INPUT,
             "nothing drives the reservoir: give --data FILE, or a waveform such as source.kind=sine");
-    r->watch.total = s->drive.steps;
+    r->progress.total = s->drive.steps;
     return ohp_reservoir_build(r, s->drive.channels, error);
 }
 
@@ -48,7 +48,7 @@ static ohp_status run(const ohp_simulation *files, simulation *s, ohp_error *err
     const ohp_drive *drive = &s->drive;
     ohp_run_report *report = &s->report;
     OHP_TRY(ohp_run_report_open(&r->arena, files, &r->batch, drive->values, drive->steps, report, error));
-    for (size_t first = 0; first < drive->steps; r->watch.done = first += report->block) {
+    for (size_t first = 0; first < drive->steps; r->progress.done = first += report->block) {
         size_t rows = ohp_min(report->block, drive->steps - first);
         OHP_TRY(ohp_reservoir_advance(r, drive->values + first * drive->channels, rows, report->states, error));
         OHP_TRY(ohp_run_report_record(report, first, rows, error));

@@ -208,7 +208,7 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
         return damaged("its spec or its summary is missing", error);
     if (!names_each(about, "inputs", signals.inputs) || !names_each(about, "targets", signals.targets))
         return damaged("its summary does not name each input and target", error);
-    ohp_model_plan plan = {.signals = &signals, .watch = {.options = options}, .saved = npz.arrays};
+    ohp_model_plan plan = {.signals = &signals, .progress = {.options = options}, .saved = npz.arrays};
     OHP_TRY(ohp_yaml_parse(&scratch, yaml, "its spec", NULL, true, &plan.tree, error));
     OHP_TRY(ohp_migrate_model(version, signals.targets, &archive, &plan.tree, error));
     plan.tree =
@@ -217,7 +217,7 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
     OHP_TRY(ohp_arena_check(&scratch, error));
     OHP_TRY(ohp_model_create(&plan, model, error));
     (*model)->about = json_incref(about);
-    (*model)->watch = (ohp_watch){0};
+    (*model)->progress = (ohp_job_progress){0};
     OHP_TRY(keep_structure(*model, npz.arrays, error));
     OHP_TRY(archive_learning(&archive, *model, error));
     return archive_state(&archive, *model, error);

@@ -62,23 +62,23 @@ static ohp_status bind(ohp_model *m, const ohp_model_plan *plan, ohp_error *erro
 static ohp_status build(ohp_model *m, const ohp_model_plan *plan, ohp_error *error) {
     const ohp_model_config *c = m->config;
     size_t squares = plan->saved ? 0 : ((const ohp_readout *)c->readout.kind)->squares(c->readout.config);
-    m->pool = plan->linear || plan->one_thread ? NULL : ohp_pool_create(ohp_thread_count(m->watch.options));
+    m->pool = plan->linear || plan->one_thread ? NULL : ohp_pool_create(ohp_thread_count(m->progress.options));
     m->built = plan->saved;
-    ohp_site site = {.seed = {.seed = (uint64_t)c->seed},
-                     .inputs = ohp_trainer_channels(m->signals.inputs, m->signals.targets, &c->feedback),
-                     .bytes_per_pair = (double)(sizeof(double) * squares),
-                     .pool = m->pool,
-                     .watch = &m->watch,
-                     .archive = {.arena = &m->arena,
-                                 .arrays = &m->built,
-                                 .loading = plan->saved != NULL,
-                                 .prefix = OHP_STRUCTURE_PREFIX}};
-    OHP_TRY(ohp_kernels_choose(&site.kernels, error));
+    ohp_setup setup = {.seed = {.seed = (uint64_t)c->seed},
+                       .inputs = ohp_trainer_channels(m->signals.inputs, m->signals.targets, &c->feedback),
+                       .bytes_per_pair = (double)(sizeof(double) * squares),
+                       .pool = m->pool,
+                       .progress = &m->progress,
+                       .archive = {.arena = &m->arena,
+                                   .arrays = &m->built,
+                                   .loading = plan->saved != NULL,
+                                   .prefix = OHP_STRUCTURE_PREFIX}};
+    OHP_TRY(ohp_kernels_choose(&setup.kernels, error));
     bool shares = plan->like && strcmp(plan->like->binding.structure, m->binding.structure) == 0;
     if (!shares && !plan->linear)
-        return ohp_structure_build(&m->arena, &c->reservoir, &site, &m->structure, error);
+        return ohp_structure_build(&m->arena, &c->reservoir, &setup, &m->structure, error);
     if (shares) m->structure = plan->like->structure;
-    m->structure.site = site;
+    m->structure.setup = setup;
     return OHP_OK;
 }
 
@@ -117,7 +117,7 @@ static ohp_status start(ohp_model *m, ohp_error *error) {
 ohp_status ohp_model_create(const ohp_model_plan *plan, ohp_model **model, ohp_error *error) {
     ohp_model *m = *model = calloc(1, sizeof *m);
     if (!m) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
-    m->watch = plan->watch;
+    m->progress = plan->progress;
     if (!bind(m, plan, error) && !build(m, plan, error) && !start(m, error)) return OHP_OK;
     return ohp_binding_locate(&m->binding, error);
 }

@@ -56,7 +56,7 @@ struct ohp_model {
     const ohp_model_config *config;
     ohp_signals signals;
     size_t horizon, warm_up;
-    ohp_watch watch;
+    ohp_job_progress progress;
     ohp_pool *pool;
     ohp_structure structure; /* without a kind in a linear model */
     ohp_array *built;        /* what the structure generated */
@@ -80,7 +80,7 @@ struct ohp_model {
 typedef struct {
     const ohp_node *tree; /* must carry its tables */
     const ohp_signals *signals;
-    ohp_watch watch;
+    ohp_job_progress progress;
     bool linear;      /* it has no reservoir */
     bool one_thread;  /* whatever the options say */
     ohp_array *saved; /* a structure to load, in place of generating one */
@@ -88,7 +88,7 @@ typedef struct {
     const ohp_model *like;
 } ohp_model_plan;
 
-/* The model is at rest, with weights of zero, and keeps nothing of the plan but the watch's options. The
+/* The model is at rest, with weights of zero, and keeps nothing of the plan but its options. The
  * caller frees it even after a failure. */
 ohp_status ohp_model_create(const ohp_model_plan *plan, ohp_model **model, ohp_error *error);
 static inline void ohp_model_drop(ohp_model **model) { ohp_model_free(*model); }

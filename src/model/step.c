@@ -8,7 +8,7 @@
 #include "model/series_scale.h"
 
 void ohp_model_begin(ohp_model *m, size_t steps, const ohp_options *options) {
-    m->watch = (ohp_watch){.options = options, .total = steps};
+    m->progress = (ohp_job_progress){.options = options, .total = steps};
     ohp_pool_notice_fork(m->pool);
 }
 
@@ -40,7 +40,7 @@ ohp_status ohp_model_run(ohp_model *m, const double *inputs, size_t steps, doubl
         OHP_TRY(ohp_trainer_observe(&m->trainer, &block, error));
         ohp_model_emit(m, 0, count, outputs ? outputs + first * s->targets : NULL);
         ohp_trainer_feed_outputs(&m->trainer, 0);
-        m->watch.done = ohp_min(m->watch.done + count, m->watch.total);
+        m->progress.done = ohp_min(m->progress.done + count, m->progress.total);
     }
     return OHP_OK;
 }
@@ -103,8 +103,8 @@ void ohp_blank_warm_up(const ohp_model *m, size_t rows, double *outputs) {
 ohp_status ohp_model_score_sequences(ohp_model *m, const double *inputs, const size_t *lengths,
                                      size_t sequences, double *scores, ohp_error *error) {
     const ohp_signals *s = &m->signals;
-    OHP_TRY(ohp_count_rows(lengths, sequences, &m->watch.total, error));
-    OHP_TRY(ohp_check_inputs(inputs, m->watch.total, s->inputs, error));
+    OHP_TRY(ohp_count_rows(lengths, sequences, &m->progress.total, error));
+    OHP_TRY(ohp_check_inputs(inputs, m->progress.total, s->inputs, error));
     for (size_t q = 0; q < sequences; inputs += lengths[q++] * s->inputs) {
         ohp_model_start_series(m, inputs, lengths[q]);
         OHP_TRY(advance(m, inputs, lengths[q] - 1, NULL, NULL, error));
@@ -144,7 +144,7 @@ static ohp_status emit_while_learning(void *model, size_t first, size_t count, s
     (void)first, (void)error;
     ohp_model *m = model;
     ohp_model_emit(m, place, count, NULL);
-    m->watch.done = ohp_min(m->watch.done + count, m->watch.total);
+    m->progress.done = ohp_min(m->progress.done + count, m->progress.total);
     return OHP_OK;
 }
 

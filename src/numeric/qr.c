@@ -102,7 +102,7 @@ void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows,
 }
 
 static ohp_status absorb_triangle(const ohp_qr *qr, double *factor, const double *rows, const double *penalties,
-                                  double *block, ohp_watch *watch, ohp_error *error) {
+                                  double *block, ohp_job_progress *progress, ohp_error *error) {
     for (size_t first = 0; first < qr->features; first += OHP_BLOCK_ROWS) {
         size_t count = ohp_min(OHP_BLOCK_ROWS, qr->features - first),
                bytes = count * qr->stride * sizeof *block;
@@ -113,17 +113,17 @@ static ohp_status absorb_triangle(const ohp_qr *qr, double *factor, const double
         for (size_t i = 0; penalties && i < count; i++)
             block[i * qr->stride + first + i] = sqrt(penalties[first + i]);
         ohp_qr_absorb(qr, factor, block, count, first);
-        OHP_TRY(ohp_watch_check(watch, error));
+        OHP_TRY(ohp_check_progress(progress, error));
     }
     return OHP_OK;
 }
 
-ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block, ohp_watch *watch,
-                        ohp_error *error) {
-    return absorb_triangle(qr, factor, other, NULL, block, watch, error);
+ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block,
+                        ohp_job_progress *progress, ohp_error *error) {
+    return absorb_triangle(qr, factor, other, NULL, block, progress, error);
 }
 
 ohp_status ohp_qr_penalise(const ohp_qr *qr, double *factor, const double *penalties, double *block,
-                           ohp_watch *watch, ohp_error *error) {
-    return absorb_triangle(qr, factor, NULL, penalties, block, watch, error);
+                           ohp_job_progress *progress, ohp_error *error) {
+    return absorb_triangle(qr, factor, NULL, penalties, block, progress, error);
 }

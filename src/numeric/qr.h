@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/pool.h"
-#include "base/watch.h"
+#include "base/progress.h"
 #include "numeric/kernels.h"
 
 enum { OHP_BLOCK_ROWS = 128 };
@@ -29,7 +29,7 @@ void ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block
                                  double *residuals);
 /* These fold in another factor, or the rows sqrt(penalties[i]) e_i. `block` is scratch for OHP_BLOCK_ROWS rows.
  */
-ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block, ohp_watch *watch,
-                        ohp_error *error);
+ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block,
+                        ohp_job_progress *progress, ohp_error *error);
 ohp_status ohp_qr_penalise(const ohp_qr *qr, double *factor, const double *penalties, double *block,
-                           ohp_watch *watch, ohp_error *error);
+                           ohp_job_progress *progress, ohp_error *error);

@@ -21,7 +21,7 @@ static const double SETTLED = 1e-6, GOOD_ENOUGH = 1e-3;
 
 typedef struct {
     const ohp_kernels *kernels;
-    ohp_watch *watch;
+    ohp_job_progress *progress;
     ohp_error *error;
 } radius_context;
 
@@ -109,7 +109,7 @@ static ohp_status arnoldi_radius(const ohp_sparse *matrix, const radius_context 
     OHP_TRY(prepare(&scratch, matrix, t, &p, residual));
     ohp_lock(OHP_ARPACK_LOCK); /* ARPACK keeps its state in globals */
     ohp_status status = OHP_OK;
-    while ((status = ohp_watch_check(t->watch, t->error)) == OHP_OK) {
+    while ((status = ohp_check_progress(t->progress, t->error)) == OHP_OK) {
         dnaupd_c(&request, "I", n, "LM", WANTED, tolerance, residual, BASIS, basis, n, settings, at, vectors,
                  work, space, &info);
         if (request != 1 && request != -1) break;
@@ -137,7 +137,7 @@ static ohp_status growth_radius(const ohp_sparse *matrix, const radius_context *
     for (size_t window = FIRST_WINDOW; window <= LAST_WINDOW && !(change < SETTLED); window *= 2) {
         double sum = 0;
         for (size_t k = 0; k < window; k++) {
-            OHP_TRY(ohp_watch_check(t->watch, t->error));
+            OHP_TRY(ohp_check_progress(t->progress, t->error));
             double peak = grow(&p, t, x);
             *radius = 0;
             if (peak == 0) return OHP_OK;
@@ -177,7 +177,7 @@ static void extract(const ohp_sparse *matrix, const uint32_t *component, const u
     }
 }
 
-ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kernels, ohp_watch *watch,
+ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kernels, ohp_job_progress *progress,
                                double *radius, ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t n = matrix->nodes, links = ohp_sparse_links(matrix), count = 0;
@@ -197,7 +197,7 @@ ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kern
         double own = 0;
         part.nodes = first[c + 1] - first[c];
         extract(matrix, component, local, members + first[c], &part);
-        OHP_TRY(connected_radius(&part, &(radius_context){kernels, watch, error}, &own));
+        OHP_TRY(connected_radius(&part, &(radius_context){kernels, progress, error}, &own));
         *radius = fmax(*radius, own);
     }
     return OHP_OK;

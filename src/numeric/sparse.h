@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/watch.h"
+#include "base/progress.h"
 #include "numeric/kernels.h"
 
 typedef struct {
@@ -38,5 +38,5 @@ ohp_status ohp_sparse_components(const ohp_sparse *matrix, uint32_t *component, 
 
 /* The largest magnitude among the eigenvalues. It is exactly zero if no cycle exists. For a large matrix that
  * is nearly a ring, it is good to about five digits. */
-ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kernels, ohp_watch *watch,
+ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kernels, ohp_job_progress *progress,
                                double *radius, ohp_error *error);

@@ -147,7 +147,7 @@ static ohp_status run(ohp_arena *arena, ohp_runner *runner, ohp_scorecard *card,
     ohp_database *database = ohp_store_database(runner->store);
     for (size_t t = 0; t < card->count; t++)
         OHP_TRY(enter(arena, runner->study, t * OHP_REPLAYS, &card->tasks[t], &end, error));
-    for (const ohp_entry *entry = entries; entry < end; entry++) runner->watch.total += entry->repeats;
+    for (const ohp_entry *entry = entries; entry < end; entry++) runner->progress.total += entry->repeats;
     if (end > entries) OHP_TRY(ohp_runner_run(runner, entries, (size_t)(end - entries), error));
     OHP_TRY(ohp_results_read(database, &card->results, error));
     if (card->results->failed) return (*error = card->results->first_failure).status;
@@ -160,7 +160,7 @@ static ohp_status run(ohp_arena *arena, ohp_runner *runner, ohp_scorecard *card,
 ohp_status ohp_scorecard_fill(ohp_arena *arena, const ohp_spec *spec, const ohp_recording *recording,
                               const ohp_options *options, ohp_scorecard *card, ohp_error *error) {
     ohp_study study;
-    ohp_runner runner = {.study = &study, .watch.options = options, .coordinator = &(ohp_coordinator){0}};
+    ohp_runner runner = {.study = &study, .progress.options = options, .coordinator = &(ohp_coordinator){0}};
     *card = (ohp_scorecard){0};
     OHP_TRY(plan(arena, spec, recording_tree(arena, spec, recording), options ? options->encoding : NULL, card,
                  &study, error));

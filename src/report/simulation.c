@@ -8,7 +8,7 @@ ohp_status ohp_describe_simulation(const ohp_batch *batch, ohp_style style, char
     ohp_document d = ohp_document_start(&arena);
     ohp_outcome outcome = {.arena = &arena};
     ohp_put_whole(&d.root, "steps", "Steps", (double)batch->step);
-    ohp_put_whole(&d.root, "inputs", "Inputs", (double)batch->structure->site.inputs);
+    ohp_put_whole(&d.root, "inputs", "Inputs", (double)batch->structure->setup.inputs);
     ohp_put_whole(&d.root, "features", "Sensed states", (double)batch->structure->features);
     ohp_batch_report(batch, 0, &outcome);
     for (const ohp_score *score = outcome.scores; score; score = score->next)

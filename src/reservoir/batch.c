@@ -20,9 +20,9 @@ static ohp_status check_range(const ohp_structure *structure, const ohp_sensing_
 ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, const ohp_choice *members,
                            size_t count, ohp_batch *batch, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
-    const ohp_site *site = &structure->site;
+    const ohp_setup *setup = &structure->setup;
     const ohp_reservoir_config *shared = members->common;
-    const ohp_batch_kernels *kernels = count > 1 ? site->kernels->lanes : site->kernels->lone;
+    const ohp_batch_kernels *kernels = count > 1 ? setup->kernels->lanes : setup->kernels->lone;
     size_t width = kernels->width;
     *batch = (ohp_batch){
         structure,
@@ -30,9 +30,9 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
         count,
         width,
         .input = OHP_NEW(arena, double, structure->inputs *width),
-        .input_noise = {ohp_random_stream(site->seed, "input noise")},
-        .sensor_noise = {ohp_random_stream(site->seed, "sensor noise")},
-        .tuner = ohp_thread_tuner_start(ohp_min(structure->most_parts, ohp_pool_threads(site->pool)))};
+        .input_noise = {ohp_random_stream(setup->seed, "input noise")},
+        .sensor_noise = {ohp_random_stream(setup->seed, "sensor noise")},
+        .tuner = ohp_thread_tuner_start(ohp_min(structure->most_parts, ohp_pool_threads(setup->pool)))};
     bool filters = false, rounds = false;
     for (size_t m = 0; m < width; m++) {
         batch->members[m] = members[ohp_min(m, count - 1)];
@@ -45,7 +45,7 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
         OHP_TRY(check_range(structure, &c->sensing, error));
     }
     if (shared->input_delay.taps > 1)
-        batch->delayed = ohp_delay_line_start(arena, site->inputs * width, (size_t)shared->input_delay.taps,
+        batch->delayed = ohp_delay_line_start(arena, setup->inputs * width, (size_t)shared->input_delay.taps,
                                               (size_t)shared->input_delay.stride);
     if (filters) batch->filtered = OHP_NEW(arena, double, padded_features(batch));
     if (batch->sensor_noise.config || rounds || structure->dead_sensors.count)
@@ -93,7 +93,7 @@ static void observe(ohp_batch *batch, ohp_phase phase, ohp_reading reading) {
 ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *reading, ohp_error *error) {
     const ohp_structure *structure = batch->structure;
     if (ohp_noise_acts(&batch->input_noise, phase))
-        ohp_noise_add(&batch->input_noise, batch->input, NULL, structure->site.inputs, batch->width);
+        ohp_noise_add(&batch->input_noise, batch->input, NULL, structure->setup.inputs, batch->width);
     if (batch->delayed.taps) ohp_delay_line_step(&batch->delayed, batch->input, batch->input);
     reading->sensed = structure->sensed;
     OHP_TRY(structure->kind->step(batch, phase, &reading->values, error));
@@ -126,16 +126,16 @@ static void store_states(const ohp_batch *batch, ohp_reading reading, const ohp_
     enum { FEATURES_PER_PART = 1000 };
     storing s = {batch, reading};
     for (size_t m = 0; m < batch->count; m++) s.rows[m] = stretch->states[m] + step * stretch->state_stride;
-    ohp_pool_run(batch->structure->site.pool,
+    ohp_pool_run(batch->structure->setup.pool,
                  ohp_min(batch->parts, batch->structure->features / FEATURES_PER_PART), store_part, &s);
 }
 
 ohp_status ohp_batch_advance(ohp_batch *batch, const ohp_stretch *stretch, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
-    size_t inputs = batch->structure->site.inputs, width = batch->width;
+    size_t inputs = batch->structure->setup.inputs, width = batch->width;
     for (size_t step = 0; step < stretch->steps; step++) {
         ohp_reading reading;
-        if (batch->step % 16 == 0) OHP_TRY(ohp_watch_check(batch->structure->site.watch, error));
+        if (batch->step % 16 == 0) OHP_TRY(ohp_check_progress(batch->structure->setup.progress, error));
         for (size_t m = 0; m < width; m++)
             for (size_t i = 0; i < inputs; i++)
                 batch->input[i * width + m] = stretch->inputs[ohp_min(m, batch->count - 1)][step * inputs + i];

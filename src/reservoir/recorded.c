@@ -147,11 +147,11 @@ static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *str
     structure->features = readings->channels;
     structure->starts_unit = separate_units(arena, structure->features);
     OHP_TRY(ohp_arena_check(arena, error));
-    if (structure->site.inputs != 1)
+    if (structure->setup.inputs != 1)
         return ohp_blame(error, readings->blame, "a recording has one input, but %zu drive it",
-                         structure->site.inputs);
+                         structure->setup.inputs);
     OHP_TRY(ohp_structure_admit(structure, readings->channels, error));
-    return ((const config *)values)->replay == SHUFFLED ? shuffle(arena, structure->site.seed, readings, error)
+    return ((const config *)values)->replay == SHUFFLED ? shuffle(arena, structure->setup.seed, readings, error)
                                                         : OHP_OK;
 }
 

@@ -79,7 +79,7 @@ const ohp_family ohp_reservoirs = {
         &(const ohp_kind){.name = "reservoir", .params = COMMON_PARAMS, .size = sizeof(ohp_reservoir_config)},
 };
 
-ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_site *site,
+ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_setup *setup,
                                ohp_structure *structure, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
     const ohp_reservoir_config *c = reservoir->common;
@@ -89,22 +89,23 @@ ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, co
         return ohp_blame(error, inner_fault, "a `%s` has no nodes or links of its own to fail",
                          kind->kind.name);
     *structure = (ohp_structure){.kind = kind,
-                                 .site = *site,
+                                 .setup = *setup,
                                  .taps = (size_t)c->input_delay.taps,
                                  .tap_stride = (size_t)c->input_delay.stride,
                                  .fault_step = inner_fault || c->faults.dead_sensors > 0 ? (size_t)c->faults.at
                                                                                          : SIZE_MAX,
-                                 .inputs = site->inputs * (size_t)c->input_delay.taps,
+                                 .inputs = setup->inputs * (size_t)c->input_delay.taps,
                                  .common = c};
     ohp_status status = kind->build(arena, reservoir->config, structure, error);
     if (status != OHP_OK)
         return status == OHP_TOO_LARGE && !error->blame ? ohp_blame_on(reservoir, status, error) : status;
     return ohp_pick(arena, &c->faults.dead_sensors, structure->features,
-                    ohp_random_stream(site->seed, "dead sensors"), &structure->dead_sensors, error);
+                    ohp_random_stream(setup->seed, "dead sensors"), &structure->dead_sensors, error);
 }
 
 ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, ohp_error *error) {
-    if (ohp_memory_check(structure->site.bytes_per_pair * (double)features * (double)features, error) == OHP_OK)
+    if (ohp_memory_check(structure->setup.bytes_per_pair * (double)features * (double)features, error) ==
+        OHP_OK)
         return OHP_OK;
     return ohp_error_prefix(error, "a readout on %zu states: ", features);
 }

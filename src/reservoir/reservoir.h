@@ -8,9 +8,9 @@
 #include "base/metric.h"
 #include "base/param.h"
 #include "base/pool.h"
+#include "base/progress.h"
 #include "base/random.h"
 #include "base/thread_tuner.h"
-#include "base/watch.h"
 #include "reservoir/delay_line.h"
 #include "reservoir/faults.h"
 #include "reservoir/noise.h"
@@ -36,25 +36,25 @@ typedef struct {
     ohp_faults_config faults;
 } ohp_reservoir_config;
 
-/* Where a reservoir is built and run. */
+/* What a reservoir is built and run with, besides its keys. */
 typedef struct {
     ohp_seed seed;
     size_t inputs;
     double bytes_per_pair; /* that the readout will need, per pair of features */
     const ohp_kernels *kernels;
     ohp_pool *pool;
-    ohp_watch *watch;
+    ohp_job_progress *progress;
     ohp_archive archive; /* building saves what it generates here, or loads it in place of generating it */
     /* For the frozen control. A batch with `averages_devices` keeps each device's mean conductance. One with
      * `frozen_from` holds its devices at the means of that batch, which has the same members (the same configs,
      * by address) or more. */
     bool averages_devices;
     const struct ohp_batch *frozen_from;
-} ohp_site;
+} ohp_setup;
 
 typedef struct {
     const struct ohp_reservoir_kind *kind;
-    ohp_site site;
+    ohp_setup setup;
     size_t features;
     const uint32_t *sensed; /* which of a step's values each feature is; NULL if they are in order */
     /* Per feature: whether its physical unit may differ from that of the one before. NULL if all share one. */
@@ -64,7 +64,7 @@ typedef struct {
     bool has_devices;        /* it is a circuit, or has one inside */
     bool is_bounded;         /* its features lie in [-1, 1] */
     size_t fault_step;       /* the first step that a fault affects, or SIZE_MAX */
-    size_t inputs;           /* that the kind takes: each of the site's, at each of its own taps */
+    size_t inputs;           /* that the kind takes: each of the setup's, at each of its own taps */
     const ohp_reservoir_config *common; /* for the keys that are not per member */
     ohp_picked dead_sensors;
     size_t most_parts; /* that threads could gain by splitting a step into */
@@ -134,7 +134,7 @@ typedef struct ohp_reservoir_kind {
     bool takes_faults; /* besides dead sensors */
 } ohp_reservoir_kind;
 
-ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_site *site,
+ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, const ohp_setup *setup,
                                ohp_structure *structure, ohp_error *error);
 /* For builders: refuses a size whose readout cannot fit, before any slow work. */
 ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, ohp_error *error);
@@ -165,7 +165,8 @@ typedef struct {
     const uint32_t *sensed; /* as in the structure */
 } ohp_reading;
 
-/* One step on the site's inputs, which the caller puts at the start of batch->input. Denormals must be flushed.
+/* One step on the setup's inputs, which the caller puts at the start of batch->input. Denormals must be
+ * flushed.
  */
 ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *reading, ohp_error *error);
 /* leaked = (1 - leak) leaked + leak values, on padded arrays. */

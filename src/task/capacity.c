@@ -18,7 +18,7 @@ static ohp_status look_further(ohp_trials member, ohp_lengthener *lengthen, ohp_
     member.task = &task;
     while (member.outcomes->status == OHP_OK && lengthen(&arena, &member, config)) {
         ohp_status posed =
-            ohp_task_pose(&arena, &task, member.reservoirs, member.structure->site.seed, &problem, error);
+            ohp_task_pose(&arena, &task, member.reservoirs, member.structure->setup.seed, &problem, error);
         if (posed == OHP_BAD_INPUT) break; /* too few rows, or too many terms: the last outcome stands */
         OHP_TRY(posed);
         if (!keeps_enough_rows(&problem, first)) break;

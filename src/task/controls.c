@@ -74,7 +74,7 @@ static ohp_status attempt(const ohp_trials *trials, ohp_error *error) {
 static ohp_status add_frozen(const ohp_trials *trials, const ohp_trials *copy, const ohp_batch *live,
                              ohp_error *error) {
     ohp_structure structure = *trials->structure;
-    structure.site.frozen_from = live;
+    structure.setup.frozen_from = live;
     ohp_trials frozen = *copy;
     frozen.structure = &structure;
     OHP_TRY(attempt(&frozen, error));
@@ -103,7 +103,7 @@ static ohp_status fit(const ohp_trials *member, ohp_problem problem, const ohp_n
     trial.problem = &problem;
     trial.reservoirs[0] = (ohp_choice){.kind = &ohp_nvar.kind, .config = line, .common = &FLAWLESS};
     *trial.outcomes = (ohp_outcome){.arena = trial.outcomes->arena};
-    OHP_TRY(ohp_structure_build(&scratch, trial.reservoirs, &member->structure->site, &structure, error));
+    OHP_TRY(ohp_structure_build(&scratch, trial.reservoirs, &member->structure->setup, &structure, error));
     return attempt(&trial, error);
 }
 
@@ -126,12 +126,12 @@ static double loss_of(const ohp_outcome *outcome) {
 }
 
 static double terms(const ohp_structure *circuit, long delays, long degree) {
-    return ohp_nvar_terms(circuit->site.inputs * (size_t)delays, degree);
+    return ohp_nvar_terms(circuit->setup.inputs * (size_t)delays, degree);
 }
 
 /* As many delayed values as the circuit has sensed states, if the rows and the cost allow. */
 static long longest_line(const ohp_structure *circuit, const ohp_problem *problem, long degree) {
-    size_t inputs = circuit->site.inputs;
+    size_t inputs = circuit->setup.inputs;
     long delays = (long)ohp_min((circuit->features + inputs - 1) / inputs, problem->train / 2);
     double most = ohp_clamp((double)circuit->features, USUAL_QUADRATIC_TERMS, MOST_QUADRATIC_TERMS);
     while (degree > 1 && delays > 1 && terms(circuit, delays, degree) > most) delays--;

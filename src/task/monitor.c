@@ -20,11 +20,11 @@ size_t ohp_monitor_fewest_rows(size_t inputs, size_t states) {
     return ohp_max(2 * window_size(inputs, states), (size_t)HELD_OUT_SHARE * FEWEST_HELD_OUT);
 }
 
-ohp_status ohp_monitor_start(ohp_arena *arena, const ohp_site *site, size_t inputs, size_t states,
+ohp_status ohp_monitor_start(ohp_arena *arena, const ohp_setup *setup, size_t inputs, size_t states,
                              size_t most_rows, ohp_monitor *m, ohp_error *error) {
     size_t size = window_size(inputs, states);
     *m = (ohp_monitor){.inputs = inputs, states};
-    OHP_TRY(ohp_qr_start(arena, site->kernels->dense, site->pool, size, 0, &m->qr, error));
+    OHP_TRY(ohp_qr_start(arena, setup->kernels->dense, setup->pool, size, 0, &m->qr, error));
     m->window = OHP_NEW(arena, double, m->qr.stride);
     m->block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * m->qr.stride);
     m->factor = OHP_NEW(arena, double, size * m->qr.stride);

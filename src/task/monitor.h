@@ -19,7 +19,7 @@ typedef struct {
 
 size_t ohp_monitor_fewest_rows(size_t inputs, size_t states);
 /* It will never be asked to learn from more than `most_rows`. */
-ohp_status ohp_monitor_start(ohp_arena *arena, const ohp_site *site, size_t inputs, size_t states,
+ohp_status ohp_monitor_start(ohp_arena *arena, const ohp_setup *setup, size_t inputs, size_t states,
                              size_t most_rows, ohp_monitor *monitor, ohp_error *error);
 /* Forgets what was usual, and takes the next `rows` samples as healthy. */
 void ohp_monitor_relearn(ohp_monitor *monitor, size_t rows);

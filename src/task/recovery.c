@@ -48,7 +48,7 @@ ohp_status ohp_recovery_start(ohp_arena *arena, const ohp_trials *trials, const 
         return ohp_blame(error, calibration < needed ? (const void *)&keys->recovery.calibration : &keys->train,
                          "watching %zu states takes at least %zu samples to learn", trials->structure->features,
                          needed);
-    OHP_TRY(ohp_monitor_start(arena, &trials->structure->site, problem->input_count,
+    OHP_TRY(ohp_monitor_start(arena, &trials->structure->setup, problem->input_count,
                               trials->structure->features, ohp_max(calibration, problem->train), &r->monitor,
                               error));
     ohp_monitor_relearn(&r->monitor, problem->train);

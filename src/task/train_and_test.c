@@ -65,7 +65,7 @@ static ohp_status start(ohp_arena *arena, const ohp_trials *trials, experiment *
                       .structure = *trials->structure,
                       .examples = examples_of(problem),
                       .example_points = ohp_example_points(trials)};
-    e->structure.site.averages_devices = problem->keys.controls;
+    e->structure.setup.averages_devices = problem->keys.controls;
     ohp_trainer_config config = {.structure = &e->structure,
                                  .count = trials->count,
                                  .reservoirs = trials->reservoirs,

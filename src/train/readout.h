@@ -5,7 +5,7 @@
 #include "base/archive.h"
 #include "base/metric.h"
 #include "base/param.h"
-#include "base/watch.h"
+#include "base/progress.h"
 #include "numeric/qr.h"
 
 extern const ohp_family ohp_readouts;
@@ -39,7 +39,7 @@ typedef struct {
     const void *config;
     size_t rows, seen; /* in all, and so far */
     double *weights;   /* features x padded targets */
-    ohp_watch *watch;
+    ohp_job_progress *progress;
     ohp_loss *loss; /* that chooses an automatic ridge; NULL for the squared error on the held-out rows */
     void *loss_context;
     ohp_validation *validation; /* may be NULL */

@@ -51,7 +51,7 @@ ohp_status ohp_ridge_path_penalise(const ohp_ridge_path *path, double ridge, dou
         path->penalties[i] = own + further * path->scales[i];
     }
     memcpy(path->factor, path->factors, qr->features * qr->stride * sizeof *path->factor);
-    return ohp_qr_penalise(qr, path->factor, path->penalties, path->block, learner->watch, error);
+    return ohp_qr_penalise(qr, path->factor, path->penalties, path->block, learner->progress, error);
 }
 
 typedef struct {
@@ -90,8 +90,8 @@ static ohp_status try_step(ridge_search *s, size_t step, ohp_error *error) {
     OHP_TRY(ohp_ridge_path_penalise(path, ridge_at(s, step), 0, error));
     for (size_t fold = 0; fold < path->folds; fold++) {
         if (fold)
-            OHP_TRY(ohp_qr_merge(learner->qr, path->factor, factor_of(path, fold), path->block, learner->watch,
-                                 error));
+            OHP_TRY(ohp_qr_merge(learner->qr, path->factor, factor_of(path, fold), path->block,
+                                 learner->progress, error));
         ohp_solve_exactly(learner->qr, path->factor, s->weights);
         if (!learner->loss) add_fold_errors(s, step, fold);
     }
@@ -173,7 +173,7 @@ ohp_status ohp_ridge_path_choose(const ohp_ridge_path *path, double *chosen, ohp
         try_steps(&s, 0, learner->loss ? STEPS : PATIENCE, error)); /* free runs can be equally lost for long */
     for (size_t k = 0; k < qr->targets; k++) best[k] = best_step(&s, k % s.choices);
     for (size_t fold = 1; fold <= path->folds; fold++)
-        OHP_TRY(ohp_qr_merge(qr, path->factors, factor_of(path, fold), path->block, learner->watch, error));
+        OHP_TRY(ohp_qr_merge(qr, path->factors, factor_of(path, fold), path->block, learner->progress, error));
     for (size_t step = 0; step < STEPS; step++) {
         for (size_t k = 0, solved = 0; k < qr->targets; k++) {
             if (best[k] != step) continue;

@@ -25,15 +25,15 @@ static ohp_status start_state(ohp_trainer *t, ohp_error *error) {
 
 ohp_status ohp_trainer_start(ohp_arena *arena, ohp_arena *state_arena, const ohp_trainer_config *c,
                              ohp_trainer *t, ohp_error *error) {
-    const ohp_site *site = &c->structure->site;
+    const ohp_setup *setup = &c->structure->setup;
     *t = (ohp_trainer){
         .config = *c,
         .readout = (const ohp_readout *)c->readouts->kind,
         .seen = c->inputs * ohp_max(c->lags, ((const ohp_readout_config *)c->readouts->common)->include_input),
         .channels = ohp_trainer_channels(c->inputs, c->targets, &c->feedback),
-        .teacher_noise = ohp_random_stream(site->seed, "teacher noise"),
+        .teacher_noise = ohp_random_stream(setup->seed, "teacher noise"),
         .state_arena = state_arena};
-    OHP_TRY(ohp_qr_start(arena, site->kernels->dense, site->pool, 1 + t->seen + c->structure->features,
+    OHP_TRY(ohp_qr_start(arena, setup->kernels->dense, setup->pool, 1 + t->seen + c->structure->features,
                          c->targets, &t->qr, error));
     t->padded = ohp_padded_targets(&t->qr);
     t->wanted = OHP_NEW(arena, double, OHP_BLOCK_ROWS * t->padded);
@@ -44,7 +44,7 @@ ohp_status ohp_trainer_start(ohp_arena *arena, ohp_arena *state_arena, const ohp
                                        .starts_unit = units,
                                        .config = c->readouts[m].config,
                                        .weights = OHP_NEW(arena, double, t->qr.features * t->padded),
-                                       .watch = site->watch};
+                                       .progress = setup->progress};
         t->rows[m] = OHP_NEW(arena, double, OHP_BLOCK_ROWS * t->qr.stride);
         if (c->mean || ohp_trainer_feeds_back(t))
             t->driven[m] = OHP_NEW(arena, double, OHP_BLOCK_ROWS * t->channels);

@@ -12,7 +12,7 @@ typedef struct {
 } ohp_feedback_config;
 
 typedef struct {
-    const ohp_structure *structure; /* without a kind, there is no reservoir, and only its site counts */
+    const ohp_structure *structure; /* without a kind, there is no reservoir, and only its setup counts */
     size_t count;                   /* of members */
     const ohp_choice *reservoirs, *readouts;
     size_t inputs, targets;

@@ -75,7 +75,7 @@ static size_t bytes_to_learn(const char *reservoir, size_t steps) {
     assert_ok(task->pose(&arena, &c->task, (ohp_seed){1}, &problem, &error));
     size_t before = requested;
     assert_ok(ohp_structure_build(&arena, &c->reservoir,
-                                  &(ohp_site){.inputs = 1, .kernels = ohp_kernels_available(0)}, &structure,
+                                  &(ohp_setup){.inputs = 1, .kernels = ohp_kernels_available(0)}, &structure,
                                   &error));
     assert_ok(task->run(
         &(ohp_trials){&structure, &problem, &c->task, 1, {c->reservoir}, {c->readout}, &outcome}, &error));

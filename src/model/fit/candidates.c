@@ -31,7 +31,7 @@ ohp_status ohp_validate(const ohp_validator *v, const ohp_node *tree, ohp_model 
     OHP_TRY(ohp_arena_check(v->arena, error));
     OHP_TRY(ohp_model_create(&plan, model, error));
     OHP_TRY(score_model(v, *model, score, error));
-    v->plan->watch = (*model)->watch;
+    v->plan->progress = (*model)->progress;
     return OHP_OK;
 }
 
@@ -97,12 +97,12 @@ static void score_candidates(void *context, size_t part, size_t parts) {
         ohp_model *model = g->models[i];
         ohp_error error;
         if (!model) continue;
-        model->watch = part ? (ohp_watch){0} : g->validator->plan->watch;
-        model->watch.cancelled = &g->cancelled;
+        model->progress = part ? (ohp_job_progress){0} : g->validator->plan->progress;
+        model->progress.cancelled = &g->cancelled;
         ohp_status status = score_model(g->validator, model, &g->scores[i], &error);
         if (status != OHP_OK) g->scores[i].loss = INFINITY;
         if (status == OHP_CANCELLED) g->cancelled = true;
-        if (!part) g->validator->plan->watch.reported = model->watch.reported;
+        if (!part) g->validator->plan->progress.reported = model->progress.reported;
     }
 }
 
@@ -134,7 +134,8 @@ static ohp_status run_generation(const ohp_validator *v, const ohp_model *start,
         if (cost < search->best_cost) *ridge = g.scores[i].ridge;
         ohp_search_record(search, cost);
     }
-    v->plan->watch.done = ohp_min(v->plan->watch.done + g.count * v->examples.rows, v->plan->watch.total);
+    v->plan->progress.done =
+        ohp_min(v->plan->progress.done + g.count * v->examples.rows, v->plan->progress.total);
     return OHP_OK;
 }
 

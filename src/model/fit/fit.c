@@ -207,16 +207,16 @@ ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeti
     if (targeting == OHP_BY_ROW && ohp_setting(tree, "pooling"))
         return ohp_fail(error, OHP_BAD_INPUT,
                         "`pooling` needs a class for each sequence: give --label COL and --group COL");
-    ohp_tuning t = {
-        .arena = &arena,
-        .plan = {.tree = ohp_settings_copy(&arena, tree, table_read_by, binder), .watch = {.options = options}},
-        .given = binding.config,
-        .data = &data};
+    ohp_tuning t = {.arena = &arena,
+                    .plan = {.tree = ohp_settings_copy(&arena, tree, table_read_by, binder),
+                             .progress = {.options = options}},
+                    .given = binding.config,
+                    .data = &data};
     if (ohp_training_data_make(&arena, binding.config, samples, &data, error) ||
         fit_each_way(t, samples, &result, error))
         return ohp_binding_locate(&binding, error);
     if (example) keep_example(&data, &result.held_out, example);
-    result.model->watch = (ohp_watch){0};
+    result.model->progress = (ohp_job_progress){0};
     *model = result.model;
     result.model = NULL;
     return OHP_OK;

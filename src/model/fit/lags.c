@@ -63,7 +63,7 @@ ohp_status ohp_choose_lags(ohp_model *model, const ohp_examples *examples, bool 
             penalties[i] = ohp_lag_penalty(ridge, (i - 1) / model->signals.inputs);
         memcpy(factor, plain, size * sizeof *factor);
         memcpy(squares + qr->targets, squares, qr->targets * sizeof *squares);
-        OHP_TRY(ohp_qr_penalise(qr, factor, penalties, block, &model->watch, error));
+        OHP_TRY(ohp_qr_penalise(qr, factor, penalties, block, &model->progress, error));
         score_each_count(model, factor, penalties, squares + qr->targets, (double)rows, fixed_count ? most : 1,
                          ridge, &best);
     }

@@ -193,7 +193,7 @@ ohp_status ohp_tune(ohp_tuning *t, ohp_error *error) {
     bool automatic = ohp_has_automatic_ridge(c), searching = should_search(c, given);
     if (searching && !ridge) return ohp_blame(error, &c->tune, "only a ridge readout can be tuned");
     size_t rows = t->data->examples.rows, lags = (size_t)c->lags;
-    t->plan.watch.total = rows + (searching ? USUAL_TRIALS : automatic) * ohp_min(rows, MOST_EXAMPLES);
+    t->plan.progress.total = rows + (searching ? USUAL_TRIALS : automatic) * ohp_min(rows, MOST_EXAMPLES);
     bool lagged = searching && ohp_signals_loop(&t->data->signals) &&
                   (lags || ((const ohp_readout_config *)c->readout.common)->include_input);
     if (lagged) OHP_TRY(tune_lags(t, &lags, error));

@@ -25,7 +25,7 @@ ohp_status ohp_run_plots_start(ohp_arena *arena, const ohp_batch *batch, const d
     size_t shown = ohp_min(MOST_SHOWN, structure->features);
     ohp_run_plots p = {.inputs = inputs,
                        .steps = steps,
-                       .channels = structure->site.inputs,
+                       .channels = structure->setup.inputs,
                        .features = structure->features,
                        .shown = shown,
                        .names = names,

@@ -346,7 +346,7 @@ static ohp_status take_turn(step *t, ohp_step_control *controls, ohp_error *erro
         finish_step(t, &accepted);
         if (!choose_steps(t, controls)) return OHP_OK;
         move_start(t, &accepted, &t->end, &t->power[2]);
-        OHP_TRY(ohp_watch_check(s->watch, error));
+        OHP_TRY(ohp_check_progress(s->progress, error));
     }
 }
 
@@ -364,7 +364,7 @@ static ohp_status take_even_steps(step *t, double duration, ohp_error *error) {
         if (!any) return OHP_OK;
         try_step(t);
         finish_step(t, &t->h);
-        OHP_TRY(ohp_watch_check(t->stepper->watch, error));
+        OHP_TRY(ohp_check_progress(t->stepper->progress, error));
     }
 }
 

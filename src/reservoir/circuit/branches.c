@@ -34,7 +34,7 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     *b = (ohp_branches){
         .circuit = circuit,
         .width = width,
-        .noise = {.random = ohp_random_stream(batch->structure->site.seed, "conductance noise")}};
+        .noise = {.random = ohp_random_stream(batch->structure->setup.seed, "conductance noise")}};
     for (size_t m = 0; m < width; m++) {
         b->configs[m] = batch->members[m].config;
         ohp_noise_join(&b->noise, width, m, &b->configs[m]->conductance_noise);
@@ -73,7 +73,7 @@ static void update_faults(ohp_branches *b, const ohp_batch *batch) {
     const ohp_circuit *circuit = b->circuit;
     const ohp_network *network = &circuit->network;
     const ohp_faults *faults = &circuit->faults;
-    ohp_faults_factors(faults, batch->step, network->edge_count, batch->structure->site.kernels->dense,
+    ohp_faults_factors(faults, batch->step, network->edge_count, batch->structure->setup.kernels->dense,
                        b->factors);
     b->has_factors = true;
     b->faulty = batch->step >= faults->at;
@@ -92,7 +92,7 @@ static void draw_noise(ohp_branches *b, const ohp_batch *batch, ohp_phase phase)
     size_t count = ohp_noise_acts(&b->noise, phase) ? ohp_noise_choose(&b->noise, b->shuffled, edges) : 0;
     memset(b->noise_factors, 0, size * sizeof *b->noise_factors);
     ohp_noise_add(&b->noise, b->noise_factors, b->shuffled, count, b->width);
-    batch->structure->site.kernels->dense->exp(b->noise_factors, size);
+    batch->structure->setup.kernels->dense->exp(b->noise_factors, size);
 }
 
 bool ohp_branches_begin_sample(ohp_branches *b, const ohp_batch *batch, ohp_phase phase) {

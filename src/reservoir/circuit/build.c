@@ -6,16 +6,16 @@
 
 static ohp_status make_network(ohp_arena *arena, const ohp_circuit_config *c, const ohp_structure *structure,
                                ohp_network *network, ohp_error *error) {
-    const ohp_site *site = &structure->site;
+    const ohp_setup *setup = &structure->setup;
     ohp_network_request request = {.units = &c->units,
                                    .device = c->device.kind,
-                                   .seed = site->seed,
+                                   .seed = setup->seed,
                                    .has_two_terminals = !c->electrodes.kind && structure->inputs == 1};
-    if (!site->archive.loading)
+    if (!setup->archive.loading)
         OHP_TRY(((const ohp_network_kind *)c->network.kind)
                     ->make(arena, c->network.config, &request, network, error));
-    if (site->archive.arena)
-        OHP_TRY(ohp_network_archive(arena, &site->archive, c->device.kind, network, error));
+    if (setup->archive.arena)
+        OHP_TRY(ohp_network_archive(arena, &setup->archive, c->device.kind, network, error));
     return network->edge_count ? OHP_OK : ohp_blame(error, &c->network, "this network has no edges");
 }
 
@@ -31,7 +31,7 @@ static ohp_status pick_faults(ohp_arena *arena, const ohp_structure *structure, 
                                   .devices = stateful ? network->edge_count : 0,
                                   .sensed = sensed,
                                   .spared = circuit->is_terminal};
-    OHP_TRY(ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &circuit->faults,
+    OHP_TRY(ohp_faults_pick(arena, &structure->common->faults, &parts, structure->setup.seed, &circuit->faults,
                             error));
     for (size_t i = 0; i < circuit->faults.dead_nodes.count; i++)
         circuit->is_dead[circuit->faults.dead_nodes.items[i]] = true;
@@ -92,7 +92,7 @@ ohp_status ohp_circuit_build(ohp_arena *arena, const void *config, ohp_structure
         return ohp_blame(error, &c->sense, "nothing is left to sense but the inputs and grounds");
     OHP_TRY(ohp_blame_on(&c->sense, ohp_structure_admit(structure, structure->features, error), error));
     OHP_TRY(pick_faults(arena, structure, circuit, ((const ohp_law *)c->device.kind)->states, error));
-    OHP_TRY(pick_echoers(arena, &c->echo, structure->site.seed, circuit, error));
+    OHP_TRY(pick_echoers(arena, &c->echo, structure->setup.seed, circuit, error));
     circuit->capacitances = ohp_network_column(&circuit->network, "capacitance");
     circuit->edge_capacitors = circuit->capacitances || !isnan(c->capacitance.edge);
     circuit->node_capacitors = !isnan(c->capacitance.node);

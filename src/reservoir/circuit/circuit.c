@@ -55,9 +55,9 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     OHP_TRY(ohp_arena_check(arena, error));
     r->sensed = OHP_NEW(arena, double, ohp_round_up(batch->structure->features * batch->width, OHP_STRIP));
     OHP_TRY(ohp_solver_start(arena, batch, &r->solver, error));
-    const ohp_site *site = &batch->structure->site;
-    if (site->averages_devices) r->summed_g = OHP_NEW(arena, double, r->solver.bank.size);
-    if (site->frozen_from) freeze_at_means(batch, site->frozen_from, &r->solver.bank);
+    const ohp_setup *setup = &batch->structure->setup;
+    if (setup->averages_devices) r->summed_g = OHP_NEW(arena, double, r->solver.bank.size);
+    if (setup->frozen_from) freeze_at_means(batch, setup->frozen_from, &r->solver.bank);
     OHP_TRY(ohp_stepper_start(arena, batch, &r->solver, &r->stepper, error));
     return ohp_state_vector_start(arena, batch, list_memory, &r->vector, error);
 }

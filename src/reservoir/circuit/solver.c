@@ -30,7 +30,7 @@ static bool is_proportional(const ohp_solver *s) { return s->circuit->inputs == 
 
 ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver *s, ohp_error *error) {
     const ohp_circuit *circuit = batch->structure->own;
-    const ohp_site *site = &batch->structure->site;
+    const ohp_setup *setup = &batch->structure->setup;
     ohp_choice devices[OHP_MOST_LANES];
     *s = (ohp_solver){.circuit = circuit, .kernels = batch->kernels, .width = batch->width};
     bool plain = true;
@@ -49,8 +49,8 @@ ohp_status ohp_solver_start(ohp_arena *arena, const ohp_batch *batch, ohp_solver
                           .members = devices,
                           .columns = network->columns,
                           .column_count = network->column_count,
-                          .seed = site->seed,
-                          .kernels = site->kernels->dense,
+                          .seed = setup->seed,
+                          .kernels = setup->kernels->dense,
                           .dt = ohp_circuit_dt(batch->members->config),
                           .stuck = circuit->faults.stuck_devices,
                           .adaptive =

@@ -120,7 +120,7 @@ static void print_terminals(FILE *stream, const ohp_batch *batch, const circuit_
                             const double *inputs, size_t steps) {
     const ohp_circuit_config *c = batch->members->config;
     const ohp_circuit *circuit = batch->structure->own;
-    size_t channels = batch->structure->site.inputs;
+    size_t channels = batch->structure->setup.inputs;
     for (size_t t = 0; t < circuit->terminal_count; t++) {
         unsigned node = circuit->contacts ? (unsigned)(circuit->network.nodes + t) : circuit->terminals[t];
         if (circuit->contacts)
@@ -152,7 +152,7 @@ static ohp_status check_exportable(const ohp_batch *batch, ohp_error *error) {
 static circuit_scales find_scales(const ohp_batch *batch, const double *inputs, size_t steps) {
     const ohp_drive_config *drive = &((const ohp_circuit_config *)batch->members->config)->drive;
     const ohp_bank *bank = &ohp_circuit_solver(batch)->bank;
-    size_t channels = batch->structure->site.inputs;
+    size_t channels = batch->structure->setup.inputs;
     double asked = 0, limit = ohp_drive_compliance(drive);
     for (size_t k = 0; k < batch->structure->inputs; k++)
         for (size_t t = 0; t < steps; t++)

@@ -16,7 +16,7 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
         .dt = ohp_circuit_dt(config),
         .substeps = config->substeps,
         .flows = flows,
-        .watch = batch->structure->site.watch,
+        .progress = batch->structure->setup.progress,
         .trial_x = OHP_NEW(arena, double, devices),
         .middle_x = OHP_NEW(arena, double, devices),
         .start_drops = OHP_NEW(arena, double, devices),
@@ -46,7 +46,7 @@ static ohp_status take_fixed_steps(ohp_stepper *s, ohp_solver *solver, double du
     ohp_lanes_set(&h, 1, 0, duration / (double)steps);
     ohp_solver_set_step(solver, &h);
     for (size_t step = 0; step < steps; step++) {
-        if (step > 0) OHP_TRY(ohp_watch_check(s->watch, error));
+        if (step > 0) OHP_TRY(ohp_check_progress(s->progress, error));
         ohp_lanes power = ohp_solver_power(solver);
         for (size_t m = 0; m < solver->width; m++) s->energy.lane[m] += power.lane[m] * h.lane[m];
         ohp_bias bias = s->flows ? ohp_solver_bias(solver, false) : (ohp_bias){0};
@@ -87,7 +87,7 @@ ohp_status ohp_stepper_advance(ohp_stepper *s, ohp_solver *solver, size_t sample
         if (!ohp_bank_tick(bank, &bias)) continue;
         ohp_solver_conductances_changed(solver);
         ohp_bank_track(bank);
-        OHP_TRY(ohp_watch_check(s->watch, error));
+        OHP_TRY(ohp_check_progress(s->progress, error));
     }
     ohp_status status = evolve(s, solver, s->dt - elapsed, error);
     return status == OHP_FAILED ? ohp_error_prefix(error, "at step %zu, ", sample) : status;

@@ -11,7 +11,7 @@ typedef struct {
     ohp_lanes first_step; /* each member's guess for the start of the next sample */
     ohp_lanes volts;  /* the largest that a capacitor or a source has had: the scale of a capacitor's error */
     ohp_lanes energy; /* drawn from the sources so far */
-    ohp_watch *watch;
+    ohp_job_progress *progress;
 
     /* Room for adaptive_steps.c, per device and per capacitor. */
     double *trial_x, *middle_x, *start_drops, *middle_drops, *implicit_g;

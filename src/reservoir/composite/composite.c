@@ -27,7 +27,7 @@ static void list_memory(ohp_batch *batch, size_t member, ohp_state_copy *copy) {
 
 static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     const graph *g = batch->structure->own;
-    const ohp_batch *live = batch->structure->site.frozen_from;
+    const ohp_batch *live = batch->structure->setup.frozen_from;
     size_t size = g->features * batch->width + OHP_STRIP;
     composite_state fresh = {.batches = OHP_NEW(arena, ohp_batch, g->count),
                              .now = OHP_NEW(arena, double, size),
@@ -43,10 +43,10 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
             ohp_lanes_set(&r->gain, batch->width, m, c->gain);
         }
         structures[i] = g->parts[i].structure;
-        structures[i].site.averages_devices = batch->structure->site.averages_devices;
-        structures[i].site.frozen_from = live ? &((const composite_state *)live->own)->batches[i] : NULL;
-        structures[i].site.watch = batch->structure->site.watch;
-        structures[i].site.pool = batch->structure->site.pool;
+        structures[i].setup.averages_devices = batch->structure->setup.averages_devices;
+        structures[i].setup.frozen_from = live ? &((const composite_state *)live->own)->batches[i] : NULL;
+        structures[i].setup.progress = batch->structure->setup.progress;
+        structures[i].setup.pool = batch->structure->setup.pool;
         OHP_TRY(ohp_batch_start(arena, &structures[i], members, batch->count, &r->batches[i], error));
     }
     return ohp_state_vector_start(arena, batch, list_memory, &r->vector, error);

@@ -69,13 +69,13 @@ static ohp_status connect(ohp_arena *arena, const config *c, ohp_seed seed, grap
     return OHP_OK;
 }
 
-static ohp_site site_of(const ohp_structure *whole, size_t index, const part *p, size_t channels) {
-    ohp_site site = whole->site;
-    site.seed.part = site.seed.part * (OHP_MOST_PARTS + 1) + index + 1;
-    site.inputs = (p->fed ? whole->inputs : 0) + (p->link_count ? channels : 0);
-    if (site.archive.arena)
-        site.archive = ohp_archive_within(&site.archive, ohp_format(site.archive.arena, "part%zu", index));
-    return site;
+static ohp_setup setup_of(const ohp_structure *whole, size_t index, const part *p, size_t channels) {
+    ohp_setup setup = whole->setup;
+    setup.seed.part = setup.seed.part * (OHP_MOST_PARTS + 1) + index + 1;
+    setup.inputs = (p->fed ? whole->inputs : 0) + (p->link_count ? channels : 0);
+    if (setup.archive.arena)
+        setup.archive = ohp_archive_within(&setup.archive, ohp_format(setup.archive.arena, "part%zu", index));
+    return setup;
 }
 
 /* Uniform weights with variance 1 / source_features, so that a mix is about as large as one of its sources. */
@@ -84,10 +84,10 @@ static ohp_status draw_mix(ohp_arena *arena, const graph *g, size_t channels, pa
         p->source_features += g->parts[p->links[i].from].structure.features;
     p->mix = OHP_NEW(arena, double, channels * p->source_features);
     OHP_TRY(ohp_arena_check(arena, error));
-    ohp_random random = ohp_random_stream(p->structure.site.seed, "mix");
+    ohp_random random = ohp_random_stream(p->structure.setup.seed, "mix");
     for (size_t i = 0; i < channels * p->source_features; i++)
         p->mix[i] = ohp_random_between(&random, -1, 1) * sqrt(3 / (double)p->source_features);
-    return ohp_archive_values(&p->structure.site.archive, "mix", p->mix, NULL, channels * p->source_features,
+    return ohp_archive_values(&p->structure.setup.archive, "mix", p->mix, NULL, channels * p->source_features,
                               error);
 }
 
@@ -125,11 +125,12 @@ ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structu
         g->parts[i].name = c->copies > 1 ? ohp_format(arena, "%s%zu", name, i / c->parts.count + 1)
                                          : ohp_format(arena, "%s", name);
     }
-    OHP_TRY(connect(arena, c, structure->site.seed, g, error));
+    OHP_TRY(connect(arena, c, structure->setup.seed, g, error));
     for (size_t i = 0; i < count; i++) {
         part *p = &g->parts[i];
-        ohp_site site = site_of(structure, i, p, (size_t)c->channels);
-        OHP_TRY(ohp_structure_build(arena, &c->parts.choices[i % c->parts.count], &site, &p->structure, error));
+        ohp_setup setup = setup_of(structure, i, p, (size_t)c->channels);
+        OHP_TRY(
+            ohp_structure_build(arena, &c->parts.choices[i % c->parts.count], &setup, &p->structure, error));
         include_part(structure, &p->structure);
         p->first = g->features;
         g->features += p->structure.features;

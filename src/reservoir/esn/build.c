@@ -21,11 +21,11 @@ double ohp_esn_gain(const ohp_esn_config *config, const ohp_net *net) {
     return isnan(config->weight_scale) ? 1 : config->weight_scale;
 }
 
-static ohp_status find_radius(const ohp_esn_config *c, const ohp_site *site, ohp_net *net, ohp_error *error) {
+static ohp_status find_radius(const ohp_esn_config *c, const ohp_setup *setup, ohp_net *net, ohp_error *error) {
     if (isnan(ohp_esn_radius(c))) return OHP_OK;
-    if (!site->archive.loading)
-        OHP_TRY(ohp_spectral_radius(&net->matrix, site->kernels, site->watch, &net->radius, error));
-    OHP_TRY(ohp_archive_values(&site->archive, "radius", &net->radius, NULL, 1, error));
+    if (!setup->archive.loading)
+        OHP_TRY(ohp_spectral_radius(&net->matrix, setup->kernels, setup->progress, &net->radius, error));
+    OHP_TRY(ohp_archive_values(&setup->archive, "radius", &net->radius, NULL, 1, error));
     if (net->radius > 0 || isnan(c->spectral_radius)) return OHP_OK;
     return ohp_blame(
         error, &c->spectral_radius,
@@ -59,18 +59,18 @@ static ohp_status feed(const ohp_file *file, size_t columns, double fraction, oh
 
 static ohp_status connect_inputs(const ohp_esn_config *c, const ohp_structure *structure, const ohp_net *net,
                                  ohp_error *error) {
-    const ohp_site *site = &structure->site;
-    if (!site->archive.loading) {
+    const ohp_setup *setup = &structure->setup;
+    if (!setup->archive.loading) {
         OHP_TRY(feed(&c->input_weights, structure->inputs, c->input_fraction,
-                     ohp_random_stream(site->seed, "input weights"), net, net->input_weights, error));
-        OHP_TRY(feed(&c->bias_weights, 1, 1, ohp_random_stream(site->seed, "bias"), net, net->bias, error));
+                     ohp_random_stream(setup->seed, "input weights"), net, net->input_weights, error));
+        OHP_TRY(feed(&c->bias_weights, 1, 1, ohp_random_stream(setup->seed, "bias"), net, net->bias, error));
     }
-    for (size_t k = 0; site->archive.arena && k < structure->inputs; k++) {
-        const char *name = ohp_format(site->archive.arena, "input_weights_%zu", k);
-        OHP_TRY(ohp_archive_values(&site->archive, name, net->input_weights + k * net->padded, net->position,
+    for (size_t k = 0; setup->archive.arena && k < structure->inputs; k++) {
+        const char *name = ohp_format(setup->archive.arena, "input_weights_%zu", k);
+        OHP_TRY(ohp_archive_values(&setup->archive, name, net->input_weights + k * net->padded, net->position,
                                    net->matrix.nodes, error));
     }
-    return ohp_archive_values(&site->archive, "bias", net->bias, net->position, net->matrix.nodes, error);
+    return ohp_archive_values(&setup->archive, "bias", net->bias, net->position, net->matrix.nodes, error);
 }
 
 static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_net *net,
@@ -81,11 +81,11 @@ static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_n
     bool *is_sensed = OHP_NEW(arena, bool, units);
     net->sensed_nodes = OHP_NEW(arena, uint32_t, count);
     OHP_TRY(ohp_arena_check(arena, error));
-    ohp_random random = ohp_random_stream(structure->site.seed, "sensed nodes");
+    ohp_random random = ohp_random_stream(structure->setup.seed, "sensed nodes");
     ohp_random_subset(&random, units, count, drawn);
     for (size_t i = 0; i < count; i++) net->sensed_nodes[i] = (uint32_t)drawn[i];
     OHP_TRY(
-        ohp_archive_indices(&structure->site.archive, "sensed_nodes", net->sensed_nodes, count, units, error));
+        ohp_archive_indices(&structure->setup.archive, "sensed_nodes", net->sensed_nodes, count, units, error));
     for (size_t i = 0; i < count; i++) {
         if (net->position[net->sensed_nodes[i]] != i) structure->sensed = sensed;
         sensed[i] = net->position[net->sensed_nodes[i]];
@@ -93,7 +93,7 @@ static ohp_status choose_sensed(ohp_arena *arena, const ohp_esn_config *c, ohp_n
     }
     ohp_fault_candidates parts = {
         .nodes = units, .links = links, .devices = c->wobble.kind ? links : 0, .sensed = is_sensed};
-    return ohp_faults_pick(arena, &structure->common->faults, &parts, structure->site.seed, &net->faults,
+    return ohp_faults_pick(arena, &structure->common->faults, &parts, structure->setup.seed, &net->faults,
                            error);
 }
 
@@ -114,18 +114,18 @@ static ohp_status pack(ohp_arena *arena, const ohp_esn_config *c, ohp_net *net, 
 
 ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *structure, ohp_error *error) {
     const ohp_esn_config *c = config;
-    const ohp_site *site = &structure->site;
+    const ohp_setup *setup = &structure->setup;
     if (c->units != OHP_UNSET)
         OHP_TRY(ohp_blame_on(
             &c->units, ohp_structure_admit(structure, share_of(c->readout_fraction, (size_t)c->units), error),
             error));
     ohp_net *net = OHP_NEW(arena, ohp_net, 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    if (!site->archive.loading) OHP_TRY(ohp_esn_matrix(arena, c, site->seed, &net->matrix, error));
-    OHP_TRY(ohp_esn_archive_matrix(arena, &site->archive, &net->matrix, error));
+    if (!setup->archive.loading) OHP_TRY(ohp_esn_matrix(arena, c, setup->seed, &net->matrix, error));
+    OHP_TRY(ohp_esn_archive_matrix(arena, &setup->archive, &net->matrix, error));
     OHP_TRY(pack(arena, c, net, error));
     if (c->propagation != OHP_ONE_HOP) {
-        OHP_TRY(ohp_sliced_repack(arena, site->kernels, &net->packed, error));
+        OHP_TRY(ohp_sliced_repack(arena, setup->kernels, &net->packed, error));
         structure->most_parts =
             (ohp_sparse_links(&net->matrix) + OHP_LINKS_PER_NODE * net->padded) / OHP_LINKS_PER_PART;
     }
@@ -136,5 +136,5 @@ ohp_status ohp_esn_build(ohp_arena *arena, const void *config, ohp_structure *st
     net->bias = OHP_NEW(arena, double, net->padded);
     OHP_TRY(choose_sensed(arena, c, net, structure, error));
     OHP_TRY(connect_inputs(c, structure, net, error));
-    return find_radius(c, site, net, error);
+    return find_radius(c, setup, net, error);
 }

@@ -23,15 +23,15 @@ static ohp_status list_links(ohp_arena *arena, ohp_esn_run *r, ohp_error *error)
 
 static ohp_status start_wobble(ohp_arena *arena, ohp_esn_run *r, ohp_error *error) {
     const ohp_batch *batch = r->batch;
-    const ohp_site *site = &batch->structure->site;
+    const ohp_setup *setup = &batch->structure->setup;
     ohp_choice devices[OHP_MOST_LANES];
     for (size_t m = 0; m < batch->width; m++)
         devices[m] = ((const ohp_esn_config *)batch->members[m].config)->wobble;
     ohp_bank_plan plan = {.devices = ohp_sparse_links(&r->net->matrix),
                           .width = batch->width,
                           .members = devices,
-                          .seed = site->seed,
-                          .kernels = site->kernels->dense,
+                          .seed = setup->seed,
+                          .kernels = setup->kernels->dense,
                           .dt = 1,
                           .stuck = r->net->faults.stuck_devices};
     OHP_TRY(ohp_bank_start(arena, &plan, &r->wobble, error));
@@ -56,7 +56,7 @@ ohp_status ohp_links_start(ohp_arena *arena, ohp_esn_run *r, ohp_error *error) {
 static void find_changes(ohp_esn_run *r) {
     const ohp_faults *faults = &r->net->faults;
     size_t width = r->batch->width, step = r->batch->step, links = ohp_sparse_links(&r->net->matrix);
-    ohp_faults_factors(faults, step, links, r->batch->structure->site.kernels->dense, r->factors);
+    ohp_faults_factors(faults, step, links, r->batch->structure->setup.kernels->dense, r->factors);
     for (size_t k = 0; k < links; k++) {
         for (size_t m = 0, i = k * width; m < width; m++, i++) {
             double factor =

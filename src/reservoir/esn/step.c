@@ -22,7 +22,7 @@ static void start_member(ohp_esn_run *r, size_t m) {
     ohp_noise_join(&r->weight_noise, batch->width, m, &c->weight_noise);
     ohp_noise_join(&r->state_noise, batch->width, m, &c->state_noise);
 
-    ohp_random random = ohp_random_stream(batch->structure->site.seed, "initial state");
+    ohp_random random = ohp_random_stream(batch->structure->setup.seed, "initial state");
     for (size_t node = 0; c->initial_state == OHP_AT_RANDOM && node < r->net->matrix.nodes; node++)
         r->x[r->net->position[node] * batch->width + m] = ohp_random_between(&random, -1, 1);
     for (size_t i = 0; i < r->net->faults.stuck_nodes.count; i++)
@@ -56,8 +56,8 @@ ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
                          .x = OHP_NEW(arena, double, size),
                          .other = OHP_NEW(arena, double, size),
                          .kick = OHP_NEW(arena, double, size),
-                         .weight_noise = {.random = ohp_random_stream(structure->site.seed, "weight noise")},
-                         .state_noise = {.random = ohp_random_stream(structure->site.seed, "state noise")},
+                         .weight_noise = {.random = ohp_random_stream(structure->setup.seed, "weight noise")},
+                         .state_noise = {.random = ohp_random_stream(structure->setup.seed, "state noise")},
                          .stuck_at = OHP_NEW(arena, double, net->faults.stuck_nodes.count * batch->width)};
     ohp_esn_run *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
     OHP_TRY(ohp_arena_check(arena, error));
@@ -110,7 +110,7 @@ static void propagate_once(ohp_esn_run *r) {
     double *last = r->x;
     r->layer.state = last;
     r->layer.next = r->other;
-    ohp_pool_run(r->batch->structure->site.pool, ohp_min(r->batch->parts, r->batch->structure->most_parts),
+    ohp_pool_run(r->batch->structure->setup.pool, ohp_min(r->batch->parts, r->batch->structure->most_parts),
                  propagate_part, r);
     if (r->slopes) {
         ohp_plasticity_fire(r);

@@ -55,11 +55,11 @@ static ohp_status start(ohp_arena *arena, worker_rank *w, const ohp_spec *spec, 
 }
 
 static void await_shutdown(worker_rank *w, const ohp_options *options) {
-    ohp_watch watch = {.options = options};
+    ohp_job_progress progress = {.options = options};
     ohp_message message;
     ohp_error error;
     for (bool told = false; !ohp_receive(w->cluster, 0, &message); ohp_back_off(0)) {
-        if (ohp_watch_check(&watch, &error)) ohp_threads_stop(&w->threads, &error);
+        if (ohp_check_progress(&progress, &error)) ohp_threads_stop(&w->threads, &error);
         if (told || !w->threads.cancelled) continue;
         ohp_send_failure(w->cluster, &w->threads.failure);
         told = true;

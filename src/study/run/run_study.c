@@ -13,7 +13,7 @@ ohp_status ohp_study_run(const ohp_spec *spec, const char *folder, const ohp_opt
     OHP_TRY(folder ? ohp_store_open(folder, &study.manifest, store, error)
                    : ohp_store_open_default(spec->stem, &study.manifest, store, error));
     ohp_runner runner = {
-        .study = &study, .store = *store, .watch = {.options = options}, .coordinator = &coordinator};
+        .study = &study, .store = *store, .progress = {.options = options}, .coordinator = &coordinator};
     ohp_status status = ohp_search_and_run(&runner, error);
     OHP_TRY(ohp_store_commit(*store, error));
     if (status != OHP_CANCELLED) return status;

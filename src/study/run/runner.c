@@ -37,7 +37,7 @@ static bool take(ohp_thread *thread) { return take_job(thread->threads->context,
 static void record(void *context, ohp_batch_result *finished) {
     run_state *r = context;
     ohp_error error;
-    for (size_t m = 0; m < finished->count; m++, r->runner->watch.done++) {
+    for (size_t m = 0; m < finished->count; m++, r->runner->progress.done++) {
         const ohp_outcome *outcome = &finished->outcomes[m];
         if (ohp_store_add(r->runner->store, finished->indices[m], finished->repeat, outcome, &error) ||
             ohp_metric_check_add(&r->metric_check, finished->indices[m], outcome, &error))
@@ -81,7 +81,7 @@ static void supervise(run_state *r) {
     const ohp_coordinator *coordinator = r->runner->coordinator;
     ohp_error error;
     for (bool running = true; running;) {
-        if (ohp_watch_check(&r->runner->watch, &error)) ohp_threads_stop(&r->threads, &error);
+        if (ohp_check_progress(&r->runner->progress, &error)) ohp_threads_stop(&r->threads, &error);
         if (coordinator->cluster && coordinate(r, &error)) ohp_threads_stop(&r->threads, &error);
         running = ohp_threads_wait(&r->threads, coordinator->cluster ? 0 : POLL_SECONDS) ||
                   (coordinator->busy && !r->threads.cancelled);
@@ -124,8 +124,8 @@ static ohp_status fill_queue(ohp_arena *arena, run_state *r, const ohp_entry *en
                            .first_group = runner->groups};
     OHP_TRY(ohp_queue_fill(arena, &r->queue, error));
     runner->groups += r->queue.groups;
-    for (size_t i = 0; i < count; i++) runner->watch.done += entries[i].repeats;
-    runner->watch.done -= r->queue.pending;
+    for (size_t i = 0; i < count; i++) runner->progress.done += entries[i].repeats;
+    runner->progress.done -= r->queue.pending;
     return OHP_OK;
 }
 
@@ -136,7 +136,7 @@ ohp_status ohp_runner_run(ohp_runner *runner, const ohp_entry *entries, size_t c
     OHP_TRY(fill_queue(&arena, &r, entries, count, error));
     OHP_TRY(ohp_metric_check_start(&arena, runner->store, entries, count, &r.metric_check, error));
     const ohp_cluster *cluster = runner->coordinator->cluster;
-    size_t cores = ohp_thread_count(runner->watch.options), ranks = cluster ? (size_t)cluster->size : 1;
+    size_t cores = ohp_thread_count(runner->progress.options), ranks = cluster ? (size_t)cluster->size : 1;
     size_t started = ohp_min(cores, ohp_round_up(r.queue.batches, ranks) / ranks);
     r.workers = ohp_max(1, started * ranks);
     r.assigned.items = OHP_NEW(&arena, ohp_job_item, r.queue.largest);

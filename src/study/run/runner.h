@@ -6,7 +6,7 @@
 typedef struct {
     const ohp_study *study;
     ohp_store *store;
-    ohp_watch watch; /* counts trials, and has the options */
+    ohp_job_progress progress; /* counts trials, and has the options */
     ohp_coordinator *coordinator;
     double committed; /* the time of the last commit */
     size_t groups;    /* structures numbered so far, so that a worker never mistakes a new one for its last */

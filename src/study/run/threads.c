@@ -15,10 +15,10 @@ static void *work(void *argument) {
     ohp_error error;
     uselocale(threads->locale);
     ohp_openmp_limit(1);
-    thread->worker.site.pool = ohp_pool_create(threads->pool_size);
+    thread->worker.setup.pool = ohp_pool_create(threads->pool_size);
     while (!threads->cancelled && threads->take(thread))
         if (ohp_worker_run(&thread->worker, &thread->job, &error)) ohp_threads_stop(threads, &error);
-    ohp_pool_free(thread->worker.site.pool);
+    ohp_pool_free(thread->worker.setup.pool);
     ohp_arena_free(&thread->worker.arena);
     ohp_arena_free(&thread->arena);
     pthread_mutex_lock(&threads->mutex);
@@ -41,10 +41,10 @@ ohp_status ohp_threads_start(ohp_arena *arena, ohp_threads *threads, size_t coun
                                .number = threads->count,
                                .job = {.items = room + threads->count * items},
                                .arena = {0},
-                               .worker = {.site = {.kernels = threads->kernels, .watch = &thread->watch},
+                               .worker = {.setup = {.kernels = threads->kernels, .progress = &thread->progress},
                                           .deliver = threads->deliver,
                                           .context = threads->context},
-                               .watch = {.cancelled = &threads->cancelled}};
+                               .progress = {.cancelled = &threads->cancelled}};
         if (pthread_create(&thread->id, NULL, work, thread)) break;
     }
     pthread_mutex_unlock(&threads->mutex);

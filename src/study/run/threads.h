@@ -14,7 +14,7 @@ typedef struct {
     ohp_job job;
     ohp_arena arena; /* for `take` to keep the job in */
     ohp_worker worker;
-    ohp_watch watch;
+    ohp_job_progress progress;
     pthread_t id;
 } ohp_thread;
 

@@ -17,15 +17,15 @@ static double bytes_per_pair(const ohp_study_config *c) {
 
 static ohp_status build(ohp_worker *worker, const ohp_entry *entry, ohp_error *error) {
     const ohp_study_config *c = config_of(entry);
-    ohp_site site = worker->site;
-    site.seed = (ohp_seed){.seed = (uint64_t)c->seed, .repeat = worker->repeat};
+    ohp_setup setup = worker->setup;
+    setup.seed = (ohp_seed){.seed = (uint64_t)c->seed, .repeat = worker->repeat};
     if (entry->problem)
         worker->problem = *entry->problem;
     else
-        OHP_TRY(ohp_task_pose(&worker->arena, &c->task, &c->reservoir, site.seed, &worker->problem, error));
-    site.inputs = worker->problem.input_count;
-    site.bytes_per_pair = bytes_per_pair(c);
-    OHP_TRY(ohp_structure_build(&worker->arena, &c->reservoir, &site, &worker->structure, error));
+        OHP_TRY(ohp_task_pose(&worker->arena, &c->task, &c->reservoir, setup.seed, &worker->problem, error));
+    setup.inputs = worker->problem.input_count;
+    setup.bytes_per_pair = bytes_per_pair(c);
+    OHP_TRY(ohp_structure_build(&worker->arena, &c->reservoir, &setup, &worker->structure, error));
     size_t fault = worker->structure.fault_step, rows = ohp_problem_rows(&worker->problem);
     if (fault == SIZE_MAX || fault < rows || ((const ohp_task_config *)c->task.common)->validation > 0)
         return OHP_OK;
@@ -91,11 +91,11 @@ static ohp_status run_batch(ohp_worker *worker, const ohp_job_item *items, size_
 ohp_status ohp_worker_run(ohp_worker *worker, const ohp_job *job, ohp_error *error) {
     prepare(worker, job);
     double features = (double)worker->structure.features,
-           bytes = worker->structure.site.bytes_per_pair * features * features;
-    size_t most = (size_t)ohp_clamp(BATCH_BYTES / (bytes + 1), 1, (double)worker->site.kernels->lanes->width);
+           bytes = worker->structure.setup.bytes_per_pair * features * features;
+    size_t most = (size_t)ohp_clamp(BATCH_BYTES / (bytes + 1), 1, (double)worker->setup.kernels->lanes->width);
     for (size_t first = 0, count = 0; first < job->count; first += count) {
         count = ohp_min(most, job->count - first);
-        if (count < ohp_min(FEWEST_TO_BATCH, worker->site.kernels->lanes->width)) count = 1;
+        if (count < ohp_min(FEWEST_TO_BATCH, worker->setup.kernels->lanes->width)) count = 1;
         OHP_TRY(run_batch(worker, job->items + first, count, error));
     }
     return OHP_OK;

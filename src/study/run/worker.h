@@ -14,7 +14,7 @@ typedef struct ohp_batch_result {
 } ohp_batch_result;
 
 typedef struct {
-    ohp_site site;
+    ohp_setup setup;
     /* Takes over a batch's outcomes. */
     void (*deliver)(void *context, ohp_batch_result *finished);
     void *context;

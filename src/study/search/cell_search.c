@@ -35,7 +35,7 @@ static ohp_status propose(generation *g, cell_search *s, size_t cell, ohp_error 
         ohp_status status = ohp_entry_bind(g->arena, g->runner->study, entry, error);
         if (status != OHP_BAD_INPUT) OHP_TRY(status);
         if (status == OHP_OK) continue;
-        g->runner->watch.done += entry->repeats;
+        g->runner->progress.done += entry->repeats;
         entry->repeats = 0;
         entry->binding.setting = ohp_format(g->arena, "%s", error->message);
     }
@@ -168,7 +168,7 @@ ohp_status ohp_search_and_run(ohp_runner *runner, ohp_error *error) {
         budget += searches[cell].search.allowed * (size_t)c->search.repeats;
     }
     OHP_TRY(ohp_arena_check(&arena, error));
-    runner->watch.total = budget + cells * repeats;
+    runner->progress.total = budget + cells * repeats;
     OHP_TRY(run_generations(runner, searches, error));
     for (size_t cell = 0; cell < cells; cell++) {
         const cell_search *s = &searches[cell];

@@ -152,7 +152,7 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     const ohp_problem *problem = trials->problem;
     const config *c = trials->task->config;
     const ohp_task_config *keys = trials->task->common;
-    const ohp_site *site = &trials->structure->site;
+    const ohp_setup *setup = &trials->structure->setup;
     size_t features = trials->structure->features;
     ohp_qr qr;
     ohp_batch batch;
@@ -165,7 +165,7 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     const bool *units = trials->structure->starts_unit
                             ? ohp_list_units(&arena, 0, trials->structure->starts_unit, features)
                             : NULL;
-    OHP_TRY(ohp_qr_start(&arena, site->kernels->dense, site->pool, 1 + features, 0, &qr, error));
+    OHP_TRY(ohp_qr_start(&arena, setup->kernels->dense, setup->pool, 1 + features, 0, &qr, error));
     OHP_TRY(ohp_batch_start(&arena, trials->structure, trials->reservoirs, trials->count, &batch, error));
     for (size_t t = 0; t < problem->washout; t++)
         OHP_TRY(ohp_step_together(&batch, problem, t, problem->inputs + t, NULL, error));

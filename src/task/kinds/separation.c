@@ -123,7 +123,7 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     size_t delays = (size_t)c->max_delay + 1,
            rounds = (problem->train + problem->test) / round_length(c) / COPIES * COPIES;
     three_copies s = {.trials = trials,
-                      .random = ohp_random_stream(trials->structure->site.seed, "other histories")};
+                      .random = ohp_random_stream(trials->structure->setup.seed, "other histories")};
     for (size_t m = 0; m < trials->count; m++) s.sums[m].hits = OHP_NEW(&arena, double, delays);
     for (size_t copy = 0; copy < COPIES; copy++) {
         s.states[copy] = OHP_NEW(&arena, double, trials->count * trials->structure->features);

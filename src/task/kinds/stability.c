@@ -128,7 +128,7 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
         twin_pair near = pair_of(copies, NEAR_TWIN, m), far = pair_of(copies, FAR_TWIN, m);
         if (!near.original.count)
             return ohp_blame(error, trials->task, "this reservoir has no state that could be unstable");
-        random[m] = ohp_random_stream(trials->structure->site.seed, "twins");
+        random[m] = ohp_random_stream(trials->structure->setup.seed, "twins");
         began[m] = bring_near(&near, &random[m]);
         displace(&far, &random[m], FAR);
     }

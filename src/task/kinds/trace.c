@@ -90,7 +90,7 @@ static void compare_row(comparison *s, size_t m, size_t t) {
         s->examples[2 * m * s->points + tally->rows] = s->got[0];
         s->examples[(2 * m + 1) * s->points + tally->rows] = s->wanted[0];
     }
-    ohp_tally_add(tally, s->trials->structure->site.kernels->dense, s->got, s->wanted, 1);
+    ohp_tally_add(tally, s->trials->structure->setup.kernels->dense, s->got, s->wanted, 1);
 }
 
 static const ohp_metric TRACE_NMSE = {

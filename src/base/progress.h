@@ -10,7 +10,7 @@ typedef struct {
     const ohp_options *options; /* whose callback to call; may be NULL */
     size_t done, total;
     double reported; /* when it was last called */
-} ohp_watch;
+} ohp_job_progress;
 
-/* Cheap enough to call every few microseconds. `watch` may be NULL. */
-ohp_status ohp_watch_check(ohp_watch *watch, ohp_error *error);
+/* Cheap enough to call every few microseconds. `progress` may be NULL. */
+ohp_status ohp_check_progress(ohp_job_progress *progress, ohp_error *error);
