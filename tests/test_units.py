@@ -36,7 +36,7 @@ def coupled(seed):
     for t in range(1, ROWS):
         a, b, _ = x[t - 1]
         x[t] = [np.sin(2.4 * a) + 0.3 * b, 0.5 * b - a * a, a * b] + 0.05 * rng.normal(size=3)
-    return x + [0, 5, 0]
+    return x + np.array([0, 5, 0])
 
 
 @pytest.mark.parametrize("seed", SEEDS)

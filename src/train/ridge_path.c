@@ -44,6 +44,7 @@ ohp_status ohp_ridge_path_start(ohp_arena *arena, bool standardise, ohp_ridge_pa
 ohp_status ohp_ridge_path_penalise(const ohp_ridge_path *path, double ridge, double further, ohp_error *error) {
     const ohp_learner *learner = path->learner;
     const ohp_qr *qr = learner->qr;
+    path->penalties[0] = 0;
     for (size_t i = 1; i < qr->features; i++) {
         double own = isnan(ridge)                ? 0
                      : ohp_is_exempt(learner, i) ? learner->penalties[i - 1]

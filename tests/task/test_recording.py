@@ -150,3 +150,10 @@ def test_awkward_names_stay_text(ohmpond, rng):
     assert names[0] not in page
     assert names[1] not in page
     assert all(name in html.unescape(page) for name in [*names[:2], names[3]])
+
+
+def test_an_automatic_ridge_ignores_offsets(score, rng):
+    u = rng.uniform(-1, 1, 600)
+    states = delayed(u, [1, 2, 3]) + rng.normal(0, 0.05, (600, 3))
+    plain, raised = (score(u, states + offset, "task.kind=memory_capacity") for offset in (0, 1e4))
+    assert raised["memory_capacity"] == approx(plain["memory_capacity"], rel=1e-6)
