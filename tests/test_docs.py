@@ -1,16 +1,17 @@
-"""The manual's commands run, its specs are valid, its links lead somewhere, and every shipped study works."""
+"""The manual's commands run and print what it shows, its links lead somewhere, and the shipped studies work."""
 
 import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 STUDIES = sorted((ROOT / "studies").glob("*.yaml"))
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -24,6 +25,43 @@ def commands(page):
     return [
         shlex.split(line.split(" | ")[0], comments=True)[1:] for line in lines if line.startswith("ohmpond ")
     ]
+
+
+def page_id(page):
+    return str(page.relative_to(ROOT))
+
+
+def transcript(page):
+    """Each command after a `$ ` prompt, with the lines shown below it."""
+    for entry in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
+        command, *shown = entry.splitlines()
+        yield command, shown
+
+
+def same_word(shown, printed):
+    """Decimals may differ a little, as they do between instruction sets. Counts and text may not."""
+    if re.fullmatch(r"-?\d+\.\d+", shown) and re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", printed):
+        return float(printed) == pytest.approx(float(shown), rel=0.05)
+    return shown == printed
+
+
+def same_line(shown, printed):
+    ours, theirs = (line.replace(",", " ").split() for line in (shown, printed))
+    return len(ours) == len(theirs) and all(map(same_word, ours, theirs))
+
+
+def shows(shown, printed):
+    """Whether the lines agree, where `...` stands for any number of them."""
+    if not shown:
+        return not printed
+    if shown[0] == "...":
+        return any(shows(shown[1:], printed[skipped:]) for skipped in range(len(printed) + 1))
+    return bool(printed) and same_line(shown[0], printed[0]) and shows(shown[1:], printed[1:])
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", FENCED.sub("", page.read_text()))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture
@@ -42,10 +80,29 @@ def workplace(ohmpond):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=page_id)
 def test_the_commands_run(workplace, page):
     for words in commands(page):
         workplace(*words, *(["repeats=2"] if words[0] == "run" else []))
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=page_id)
+def test_the_commands_print_what_is_shown(ohmpond, page):
+    shutil.copytree(ROOT / "examples", ohmpond.folder / "examples")
+    path = f"{Path(ohmpond.command).resolve().parent}{os.pathsep}{os.environ['PATH']}"
+    for command, shown in transcript(page):
+        done = subprocess.run(
+            ["bash", "-c", command],
+            cwd=ohmpond.folder,
+            env=os.environ | {"PATH": path},
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        printed = done.stderr if done.returncode else done.stdout
+        assert shows(shown, printed.splitlines()), f"$ {command}\n{printed}"
+        assert (done.returncode != 0) == any(line.startswith("ohmpond: ") for line in shown), done.stderr
 
 
 @pytest.mark.heavy
@@ -89,7 +146,9 @@ def test_the_reference_is_current(ohmpond):
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", FENCED.sub("", page.read_text()))
-    assert [target for target in targets if not os.path.exists(page.parent / target)] == []
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", FENCED.sub("", page.read_text())):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
