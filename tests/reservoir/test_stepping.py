@@ -104,6 +104,13 @@ def test_a_fast_junction_keeps_up_with_a_slow_capacitor(ohmpond):
     np.testing.assert_allclose(v, slow.y[0], atol=5e-4)
 
 
+def test_a_slight_capacitor_changes_nothing(ohmpond):
+    """The device would reach its limit within the sample if its voltage did not fall as it moves."""
+    chip = circuit(ohmpond, ONE, [0], [1], "vteam") | ALL | {"drive": {"mode": "current"}, "dt": 2e-6}
+    with_one = ohmpond.simulate(chip | {"capacitance": {"node": 1e-16}}, [-1e-3])
+    np.testing.assert_allclose(with_one, ohmpond.simulate(chip, [-1e-3]), atol=2e-4)
+
+
 def test_an_echo_fades_while_the_source_gives_no_power(ohmpond):
     """Only the second device carries a current, so the voltage is divided by it and the echoer's 1 ohm."""
     chip = circuit(ohmpond, TWO, [0], [2], "threshold") | ALL | {"echo": {"nodes": [1]}}

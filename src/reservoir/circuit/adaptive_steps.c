@@ -198,6 +198,20 @@ OHP_VECTORISED static ohp_lanes find_missed_volts(const step *t) {
     return largest(missed, bank->size, bank->width);
 }
 
+/* A fast capacitor's first step starts from voltages that are about to go. The middle's may then drive a device
+ * to its limit, where Simpson's rule agrees. The trapezoid rule does not use them. Its distance is usually
+ * three times Simpson's, so a tenth of it counts only in such a case. */
+static void check_first_step(const step *t, const ohp_step_control *controls, ohp_lanes *distance) {
+    const ohp_bank *bank = &t->solver->bank;
+    bool any = false;
+    for (size_t m = 0; m < bank->width; m++) any |= controls[m].first_step == 0;
+    if (!any) return;
+    ohp_substep trapezoid[] = {{.bias = &t->start, .share = 0.5}, {.bias = &t->end, .share = 0.5}};
+    ohp_lanes other = ohp_bank_disagreement(bank, bank->x, trapezoid, 2, &t->h, t->stepper->trial_x, NULL);
+    for (size_t m = 0; m < bank->width; m++)
+        if (controls[m].first_step == 0) distance->lane[m] = fmax(distance->lane[m], other.lane[m] / 10);
+}
+
 /* The error of each member's step, over its tolerance. */
 static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     const ohp_stepper *s = t->stepper;
@@ -212,6 +226,7 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     if (t->capacitive) {
         for (size_t i = 0; i < b->charge_count; i++) s->stage_charges[i] -= b->charges[i];
         correction = largest(s->stage_charges, b->charge_count, bank->width);
+        if (!t->implicit) check_first_step(t, controls, &excess);
         if (s->start_g && !t->implicit) missed = find_missed_volts(t);
         volts = largest(b->charges, b->charge_count, bank->width);
     }
