@@ -7,7 +7,7 @@
 #include "model/settings.h"
 #include "study/search/search.h"
 
-enum { POPULATION = 6, TRIALS_PER_KEY = 9, SEARCH_FOLDS = 3 };
+enum { GENERATIONS = 5, MOST_CANDIDATES = 2 * OHP_MOST_KEYS + 1, SEARCH_FOLDS = 3 };
 /* Ten times the features must lower the error by a fifth. Needless ones make forecasts run away. */
 static const double SIZE_COST = 0.1;
 enum { HUGE_READOUT = 2000 }; /* features. Each fold takes a factor's memory, so it gets few */
@@ -68,9 +68,9 @@ static ohp_status make_space(ohp_arena *arena, const ohp_model *start, const ohp
         space->tree = tree;
         space->count -= !is_open(arena, space, given);
     }
-    /* The budget is small and the start is usually sound, so one generation of scouts must do. */
+    long population = 2 * (long)space->count + 1;
     *config = (ohp_search_config){
-        .budget = TRIALS_PER_KEY * (long)space->count, .repeats = 1, .population = POPULATION, .scouts = 1};
+        .budget = GENERATIONS * population, .repeats = 1, .population = population, .is_local = true};
     return ohp_arena_check(arena, error);
 }
 
@@ -79,14 +79,14 @@ static ohp_status make_space(ohp_arena *arena, const ohp_model *start, const ohp
 typedef struct {
     const ohp_validator *validator;
     size_t count;
-    ohp_model *models[POPULATION]; /* NULL for one that could not be created */
-    ohp_validation scores[POPULATION];
+    ohp_model *models[MOST_CANDIDATES]; /* NULL for one that could not be created */
+    ohp_validation scores[MOST_CANDIDATES];
     atomic_size_t next;
     atomic_bool cancelled;
 } generation;
 
 static void free_generation(generation *g) {
-    for (size_t i = 0; i < POPULATION; i++) ohp_model_free(g->models[i]);
+    for (size_t i = 0; i < MOST_CANDIDATES; i++) ohp_model_free(g->models[i]);
 }
 
 /* Only the caller's thread may report progress. A candidate that diverges is simply the worst. */

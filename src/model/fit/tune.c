@@ -12,7 +12,7 @@ enum {
     MOST_WASHOUT = 100,
     MOST_LAGS = 60,
     MOST_LAGGED_VALUES = 240,
-    USUAL_TRIALS = 45,
+    USUAL_TRIALS = 50,
 };
 enum {
     FEWEST_UNITS = 50,

@@ -130,7 +130,7 @@ static void list_tunable(const ohp_structure *structure, const ohp_choice *membe
     ohp_add_tunable(list, "input_scaling", c->input_scaling, "{from: 0.02, to: 4, scale: log}");
     if (((const ohp_net *)structure->own)->radius > 0)
         ohp_add_tunable(list, "spectral_radius", ohp_esn_radius(c), "{from: 0.1, to: 1.3}");
-    ohp_add_tunable(list, "leak_rate", common->leak_rate, "{from: 0.03, to: 1}");
+    ohp_add_tunable(list, "leak_rate", common->leak_rate, "{from: 0.03, to: 1, scale: log}");
     ohp_add_tunable(list, "bias_scaling", ohp_esn_bias_gain(c), "{from: 0.2, to: 1.5, scale: log}");
 }
 

@@ -1,6 +1,7 @@
 /* Latin hypercubes scout the cube. From their best point, the numbers follow CMA-ES with active updates
  * (Hansen's tutorial, arXiv:1604.00772, with a Cholesky factor for the root of C), and each choice follows a
- * table of chances. When that stalls, scouting starts again. */
+ * table of chances. When that stalls, scouting starts again. A small budget is better spent near a
+ * start that is known to be sound, so a local search first probes along each axis in place of scouting. */
 #include "study/search/optimiser.h"
 
 #include <math.h>
@@ -9,6 +10,9 @@
 static const double FIRST_SIGMA = 0.2, LEAST_SPREAD = 1e-7;
 static const double RIM =
     0.03; /* beyond each face, a strip that counts as the face, so that ends are reached */
+/* The last round of probes takes half steps. */
+enum { PROBE_ROUNDS = 3 };
+static const double PROBE_STEP = 0.3, SIGMA_AFTER_PROBES = 0.1;
 static const double CHANCE_RATE = 0.3, STRAY_CHOICES = 0.2; /* the latter per point, drawn evenly */
 
 typedef struct {
@@ -34,7 +38,7 @@ struct ohp_optimiser {
     double *points, *z, *y; /* y = root z, and a point's numbers are mean + sigma y */
     uint32_t *order;
     size_t scouted, age, stalled; /* since the last start: points, and generations */
-    size_t scouts;                /* points to scout with before CMA-ES takes over */
+    double *centre;               /* of the probes that stand in for the first scouts, or NULL */
     bool scouting;
     double *best, best_cost; /* since the last start */
 };
@@ -69,7 +73,7 @@ static void start_scouting(ohp_optimiser *o) {
 }
 
 ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const size_t *levels,
-                                    const double *start, size_t population, size_t scouts, ohp_seed seed) {
+                                    const double *start, size_t population, bool is_local, ohp_seed seed) {
     size_t n = 0;
     double **chances = OHP_NEW(arena, double *, dimensions);
     for (size_t d = 0; chances && d < dimensions; d++) {
@@ -92,7 +96,8 @@ ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const s
                        OHP_NEW(arena, uint32_t, population),
                        .best = OHP_NEW(arena, double, dimensions)};
     if (!o.best) return NULL;
-    o.scouts = scouts ? scouts : 12 + 3 * dimensions;
+    o.centre = is_local ? ohp_copy(arena, start, dimensions, sizeof *start) : NULL;
+    if (is_local && !o.centre) return NULL;
     set_rates(&o.rates, (double)ohp_max(n, 1), population);
     start_scouting(&o);
     return ohp_copy(arena, &o, 1, sizeof o);
@@ -102,7 +107,9 @@ static void settle_on_best(ohp_optimiser *o) {
     distribution *now = &o->now;
     o->scouting = false;
     o->age = o->stalled = 0;
-    now->sigma = FIRST_SIGMA;
+    now->sigma = o->centre ? SIGMA_AFTER_PROBES : FIRST_SIGMA;
+    if (o->centre) memcpy(o->best, o->centre, o->dimensions * sizeof *o->best);
+    o->centre = NULL;
     for (size_t d = 0, i = 0; d < o->dimensions; d++) {
         size_t levels = o->levels[d];
         for (size_t level = 0; level < levels; level++)
@@ -127,7 +134,30 @@ static void scout(ohp_optimiser *o) {
     o->start = NULL;
 }
 
-/* The faces are mirrors, so the distribution itself needs no bounds. */
+/* The centre, then a step down and a step up each axis. At a face, the step outward becomes half a step inward.
+ */
+static void probe(ohp_optimiser *o) {
+    for (size_t p = 0; p < o->population; p++) {
+        double *point = memcpy(o->points + p * o->dimensions, o->centre, o->dimensions * sizeof *point);
+        if (!p) continue;
+        bool is_last = o->scouted >= (PROBE_ROUNDS - 1) * o->population;
+        double *x = &point[(p - 1) / 2], step = (p % 2 ? -PROBE_STEP : PROBE_STEP) / (is_last ? 2 : 1);
+        double moved = ohp_clamp(*x + step, 0, 1);
+        *x = moved != *x ? moved : *x - step / 2;
+    }
+}
+
+/* Each coordinate becomes that of its axis's better probe, if that beat the centre. After a move that proved
+ * worse than an earlier point, the centre returns there. */
+static void move_centre(ohp_optimiser *o, const double *costs) {
+    for (size_t d = 0; d < o->dimensions; d++) {
+        size_t better = 1 + 2 * d + (costs[2 + 2 * d] < costs[1 + 2 * d]);
+        if (costs[better] < costs[0]) o->centre[d] = o->points[better * o->dimensions + d];
+    }
+    if (o->best_cost < costs[o->order[0]]) memcpy(o->centre, o->best, o->dimensions * sizeof *o->best);
+}
+
+/* Points are reflected at the faces, so the distribution itself needs no bounds. */
 static double fold(double x) {
     double width = 1 + 2 * RIM;
     return ohp_clamp(fabs(remainder(x + RIM, 2 * width)) - RIM, 0, 1);
@@ -153,7 +183,7 @@ static void sample(ohp_optimiser *o, size_t p) {
 }
 
 const double *ohp_optimiser_ask(ohp_optimiser *o) {
-    if (o->scouting) scout(o);
+    if (o->scouting) (o->centre ? probe : scout)(o);
     for (size_t p = 0; !o->scouting && p < o->population; p++) sample(o, p);
     return o->points;
 }
@@ -255,7 +285,9 @@ void ohp_optimiser_tell(ohp_optimiser *o, const double *costs) {
     }
     if (o->scouting) {
         o->scouted += o->population;
-        if (o->scouted >= o->scouts && o->best_cost < INFINITY) settle_on_best(o);
+        if (o->centre) move_centre(o, costs);
+        size_t enough = o->centre ? PROBE_ROUNDS * o->population : 12 + 3 * o->dimensions;
+        if (o->scouted >= enough && o->best_cost < INFINITY) settle_on_best(o);
         return;
     }
     o->age++;

@@ -8,10 +8,10 @@
 typedef struct ohp_optimiser ohp_optimiser;
 
 /* levels[d] is 0 for a number, or else how many unordered choices share that side of the cube equally.
- * `start` is the first point asked for. At least `scouts` points are spread over the cube before it narrows in,
- * or with 0 a number that suits the dimensions. NULL if the arena refuses. */
+ * `start` is the first point asked for. A search that `is_local` needs a start, and a population of 2 x
+ * dimensions + 1. NULL if the arena refuses. */
 ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const size_t *levels,
-                                    const double *start, size_t population, size_t scouts, ohp_seed seed);
+                                    const double *start, size_t population, bool is_local, ohp_seed seed);
 /* The next generation: population x dimensions, valid until the next call. */
 const double *ohp_optimiser_ask(ohp_optimiser *optimiser);
 void ohp_optimiser_tell(ohp_optimiser *optimiser, const double *costs);

@@ -10,7 +10,7 @@ ohp_search ohp_search_start(ohp_arena *arena, const ohp_space *space, uint64_t s
     for (size_t d = 0; d < space->count; d++) levels[d] = space->dimensions[d].choices.count;
     return (ohp_search){
         .space = space,
-        .optimiser = ohp_optimiser_create(arena, space->count, levels, space->start, population, c->scouts,
+        .optimiser = ohp_optimiser_create(arena, space->count, levels, space->start, population, c->is_local,
                                           (ohp_seed){.seed = seed, .repeat = (uint64_t)c->seed}),
         .allowed = (size_t)(c->budget / c->repeats),
         .best = OHP_NEW(arena, double, space->count),

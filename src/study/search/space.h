@@ -7,7 +7,7 @@
 typedef struct {
     long budget, repeats, population, seed;
     const char *metric;
-    size_t scouts; /* for the optimiser. A study leaves it 0 */
+    bool is_local; /* as the optimiser takes it. No study is */
 } ohp_search_config;
 
 extern const ohp_kind ohp_search_kind;
