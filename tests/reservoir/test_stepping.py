@@ -107,7 +107,7 @@ def test_a_fast_junction_keeps_up_with_a_slow_capacitor(ohmpond):
 def test_a_slight_capacitor_changes_nothing(ohmpond):
     """The device would reach its limit within the sample if its voltage did not fall as it moves."""
     chip = circuit(ohmpond, ONE, [0], [1], "vteam") | ALL | {"drive": {"mode": "current"}, "dt": 2e-6}
-    with_one = ohmpond.simulate(chip | {"capacitance": {"node": 1e-16}}, [-1e-3])
+    with_one = ohmpond.simulate(chip | {"capacitance": {"node": 1e-14}}, [-1e-3])
     np.testing.assert_allclose(with_one, ohmpond.simulate(chip, [-1e-3]), atol=2e-4)
 
 
