@@ -16,6 +16,7 @@ import floors
 import interfaces
 import kinds
 import radius
+import tuning
 from measure import BUILD, CORES, HERE, Block, against, micro, output, probe, row, table, timed
 
 SPARSE = [(100, 5), (100, 20), (300, 20), (1000, 10), (2000, 20), (4000, 10), (10000, 5), (10000, 20)]
@@ -96,6 +97,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "reservoirs": kinds.reservoirs,
     "tasks": kinds.tasks,
     "reports": kinds.reports,
+    "tuning": tuning.compare,
     "floors": floors.floors,
 }
 
