@@ -76,12 +76,45 @@ static void decay_odds(const ohp_span *span, const double *h, double *y) {
     }
 }
 
+/* ln x for a positive x, in a form that vectorises. With x = 2^k m and m near 1, it is k ln 2 + 2 atanh(z),
+ * where z = (m - 1) / (m + 1). */
+static inline double vector_log(double x) {
+    union {
+        double real;
+        uint64_t bits;
+    } m = {.real = x}, k;
+    uint64_t exponent = (m.bits + (UINT64_C(0x3FF0000000000000) - UINT64_C(0x3FE6A09E667F3BCD))) >> 52;
+    m.bits -= (exponent - 1023) << 52;                /* from sqrt(1/2) to sqrt(2) */
+    k.bits = UINT64_C(0x4330000000000000) | exponent; /* 2^52 + exponent */
+    double z = (m.real - 1) / (m.real + 1), series = 0;
+#pragma GCC unroll 10
+    for (int power = 19; power > 0; power -= 2) series = series * z * z + 1.0 / power;
+    return (k.real - (0x1p52 + 1023)) * M_LN2 + 2 * z * series;
+}
+
 /* dy/dt = P - (1 + exp(y)) / tau is linear in w = exp(-y). So with a = h / tau - P h,
- *     w becomes w exp(a) + (h / tau)(exp(a) - 1) / a. */
-static double drift_and_decay(double y, double drift, double decay) {
-    double a = decay - drift, size = fabs(a) + 1e-300;
-    double kept = a - y, added = log(decay * (-expm1(-size) / size)) + fmax(a, 0);
-    return -fmax(kept, added) - log1p(exp(-fabs(kept - added)));
+ *     w becomes exp(a - y) + exp(max(a, 0)) (h / tau)(1 - exp(-|a|)) / |a|.
+ * The larger of the two exponents is taken out of the sum, since either may be in the millions. */
+OHP_VECTORISED static void drift_and_decay(const ohp_span *span, const double *y, const double *drift,
+                                           const double *h, double share, double *restrict moved) {
+    const double *tau = OHP_VALUES(span, config, tau);
+    double decay[OHP_SPAN], a[OHP_SPAN], left[OHP_SPAN] = {0}, ratio[OHP_SPAN] = {0};
+    for (size_t i = 0; i < span->count; i++) {
+        decay[i] = tau[i] > 0 ? share * h[i] / tau[i] : 0;
+        a[i] = decay[i] - 4 * share * drift[i];
+        left[i] = -fabs(a[i]);
+        ratio[i] = -fabs(a[i] - y[i] - (a[i] > 0 ? a[i] : 0));
+    }
+    span->exp(left, span->count);
+    span->exp(ratio, span->count);
+    for (size_t i = 0; i < span->count; i++) {
+        double size = fabs(a[i]), kept = a[i] - y[i], added = a[i] > 0 ? a[i] : 0;
+        double factor =
+            decay[i] * (size > 1e-3 ? (1 - left[i]) / size : 1 - size / 2 * (1 - size / 3 * (1 - size / 4)));
+        double logarithm = vector_log(kept > added ? 1 + factor * ratio[i] : ratio[i] + factor);
+        double decayed = -(kept > added ? kept : added) - logarithm, plain = moved[i];
+        moved[i] = decay[i] > 0 ? decayed : plain;
+    }
 }
 
 /* 1 - s^2 = 4 x (1 - x), so the log odds move at 4 times the drift. This takes `share` of the step. */
@@ -93,9 +126,7 @@ OHP_VECTORISED static void move_joglekar(const ohp_span *span, const double *y, 
         moved[i] = y[i] + 4 * share * drift[i];
         decays += tau[i] > 0;
     }
-    for (size_t i = 0; span->adaptive && decays && i < span->count; i++)
-        if (tau[i] > 0 && h[i] > 0)
-            moved[i] = drift_and_decay(y[i], 4 * share * drift[i], share * h[i] / tau[i]);
+    if (span->adaptive && decays) drift_and_decay(span, y, drift, h, share, moved);
 }
 
 /* A midpoint step. Fixed steps put it between halves of the decay, which is right only while h is short. */
