@@ -66,7 +66,7 @@ SERIES: dict[str, tuple[Maker, int]] = {
 def linear_predictions(series: Array, known: int, lags: int = 12) -> Array:
     """One step ahead of each later row, by least squares on the first `known`."""
     past = np.hstack([np.ones((len(series) - lags, 1))] + [series[k : k - lags] for k in range(lags)])
-    return past[known - lags :] @ np.linalg.lstsq(past[: known - lags], series[lags:known])[0]
+    return np.array(past[known - lags :] @ np.linalg.lstsq(past[: known - lags], series[lags:known])[0])
 
 
 def measure(series: Array, known: int, seed: int) -> list[float]:
@@ -74,7 +74,7 @@ def measure(series: Array, known: int, seed: int) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
 
         def ohmpond(*arguments: object) -> str:
-            command = [BUILD / "ohmpond", *map(str, arguments), "--json"]
+            command = [str(BUILD / "ohmpond"), *map(str, arguments), "--json"]
             return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout
 
         np.save(Path(folder, "known.npy"), series[:known])
@@ -88,7 +88,7 @@ def measure(series: Array, known: int, seed: int) -> list[float]:
     errors = [
         ((p - later) ** 2 / later.var(axis=0)).mean() for p in (predicted, linear_predictions(series, known))
     ]
-    return [*errors, 1 + np.append(misses > 0.4, True).argmax()]
+    return [*errors, 1 + float(np.append(misses > 0.4, True).argmax())]
 
 
 def compare() -> None:

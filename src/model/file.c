@@ -53,12 +53,12 @@ static ohp_status archive_learning(const ohp_archive *archive, ohp_model *m, ohp
     ohp_archive readout = ohp_archive_within(archive, "readout");
     OHP_TRY(ohp_archive_matrix(&readout, "weights", m->learner->weights, m->trainer.qr.features,
                                m->trainer.qr.targets, ohp_padded_targets(&m->trainer.qr), error));
-    if (m->forecast_ridge > 0) {
+    if (m->forecast_ridge > 0)
         OHP_TRY(ohp_archive_matrix(&readout, "forecast_weights", m->forecast_weights, m->trainer.qr.features,
                                    m->trainer.qr.targets, ohp_padded_targets(&m->trainer.qr), error));
+    if (m->forecast_ridge > 0 || m->config->warm_up == OHP_UNSET)
         OHP_TRY(
             ohp_archive_values(archive, "target_lows", m->signals.lows, NULL, m->trainer.qr.targets, error));
-    }
     OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner->seen, error));
     OHP_TRY(archive_sized(&m->arena, archive, "margins", &m->leads, m->trainer.qr.targets, &m->margins, error));
     if (!m->leads) return damaged("it has no margins", error);

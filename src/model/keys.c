@@ -28,10 +28,10 @@ static const ohp_param PARAMS[] = {
      "and enough to fill the lags.",
      0, INFINITY, .unit = "samples"},
     {OHP_KEY(config, warm_up), .type = OHP_INTEGER,
-     .help = "Rows that the model needs after a start from rest. `predict` leaves their outputs blank, and a "
-             "forecast needs that many to start from. By default it is measured on the held-out rows: until "
-             "the outputs are as good as ever or, if the ridge is given, no longer wild. It is at most a "
-             "washout that is given.",
+     .help = "Rows that the model needs after a start from rest. `predict` gives NaN for them, and a forecast "
+             "needs that many to start from. With an automatic ridge it is measured on the held-out rows. "
+             "Otherwise `predict` gives NaN up to the last output in the washout that is far outside the "
+             "training range.",
      .max = INFINITY, .unit = "samples"},
     {OHP_KEY(config, lags), OHP_INTEGER, "0",
      "How many of the latest samples of each input the readout sees. Tuning chooses it if a target is among "
@@ -45,10 +45,11 @@ static const ohp_param PARAMS[] = {
      "is chosen along with an automatic ridge, and is otherwise 0, for none.",
      0, 1e100},
     {OHP_KEY(config, scale), OHP_FLAG, "true", "Gives each input and target a mean of 0 and a deviation of 1."},
-    {OHP_KEY(config, scale_series), .type = OHP_WORD,
-     .help = "Scales each series that is forecast by its own last 300 rows. By default it does if the series "
-             "differ in size, unless one scale for all predicts them better.",
-     .words = OHP_WORDS("false", "true")},
+    {OHP_KEY(config, scale_series), .type = OHP_INTEGER,
+     .help = "Standardises each series that is forecast by this many of its own first rows; 0 for none. By "
+             "default a tenth of a series, from 4 to 100, if the series differ in size and one scale for all "
+             "does not predict them better.",
+     .max = INFINITY, .unit = "samples"},
     {OHP_KEY(config, tune), OHP_WORD, NULL,
      "Searches for the settings that are not given. By default it does, unless both the reservoir's size and "
      "the ridge are "

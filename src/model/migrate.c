@@ -38,6 +38,7 @@ ohp_status ohp_migrate_model(size_t version, size_t targets, const ohp_archive *
     if (has_kind(*tree, "readout", "rls")) *tree = with_default(arena, *tree, "readout.ridge", "1e-6");
     if (has_kind(*tree, "readout", "lms")) *tree = with_default(arena, *tree, "readout.rate", "0.5");
     *tree = with_reservoir_defaults(arena, *tree, "reservoir");
+    *tree = with_default(arena, *tree, "warm_up", "0");
     /* Arrays of zeros: its next sequence gets the noise that all its sequences got, and no target is known to
      * return to a mean. */
     ohp_archive added = {.arena = arena, .arrays = archive->arrays};

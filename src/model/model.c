@@ -86,7 +86,7 @@ static ohp_status start(ohp_model *m, ohp_error *error) {
     const ohp_model_config *c = m->config;
     const ohp_signals *s = &m->signals;
     m->pending = OHP_NEW(&m->state, double, m->horizon * s->targets);
-    if (c->scale_series == true) {
+    if (c->scale_series > 0) {
         m->series_scales = OHP_NEW(&m->state, ohp_series_scale, s->inputs + s->targets);
         m->scratch = OHP_NEW(&m->arena, double, OHP_BLOCK_ROWS *(s->inputs + s->targets));
     }

@@ -15,7 +15,8 @@ typedef struct {
     long horizon, washout, warm_up, lags;
     double lag_ridge, forecast_ridge;
     bool scale;
-    int scale_series, tune; /* false, true or OHP_UNSET */
+    long scale_series;
+    int tune; /* false, true or OHP_UNSET */
     long free_run;
     int pooling;
     ohp_feedback_config feedback;
@@ -74,6 +75,7 @@ struct ohp_model {
     json_t *about;  /* names, scores and the like, which are saved as they are */
 };
 
+enum { OHP_RECENT_ROWS = 300 }; /* enough to settle a reservoir, and to draw */
 #define OHP_STRUCTURE_PREFIX "reservoir."
 
 /* What a model is created from. */

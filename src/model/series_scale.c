@@ -4,17 +4,21 @@
 
 static const double UNLIKE = 3; /* a ratio of deviations */
 
-static ohp_series_scale measure(const ohp_signals *s, const double *inputs, size_t rows, size_t input) {
+/* A series that starts flat is measured up to its first change. */
+static ohp_series_scale measure(const ohp_signals *s, size_t first_rows, const double *inputs, size_t rows,
+                                size_t input) {
     if (input == s->inputs || !ohp_signals_is_target(s, input)) return (ohp_series_scale){.size = 1};
-    size_t skipped = rows - ohp_min(rows, OHP_RECENT_ROWS);
+    size_t flat = 1;
+    while (flat < rows && inputs[flat * s->inputs + input] == inputs[input]) flat++;
     ohp_column_spread found =
-        ohp_measure_column(inputs + skipped * s->inputs + input, rows - skipped, s->inputs);
+        ohp_measure_column(inputs + input, ohp_min(rows, ohp_max(first_rows, flat + 1)), s->inputs);
     return (ohp_series_scale){.level = found.mean, .size = found.deviation};
 }
 
-void ohp_measure_series(const ohp_signals *s, const double *inputs, size_t rows, ohp_series_scale *scales) {
+void ohp_measure_series(const ohp_signals *s, size_t first_rows, const double *inputs, size_t rows,
+                        ohp_series_scale *scales) {
     for (size_t i = 0; i < s->inputs + s->targets; i++)
-        scales[i] = measure(s, inputs, rows, i < s->inputs ? i : s->sources[i - s->inputs]);
+        scales[i] = measure(s, first_rows, inputs, rows, i < s->inputs ? i : s->sources[i - s->inputs]);
 }
 
 double *ohp_to_model_units(const ohp_series_scale *scales, size_t columns, const double *values, size_t rows,
@@ -35,13 +39,13 @@ bool ohp_series_differ_in_size(const ohp_signals *s, const ohp_samples *samples)
          inputs += samples->lengths[q++] * s->inputs)
         for (size_t i = 0; i < s->inputs; i++)
             if (ohp_signals_is_target(s, i) &&
-                UNLIKE * measure(s, inputs, samples->lengths[q], i).size < s->deviation[i])
+                UNLIKE * measure(s, SIZE_MAX, inputs, samples->lengths[q], i).size < s->deviation[i])
                 return true;
     return false;
 }
 
-ohp_status ohp_scale_each_series(ohp_arena *arena, const ohp_signals *s, const ohp_samples *samples,
-                                 ohp_samples *scaled, ohp_error *error) {
+ohp_status ohp_scale_each_series(ohp_arena *arena, const ohp_signals *s, size_t first_rows,
+                                 const ohp_samples *samples, ohp_samples *scaled, ohp_error *error) {
     size_t rows = 0;
     OHP_TRY(ohp_count_rows(samples->lengths, samples->sequences, &rows, error));
     ohp_series_scale *scales = OHP_NEW(arena, ohp_series_scale, s->inputs + s->targets);
@@ -50,7 +54,7 @@ ohp_status ohp_scale_each_series(ohp_arena *arena, const ohp_signals *s, const o
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t q = 0, row = 0; q < samples->sequences; row += samples->lengths[q++]) {
         size_t length = samples->lengths[q];
-        ohp_measure_series(s, samples->inputs + row * s->inputs, length, scales);
+        ohp_measure_series(s, first_rows, samples->inputs + row * s->inputs, length, scales);
         ohp_to_model_units(scales, s->inputs, samples->inputs + row * s->inputs, length,
                            inputs + row * s->inputs);
         if (targets)

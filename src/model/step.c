@@ -55,7 +55,8 @@ void ohp_model_reset(ohp_model *m) {
 
 void ohp_model_start_series(ohp_model *m, const double *inputs, size_t rows) {
     ohp_model_reset(m);
-    if (m->series_scales && rows) ohp_measure_series(&m->signals, inputs, rows, m->series_scales);
+    if (m->series_scales && rows)
+        ohp_measure_series(&m->signals, (size_t)m->config->scale_series, inputs, rows, m->series_scales);
 }
 
 static ohp_status check_reached(size_t first, size_t row, size_t rows, ohp_error *error) {
@@ -96,8 +97,23 @@ ohp_status ohp_model_advance(ohp_model *m, const double *inputs, size_t steps, d
     return status;
 }
 
+/* Further outside the training range than that range is wide. */
+static bool is_wild(const ohp_model *m, const double *output) {
+    const ohp_signals *s = &m->signals;
+    for (size_t k = 0; k < s->targets; k++) {
+        ohp_series_scale own =
+            m->series_scales ? m->series_scales[s->inputs + k] : (ohp_series_scale){.size = 1};
+        if (fabs(((output[k] - own.level) / own.size - s->lows[k]) / s->ranges[k] - 0.5) > 1.5) return true;
+    }
+    return false;
+}
+
 void ohp_blank_warm_up(const ohp_model *m, size_t rows, double *outputs) {
-    for (size_t i = 0; i < ohp_min(rows, m->warm_up) * m->signals.targets; i++) outputs[i] = NAN;
+    size_t targets = m->signals.targets, blank = ohp_min(rows, m->warm_up);
+    for (size_t row = blank; m->config->warm_up == OHP_UNSET && row < rows && (long)row < m->config->washout;
+         row++)
+        if (is_wild(m, outputs + row * targets)) blank = row + 1;
+    for (size_t i = 0; i < blank * targets; i++) outputs[i] = NAN;
 }
 
 ohp_status ohp_model_score_sequences(ohp_model *m, const double *inputs, const size_t *lengths,

@@ -40,8 +40,8 @@ static ohp_status score_linear(const ohp_model *model, const ohp_examples *examp
     size_t lags = ohp_max(1, ohp_min(BASELINE_LAGS, room));
     ohp_model_plan plan = {.signals = &model->signals, .linear = true};
     ohp_held_out held_out;
-    const char *yaml = ohp_format(&scratch, "{readout: pinv, lags: %zu, horizon: %zu, free_run: 1, warm_up: 0}",
-                                  lags, model->horizon);
+    const char *yaml =
+        ohp_format(&scratch, "{readout: pinv, lags: %zu, horizon: %zu, free_run: 1}", lags, model->horizon);
     OHP_TRY(ohp_yaml_parse(&scratch, yaml, "the baseline", NULL, false, &plan.tree, error));
     OHP_TRY(ohp_model_create(&plan, &linear, error));
     OHP_TRY(ohp_model_train(&scratch, linear, examples, (ohp_open_choices){0}, &held_out, error));

@@ -53,15 +53,44 @@ def test_every_row_that_is_predicted_from_rest_is_sound(ohmpond, series):
         assert misses.max() < 5 * usual + 0.02
 
 
-def test_a_given_washout_or_warm_up_decides(ohmpond):
-    for key in ("washout=0", "warm_up=0"):
-        fit(ohmpond, smooth(300), "reservoir.units=20", key)
-        assert np.isfinite(predict(ohmpond, smooth(50, 300))).all()
+@pytest.mark.parametrize("key", ["readout=pinv", "readout=rls", "readout.ridge=1e-10"])
+def test_no_readout_writes_a_wild_row(ohmpond, key):
+    series, blanks = smooth(400), 0
+    fit(ohmpond, series, "reservoir.units=50", key)
+    for start in range(0, 300, 60):
+        predicted = predict(ohmpond, series[start:])
+        assert series.min() - np.ptp(series) <= np.nanmin(predicted)
+        assert np.nanmax(predicted) <= series.max() + np.ptp(series)
+        blanks += np.isnan(predicted).sum()
+    assert blanks <= 5 * 20
+
+
+def test_scaling_each_series_never_looks_ahead(ohmpond):
+    walks = noise(30, 60).cumsum(axis=1) * np.logspace(0, 3, 30)[:, None]
+    data = ohmpond.write_columns("d.csv", run=np.repeat(np.arange(30), 60), y=walks.ravel())
+    summary = fit(ohmpond, data, "--group", "run", "reservoir.units=10")
+    assert summary["settings"]["scale_series"] == 6
+    assert summary["nmse"] > 0.97 * summary["nmse_last_value"]  # nothing predicts a random walk better
+    for change in (6, 50):
+        changed = walks[0] + 10 * (np.arange(60) >= change)
+        np.testing.assert_array_equal(predict(ohmpond, changed)[:change], predict(ohmpond, walks[0])[:change])
+
+
+def test_a_given_warm_up_decides(ohmpond):
+    fit(ohmpond, smooth(300), "reservoir.units=20", "warm_up=0")
+    assert np.isfinite(predict(ohmpond, smooth(50, 300))).all()
     fit(ohmpond, smooth(300), *FIXED, "warm_up=7")
     assert np.isnan(predict(ohmpond, smooth(50, 300))).sum() == 7
 
 
-@pytest.mark.parametrize("keys", [["reservoir.units=30"], ["reservoir.units=30", "readout.ridge=1e-12"]])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["reservoir.units=30"],
+        ["reservoir.units=30", "washout=0"],
+        ["reservoir.units=30", "readout.ridge=1e-12"],
+    ],
+)
 def test_a_forecast_from_few_rows_is_refused_or_covers_the_truth(ohmpond, keys):
     series = smooth(700) + 1e-4 * noise(700)
     fit(ohmpond, series[:500], *keys)
@@ -83,7 +112,7 @@ def test_stretches_of_one_system_keep_one_scale(ohmpond):
         x[:, t] += 0.99 * x[:, t - 1]
     data = ohmpond.write_columns("d.csv", run=np.repeat(np.arange(40), 30), x=x.ravel())
     settings = fit(ohmpond, data, "--group", "run", "reservoir.units=30")["settings"]
-    assert str(settings["scale_series"]).lower() == "false"
+    assert settings["scale_series"] == 0
 
 
 def half_widths(ohmpond, series, steps):

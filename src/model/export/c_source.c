@@ -124,7 +124,7 @@ static ohp_status check_exportable(const ohp_model *model, ohp_error *error) {
         return ohp_fail(error, OHP_BAD_INPUT, "a model with `pooling` cannot be exported as C");
     if (model->series_scales)
         return ohp_fail(error, OHP_BAD_INPUT,
-                        "a model with `scale_series` cannot be exported as C; fit it with scale_series=false");
+                        "a model with `scale_series` cannot be exported as C; fit it with scale_series=0");
     for (const char *line = model->binding.setting; *line; line += strcspn(line, "\n") + 1) {
         char key[128];
         if (strncmp(line, prefix, strlen(prefix)) != 0) continue;

@@ -14,7 +14,7 @@
 
 static const double LARGEST_RIDGE = 100;
 static const double CLEARLY_BETTER = 0.05; /* in the logarithm of an error */
-enum { MOST_RETRAININGS = 6, FEWEST_SCORED = 5 };
+enum { MOST_RETRAININGS = 6 };
 
 static const struct ohp_table *table_read_by(void *binder, const ohp_node *scalar, const char *path) {
     (void)path;
@@ -98,10 +98,11 @@ static ohp_status try_larger_ridges(ohp_tuning *t, trained *best, ohp_error *err
     return OHP_OK;
 }
 
-/* A washout that is given says from which row on the user takes the outputs to count. */
+/* The rows that set a series' scale cannot be predicted from those before them alone. */
 static ohp_status note_warm_up(const ohp_model_config *given, ohp_model *m, ohp_error *error) {
     if (given->warm_up != OHP_UNSET || given->pooling != OHP_UNSET) return OHP_OK;
-    if (given->washout != OHP_UNSET) m->warm_up = ohp_min(m->warm_up, (size_t)given->washout);
+    if (m->series_scales) m->warm_up = ohp_max(m->warm_up, (size_t)m->config->scale_series - 1);
+    if (!m->series_scales && !ohp_has_automatic_ridge(given)) return OHP_OK;
     m->tree = ohp_with_number(&m->arena, m->tree, "warm_up", (double)m->warm_up);
     return ohp_arena_check(&m->arena, error);
 }
@@ -129,8 +130,9 @@ static ohp_status fit(ohp_tuning t, const ohp_samples *samples, trained *result,
     ohp_model *m = result->model;
     size_t last = samples->lengths[samples->sequences - 1];
     if (m->series_scales)
-        ohp_measure_series(&m->signals, samples->inputs + (t.data->examples.rows - last) * m->signals.inputs,
-                           last, m->series_scales);
+        ohp_measure_series(&m->signals, t.scaling_rows,
+                           samples->inputs + (t.data->examples.rows - last) * m->signals.inputs, last,
+                           m->series_scales);
     OHP_TRY(note_warm_up(t.given, m, error));
     OHP_TRY(ohp_summarise(m, samples, &t.data->examples, &result->held_out, t.is_linear, error));
     return t.given->pooling == OHP_UNSET ? ohp_keep_series(m, samples, error) : OHP_OK;
@@ -138,8 +140,7 @@ static ohp_status fit(ohp_tuning t, const ohp_samples *samples, trained *result,
 
 /* ---- Series of unlike size ---- */
 
-/* The mean logarithm of each series' own error, so that a small series counts as much as a large one. It is
- * scored on its last fifth, which its scale does not see. */
+/* The mean logarithm of each series' own error, so that a small series counts as much as a large one. */
 static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, double *mean, ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t longest = 0, count = 0, targets = m->signals.targets;
@@ -149,12 +150,11 @@ static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, doubl
     double *outputs = OHP_NEW(&scratch, double, longest *targets), sum = 0;
     OHP_TRY(ohp_arena_check(&scratch, error));
     for (size_t q = 0; q < samples->sequences; inputs += samples->lengths[q++] * m->signals.inputs) {
-        size_t rows = samples->lengths[q],
-               known = rows - ohp_min(rows / 2, ohp_max(rows / 5, FEWEST_SCORED + m->horizon));
-        ohp_model_start_series(m, inputs, known);
+        size_t rows = samples->lengths[q];
+        ohp_model_start_series(m, inputs, rows);
         OHP_TRY(ohp_model_advance(m, inputs, rows, outputs, NULL, error));
         for (size_t k = 0; k < targets; k++) {
-            double margin = ohp_series_margin(m, inputs, outputs, known, rows, k);
+            double margin = ohp_series_margin(m, inputs, outputs, rows / 2, rows, k);
             if (margin > 0) sum += log(margin), count++;
         }
     }
@@ -170,17 +170,19 @@ static ohp_status fit_each_way(ohp_tuning t, const ohp_samples *samples, trained
     bool open =
         c->scale_series == OHP_UNSET && c->scale && ohp_series_differ_in_size(&t.data->signals, samples);
     const ohp_node *tree = t.plan.tree;
-    if (open) t.plan.tree = ohp_with_text(t.arena, tree, "scale_series", "false");
-    if (c->scale_series != true) OHP_TRY(fit(t, samples, result, error));
-    if (c->scale_series != true && !open) return OHP_OK;
+    if (open) t.plan.tree = ohp_with_text(t.arena, tree, "scale_series", "0");
+    if (c->scale_series <= 0) OHP_TRY(fit(t, samples, result, error));
+    if (c->scale_series <= 0 && !open) return OHP_OK;
     __attribute__((cleanup(free_trained))) trained other = {0};
     ohp_training_data *plain = t.data, each;
     ohp_samples scaled;
     double plain_error = INFINITY, scaled_error = 0;
-    OHP_TRY(ohp_scale_each_series(t.arena, &plain->signals, samples, &scaled, error));
+    t.scaling_rows =
+        open ? ohp_max(4, ohp_min(100, plain->examples.rows / plain->sequences / 10)) : (size_t)c->scale_series;
+    OHP_TRY(ohp_scale_each_series(t.arena, &plain->signals, t.scaling_rows, samples, &scaled, error));
     OHP_TRY(ohp_training_data_make(t.arena, c, &scaled, &each, error));
     t.data = &each;
-    t.plan.tree = ohp_with_text(t.arena, tree, "scale_series", "true");
+    t.plan.tree = ohp_with_number(t.arena, tree, "scale_series", (double)t.scaling_rows);
     OHP_TRY(fit(t, samples, &other, error));
     if (open) OHP_TRY(mean_log_error(result->model, samples, &plain_error, error));
     if (open) OHP_TRY(mean_log_error(other.model, samples, &scaled_error, error));

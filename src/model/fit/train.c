@@ -111,8 +111,8 @@ ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_example
     OHP_TRY(readout->start(readout->archive ? &model->arena : &scratch, model->learner, error));
     OHP_TRY(ohp_model_learn(model, examples, 0, first, error));
     OHP_TRY(score_held_out(model, examples, held_out, error));
-    if (model->config->warm_up == OHP_UNSET && model->config->pooling == OHP_UNSET)
-        OHP_TRY(ohp_measure_warm_up(model, examples, held_out, open.ridge_was_chosen, &model->warm_up, error));
+    if (open.ridge_was_chosen && model->config->warm_up == OHP_UNSET && model->config->pooling == OHP_UNSET)
+        OHP_TRY(ohp_measure_warm_up(model, examples, held_out, &model->warm_up, error));
     if (least > 0) OHP_TRY(choose_forecast_ridge(model, examples, least, held_out, error));
     OHP_TRY(ohp_model_learn(model, examples, first, end, error));
     OHP_TRY(predict(model, examples, end, examples->rows, NULL, error));

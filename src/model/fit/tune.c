@@ -71,7 +71,8 @@ static ohp_status tune_lags(ohp_tuning *t, size_t *lags, ohp_error *error) {
 static size_t washout_for(const ohp_tuning *t, size_t lags) {
     if (t->given->pooling != OHP_UNSET) return 0;
     if (t->given->washout != OHP_UNSET) return (size_t)t->given->washout;
-    return ohp_max(ohp_min(MOST_WASHOUT, t->data->examples.rows / t->data->sequences / 20), lags - (lags > 0));
+    return ohp_max(ohp_min(MOST_WASHOUT, t->data->examples.rows / t->data->sequences / 20),
+                   ohp_max(1, ohp_max(lags, t->scaling_rows)) - 1);
 }
 
 static ohp_status settle_washout(ohp_tuning *t, size_t lags, ohp_error *error) {

@@ -10,6 +10,7 @@ typedef struct {
     ohp_model_plan plan; /* its tree grows as settings are chosen */
     const ohp_model_config *given;
     ohp_training_data *data;
+    size_t scaling_rows; /* `scale_series`, as given or as it is being tried */
     ohp_validation best; /* if the ridge was chosen */
     bool is_linear;      /* the reservoir did not clearly beat the lags alone, so the ridge silences it */
 } ohp_tuning;
