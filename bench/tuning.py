@@ -47,7 +47,8 @@ def autoregression(*weights: float) -> Maker:
 
 
 def seasonal(rng: np.random.Generator, rows: int) -> Array:
-    return 3 * np.sin(np.arange(rows) * np.pi / 6) + 0.02 * np.arange(rows) + rng.normal(size=rows)
+    times = np.arange(rows)
+    return np.array(3 * np.sin(times * np.pi / 6) + 0.02 * times + rng.normal(size=rows))
 
 
 SERIES: dict[str, tuple[Maker, int]] = {
