@@ -30,3 +30,11 @@ char *ohp_memory_stream_close(ohp_memory_stream *memory) {
     free(memory->bytes);
     return memory->bytes = NULL;
 }
+
+const char *ohp_memory_stream_keep(ohp_arena *arena, ohp_memory_stream *memory) {
+    char *text = ohp_memory_stream_close(memory);
+    const char *kept = text ? ohp_copy(arena, text, memory->size + 1, 1) : NULL;
+    if (!text && arena->refused == 0) arena->refused = (double)(arena->bytes + memory->size + 1);
+    free(text);
+    return kept ? kept : "";
+}

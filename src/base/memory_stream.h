@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/common.h"
+#include "base/arena.h"
 
 /* It must not move while it is open. */
 typedef struct {
@@ -17,3 +17,7 @@ FILE *ohp_memory_stream_open(ohp_memory_stream *memory);
 /* Leaves the bytes for the caller to free, or NULL if any were lost. It accepts a memory stream that did not
  * open. */
 char *ohp_memory_stream_close(ohp_memory_stream *memory);
+
+/* Closes the stream and moves its text into the arena. If any was lost, it is "" and the arena records a
+ * refusal. */
+const char *ohp_memory_stream_keep(ohp_arena *arena, ohp_memory_stream *memory);

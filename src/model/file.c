@@ -6,7 +6,6 @@
 
 #include "io/json.h"
 #include "io/numpy/npz.h"
-#include "io/output.h"
 #include "io/table.h"
 #include "model/migrate.h"
 #include "model/settings.h"
@@ -109,10 +108,6 @@ static const ohp_table *unpack_table(void *context, const ohp_node *scalar, cons
                     sizeof(ohp_table));
 }
 
-static ohp_status print_tree(FILE *stream, const void *tree, ohp_error *error) {
-    return ohp_yaml_print(stream, tree, false, error);
-}
-
 /* With every default written out, so that no later default can change the model. */
 static ohp_status resolve(ohp_arena *arena, const ohp_model *m, const ohp_node **tree, ohp_error *error) {
     const ohp_node *given = ohp_with_number(arena, m->tree, "horizon", (double)m->horizon);
@@ -128,7 +123,8 @@ static void free_text(char **text) { free(*text); }
 
 ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    __attribute__((cleanup(free_text))) char *yaml = NULL, *json = NULL;
+    __attribute__((cleanup(free_text))) char *json = NULL;
+    const char *yaml = NULL;
     ohp_model *m = (ohp_model *)model; /* saving changes nothing */
     ohp_array *arrays = NULL;
     ohp_archive archive = {&scratch, &arrays};
@@ -146,7 +142,7 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     ohp_array **end = &arrays;
     while (*end) end = &(*end)->next;
     *end = m->built;
-    OHP_TRY(ohp_print_to_string(print_tree, tree, &yaml, error));
+    OHP_TRY(ohp_yaml_text(&scratch, tree, false, &yaml, error));
     if (!json_object_set(about, "headers", headers)) json = json_dumps(about, JSON_INDENT(1));
     if (!json) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(ohp_json_end(error));

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "io/json.h"
-#include "io/output.h"
 #include "io/text.h"
 
 enum { BASELINE_LAGS = 12, MOST_BASELINE_VALUES = 240 };
@@ -71,10 +70,6 @@ static ohp_status score_classes(const ohp_examples *examples, const ohp_held_out
     return OHP_OK;
 }
 
-static ohp_status print_value(FILE *stream, const void *node, ohp_error *error) {
-    return ohp_yaml_print(stream, node, true, error);
-}
-
 /* By dotted keys, as they would be given on the command line. */
 static ohp_status list_settings(json_t *settings, const ohp_node *node, const char *path, ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -83,8 +78,8 @@ static ohp_status list_settings(json_t *settings, const ohp_node *node, const ch
                               ohp_path_join(&scratch, path, node->children[i]->key), error));
     if (node->shape == OHP_MAPPING || ohp_node_is_null(node)) return OHP_OK;
     double number = 0;
-    char *text = NULL;
-    if (!node->text) OHP_TRY(ohp_print_to_string(print_value, node, &text, error));
+    const char *text = NULL;
+    if (!node->text) OHP_TRY(ohp_yaml_text(&scratch, node, true, &text, error));
     if (text)
         json_object_set_new(settings, path, json_stringn(text, strcspn(text, "\n")));
     else if (!ohp_parse_number(node->text, &number))
@@ -93,7 +88,6 @@ static ohp_status list_settings(json_t *settings, const ohp_node *node, const ch
         json_object_set_new(settings, path,
                             number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
                                                                            : json_real(number));
-    free(text);
     return OHP_OK;
 }
 

@@ -1,8 +1,8 @@
 /* What `fit` and `info` print. */
+#include "base/memory_stream.h"
 #include "io/json.h"
 #include "report/report.h"
 #include "report/tables/table.h"
-#include "report/wording.h"
 
 /* The keys of a model's stored summary, in the order shown. */
 static const ohp_result_column LINES[] = {
@@ -59,7 +59,7 @@ ohp_status ohp_describe_model(const ohp_model *model, ohp_style style, char **te
             ohp_put_whole(&d.root, line->key, line->label, json_number_value(value));
         } else if (value) {
             if (ohp_memory_stream_open(&memory)) write_inline(memory.stream, value);
-            ohp_put_text(&d.root, line->key, line->label, ohp_keep_written(&arena, &memory));
+            ohp_put_text(&d.root, line->key, line->label, ohp_memory_stream_keep(&arena, &memory));
         }
     }
     return ohp_render_document(&d, style, text, error);

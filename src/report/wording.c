@@ -1,7 +1,6 @@
 #include "report/wording.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 const char *ohp_mid_sentence(ohp_arena *arena, const char *label) {
     bool word = isupper((unsigned char)label[0]) && islower((unsigned char)label[1]);
@@ -23,12 +22,4 @@ const char *ohp_ratio_meaning(ohp_arena *arena, const ohp_results *results) {
         return ohp_format(arena, "Ratio = (%s) / mean; below 1 is worse.", reference);
     return ohp_format(arena, "Ratio = mean / (%s)%s.", reference,
                       metric->better == OHP_HIGHER ? "; below 1 is worse" : "");
-}
-
-const char *ohp_keep_written(ohp_arena *arena, ohp_memory_stream *memory) {
-    char *text = ohp_memory_stream_close(memory);
-    const char *kept = text ? ohp_copy(arena, text, memory->size + 1, 1) : NULL;
-    if (!text && arena->refused == 0) arena->refused = (double)(arena->bytes + memory->size + 1);
-    free(text);
-    return kept;
 }

@@ -1,7 +1,6 @@
 /* Phrases that tables and figures share. */
 #pragma once
 
-#include "base/memory_stream.h"
 #include "study/analysis/results.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares `m`
@@ -23,5 +22,3 @@ const char *ohp_mid_sentence(ohp_arena *arena, const char *label);
 const char *ohp_measure_label(ohp_arena *arena, const ohp_measure *measure);
 /* A sentence on what the ratios divide. */
 const char *ohp_ratio_meaning(ohp_arena *arena, const ohp_results *results);
-/* Closes the stream and moves its text into the arena. If any was lost, the arena records a refusal. */
-const char *ohp_keep_written(ohp_arena *arena, ohp_memory_stream *memory);

@@ -332,15 +332,6 @@ static ohp_status bind_keys(bind_pass *pass, block *b, const ohp_kind *kind, voi
     return kind->check ? kind->check(config, pass->error) : OHP_OK;
 }
 
-/* Closes a stream and moves its text into the arena, unless it equals `known`. NULL if any was lost. */
-static const char *keep_text(ohp_arena *arena, ohp_memory_stream *memory, const char *known) {
-    char *text = ohp_memory_stream_close(memory);
-    bool same = text && known && strcmp(text, known) == 0;
-    const char *kept = same ? known : text ? ohp_copy(arena, text, memory->size + 1, 1) : NULL;
-    free(text);
-    return kept;
-}
-
 /* `pass` has its binder, its error and, with `resolved`, the arena for that. */
 static ohp_status bind_tree(bind_pass pass, const ohp_node *node, const char *path, const ohp_kind *kind,
                             ohp_binding *binding, ohp_node *resolved) {
@@ -363,12 +354,12 @@ static ohp_status bind_tree(bind_pass pass, const ohp_node *node, const char *pa
         status = bind_block(
             &pass, (block){.node = binding->node, .path = path, .place = "the spec", .resolved = resolved},
             &root, config);
-    binding->setting = keep_text(arena, &setting, NULL);
-    binding->structure = keep_text(arena, &structure, NULL);
-    binding->defaults = pass.binder->defaults = keep_text(arena, &defaults, pass.binder->defaults);
+    binding->setting = ohp_memory_stream_keep(arena, &setting);
+    binding->structure = ohp_memory_stream_keep(arena, &structure);
+    const char *own = ohp_memory_stream_keep(&scratch, &defaults), **last = &pass.binder->defaults;
+    if (!*last || strcmp(own, *last) != 0) *last = ohp_format(arena, "%s", own);
+    binding->defaults = *last;
     if (status != OHP_OK) return ohp_binding_locate(binding, error);
-    if (!binding->setting || !binding->structure || !binding->defaults)
-        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     OHP_TRY(ohp_arena_check(&scratch, error));
     return ohp_arena_check(arena, error);
 }

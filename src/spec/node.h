@@ -68,5 +68,6 @@ ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, 
                           bool numbered, const ohp_node **root, ohp_error *error);
 /* Whether this text, without quotes, stands for null. */
 bool ohp_yaml_is_null(const char *text);
-/* Prints YAML that ohp_yaml_parse reads back: in blocks, or on one line. */
-ohp_status ohp_yaml_print(FILE *stream, const ohp_node *node, bool one_line, ohp_error *error);
+/* YAML that ohp_yaml_parse reads back: in blocks, or on one line. `node` may be the NULL of a refusal. */
+ohp_status ohp_yaml_text(ohp_arena *arena, const ohp_node *node, bool one_line, const char **text,
+                         ohp_error *error);

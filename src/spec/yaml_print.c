@@ -1,6 +1,7 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "base/memory_stream.h"
 #include "spec/node.h"
 
 static bool emit_scalar(yaml_emitter_t *emitter, const char *text) {
@@ -29,7 +30,7 @@ static bool emit_node(yaml_emitter_t *emitter, const ohp_node *node, bool one_li
            yaml_emitter_emit(emitter, &event);
 }
 
-ohp_status ohp_yaml_print(FILE *stream, const ohp_node *node, bool one_line, ohp_error *error) {
+static ohp_status print(FILE *stream, const ohp_node *node, bool one_line, ohp_error *error) {
     yaml_emitter_t emitter;
     yaml_event_t event;
     if (!yaml_emitter_initialize(&emitter)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
@@ -43,4 +44,13 @@ ohp_status ohp_yaml_print(FILE *stream, const ohp_node *node, bool one_line, ohp
               yaml_emitter_flush(&emitter);
     yaml_emitter_delete(&emitter);
     return ok ? OHP_OK : ohp_fail(error, OHP_FAILED, "cannot write the spec as YAML");
+}
+
+ohp_status ohp_yaml_text(ohp_arena *arena, const ohp_node *node, bool one_line, const char **text,
+                         ohp_error *error) {
+    ohp_memory_stream memory;
+    OHP_TRY(ohp_arena_check(arena, error));
+    ohp_status status = ohp_memory_stream_open(&memory) ? print(memory.stream, node, one_line, error) : OHP_OK;
+    *text = ohp_memory_stream_keep(arena, &memory);
+    return status != OHP_OK ? status : ohp_arena_check(arena, error);
 }

@@ -14,7 +14,7 @@ static const char *resolve(ohp_arena *arena, const ohp_kind *kind, const char *y
     assert_ok(ohp_bind(binder, tree, "", kind, binding, &error));
     assert_ok(ohp_binder_finish(binder, tree, &error));
     assert_ok(ohp_binding_resolve(arena, binder, binding, &resolved, &error));
-    assert_ok(ohp_tree_text(arena, resolved, &yaml, &error));
+    assert_ok(ohp_yaml_text(arena, resolved, false, &yaml, &error));
     return yaml;
 }
 

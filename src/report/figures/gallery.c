@@ -1,5 +1,6 @@
 #include "report/figures/gallery.h"
 
+#include "base/memory_stream.h"
 #include "io/output.h"
 
 void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note) {
@@ -31,7 +32,7 @@ void ohp_add_figure(ohp_figures *figures, const char *name, ohp_chart chart) {
     ohp_memory_stream memory;
     if (figures->arena->refused > 0) return;
     if (ohp_memory_stream_open(&memory)) print_chart(memory.stream, &chart, NULL);
-    ohp_figure figure = {.name = name, .svg = ohp_keep_written(figures->arena, &memory)};
+    ohp_figure figure = {.name = name, .svg = ohp_memory_stream_keep(figures->arena, &memory)};
     ohp_figure **end = &figures->last->figures;
     while (*end) end = &(*end)->next;
     *end = ohp_copy(figures->arena, &figure, 1, sizeof figure);

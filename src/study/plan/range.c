@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/output.h"
 #include "io/text.h"
 #include "spec/bind.h"
 
@@ -95,34 +94,12 @@ ohp_status ohp_values_list(ohp_arena *arena, const char *path, const ohp_node *n
     return list->count ? ohp_arena_check(arena, error) : ohp_refuse(node, "%s has no values", path);
 }
 
-static ohp_status print_line(FILE *stream, const void *node, ohp_error *error) {
-    return ohp_yaml_print(stream, node, true, error);
-}
-
-static ohp_status print_blocks(FILE *stream, const void *node, ohp_error *error) {
-    return ohp_yaml_print(stream, node, false, error);
-}
-
-static ohp_status print_to_arena(ohp_arena *arena, ohp_printer *print, const ohp_node *node, const char **text,
-                                 ohp_error *error) {
-    char *printed = NULL;
-    OHP_TRY(ohp_print_to_string(print, node, &printed, error));
-    *text = ohp_format(arena, "%s", printed);
-    free(printed);
-    return ohp_arena_check(arena, error);
-}
-
 ohp_status ohp_values_text(ohp_arena *arena, const ohp_node *value, const char **text, ohp_error *error) {
     double number = 0;
-    if (!value->text) return print_to_arena(arena, print_line, value, text, error);
+    if (!value->text) return ohp_yaml_text(arena, value, true, text, error);
     *text = ohp_parse_number(value->text, &number) ? ohp_format(arena, "%s", ohp_shortest(number).text)
                                                    : value->text;
     return ohp_arena_check(arena, error);
-}
-
-ohp_status ohp_tree_text(ohp_arena *arena, const ohp_node *tree, const char **text, ohp_error *error) {
-    OHP_TRY(ohp_arena_check(arena, error));
-    return print_to_arena(arena, print_blocks, tree, text, error);
 }
 
 static bool is_share_or_count(const ohp_param *param) { return param->flags & OHP_SHARE_OR_COUNT; }

@@ -41,5 +41,3 @@ ohp_status ohp_check_shares(const ohp_kind *kind, const char *key, const ohp_nod
                             ohp_error *error);
 /* One spelling of a value for tables, on one line. */
 ohp_status ohp_values_text(ohp_arena *arena, const ohp_node *value, const char **text, ohp_error *error);
-/* A whole tree as YAML in blocks. */
-ohp_status ohp_tree_text(ohp_arena *arena, const ohp_node *tree, const char **text, ohp_error *error);

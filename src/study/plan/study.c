@@ -196,7 +196,7 @@ ohp_status ohp_study_plan_with(ohp_arena *arena, ohp_binder *binder, const ohp_s
         "the sweep or the cases hide it, or `run` has no use for it; to change a sweep, write sweep.KEY=[...]",
         error));
     OHP_TRY(plan_searches(arena, binder, spec, study, error));
-    return ohp_tree_text(arena, tree, &study->manifest.spec, error);
+    return ohp_yaml_text(arena, tree, false, &study->manifest.spec, error);
 }
 
 ohp_status ohp_entry_bind(ohp_arena *arena, const ohp_study *study, ohp_entry *entry, ohp_error *error) {

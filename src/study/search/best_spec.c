@@ -96,5 +96,5 @@ ohp_status ohp_best_spec(ohp_arena *arena, const ohp_study *study, const ohp_ent
                                           "analysis.cap", "analysis.failures"));
     spec = ohp_node_overlay(arena, spec,
                             layout->cells > 1 ? ohp_node_at_path(arena, "cases", &cases) : cases.children[0]);
-    return ohp_tree_text(arena, spec, text, error);
+    return ohp_yaml_text(arena, spec, false, text, error);
 }
