@@ -12,7 +12,7 @@ static const ohp_node *with_default(ohp_arena *arena, const ohp_node *tree, cons
     ohp_error refusal; /* which the arena records too */
     if (ohp_setting(tree, path)) return tree;
     if (ohp_yaml_parse(arena, yaml, "format 1", NULL, false, &value, &refusal)) return NULL;
-    return ohp_node_overlay(arena, tree, ohp_node_at_path(arena, path, value));
+    return ohp_node_with(arena, tree, path, value);
 }
 
 static bool has_kind(const ohp_node *tree, const char *path, const char *kind) {

@@ -11,7 +11,7 @@ const ohp_node *ohp_setting(const ohp_node *tree, const char *path) {
 const ohp_node *ohp_with_text(ohp_arena *arena, const ohp_node *tree, const char *path, const char *text) {
     static const ohp_origin chosen = {"chosen by fit"};
     ohp_node value = {.text = ohp_format(arena, "%s", text), .origin = &chosen};
-    return ohp_node_overlay(arena, tree, ohp_node_at_path(arena, path, &value));
+    return ohp_node_with(arena, tree, path, &value);
 }
 
 const ohp_node *ohp_with_number(ohp_arena *arena, const ohp_node *tree, const char *path, double value) {

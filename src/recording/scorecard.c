@@ -36,22 +36,17 @@ static const ohp_node *columns(ohp_arena *arena, const char *text, const char *o
     return list;
 }
 
-static const ohp_node *with(ohp_arena *arena, const ohp_node *tree, const char *path, const ohp_node *value) {
-    return ohp_node_overlay(arena, tree, ohp_node_at_path(arena, path, value));
-}
-
 /* The user's keys, with the recording as the reservoir. */
 static const ohp_node *recording_tree(ohp_arena *arena, const ohp_spec *spec, const ohp_recording *recording) {
-    const ohp_node *tree = ohp_spec_tree(arena, spec);
-    for (const char *const *key = OHP_WORDS("cases", "sweep", "search", "analysis", "repeats", "source"); *key;
-         key++)
-        tree = ohp_node_without(arena, tree, *key);
-    tree = with(arena, tree, "reservoir.kind", scalar(arena, "recorded", "score"));
-    tree = with(arena, tree, "reservoir.replay", scalar(arena, "measured", "score"));
-    tree = with(arena, tree, "reservoir.file", scalar(arena, recording->path, "score"));
-    tree = with(arena, tree, "reservoir.input", columns(arena, recording->input, "--input"));
-    tree = with(arena, tree, "reservoir.states", columns(arena, recording->states, "--states"));
-    return with(arena, tree, "reservoir.exclude", columns(arena, recording->exclude, "--exclude"));
+    const ohp_node *tree =
+        ohp_node_without(arena, ohp_spec_tree(arena, spec),
+                         OHP_WORDS("cases", "sweep", "search", "analysis", "repeats", "source"));
+    tree = ohp_node_with(arena, tree, "reservoir.kind", scalar(arena, "recorded", "score"));
+    tree = ohp_node_with(arena, tree, "reservoir.replay", scalar(arena, "measured", "score"));
+    tree = ohp_node_with(arena, tree, "reservoir.file", scalar(arena, recording->path, "score"));
+    tree = ohp_node_with(arena, tree, "reservoir.input", columns(arena, recording->input, "--input"));
+    tree = ohp_node_with(arena, tree, "reservoir.states", columns(arena, recording->states, "--states"));
+    return ohp_node_with(arena, tree, "reservoir.exclude", columns(arena, recording->exclude, "--exclude"));
 }
 
 /* Recordings are short, so the first delays to try are within a tenth of one. */
@@ -74,8 +69,8 @@ static ohp_status add_case(ohp_arena *arena, ohp_scorecard *card, const char *ki
         ohp_format(arena, "{kind: %s, %s}", kind, default_keys(arena, kind, given, card->recording.rows));
     OHP_TRY(ohp_yaml_parse(arena, yaml, "score", "", false, &task, error));
     if (given) task = ohp_node_overlay(arena, task, given);
-    *tree = task == given ? with(arena, *tree, "cases.given", scalar(arena, NULL, "score"))
-                          : with(arena, *tree, ohp_format(arena, "cases.%s.task", kind), task);
+    *tree = task == given ? ohp_node_with(arena, *tree, "cases.given", scalar(arena, NULL, "score"))
+                          : ohp_node_with(arena, *tree, ohp_format(arena, "cases.%s.task", kind), task);
     return ohp_arena_check(arena, error);
 }
 
@@ -97,8 +92,7 @@ static ohp_status plan(ohp_arena *arena, const ohp_spec *spec, const ohp_node *t
                        ohp_scorecard *card, ohp_study *study, ohp_error *error) {
     ohp_binder *binder = ohp_binder_create(arena, encoding);
     ohp_binding binding;
-    const ohp_node *reservoir = ohp_node_without(arena, ohp_node_without(arena, tree, "task"), "readout"),
-                   *sweep = NULL;
+    const ohp_node *reservoir = ohp_node_without(arena, tree, OHP_WORDS("task", "readout")), *sweep = NULL;
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_bind(binder, reservoir, "", &ohp_study_kind, &binding, error));
     const ohp_study_config *c = binding.config;

@@ -91,12 +91,19 @@ const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const o
     return arena->refused > 0 ? NULL : merged;
 }
 
-const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *key) {
-    if (!ohp_node_get(mapping, key)) return mapping;
-    ohp_node *rest = ohp_node_copy(arena, mapping, 0);
-    if (!rest) return NULL;
-    rest->count--;
-    for (size_t i = ohp_node_position(mapping, key); i < rest->count; i++)
-        rest->children[i] = mapping->children[i + 1];
-    return rest;
+const ohp_node *ohp_node_with(ohp_arena *arena, const ohp_node *tree, const char *path, const ohp_node *value) {
+    return ohp_node_overlay(arena, tree, ohp_node_at_path(arena, path, value));
+}
+
+const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *const *keys) {
+    for (; *keys; keys++) {
+        if (!ohp_node_get(mapping, *keys)) continue;
+        ohp_node *rest = ohp_node_copy(arena, mapping, 0);
+        if (!rest) return NULL;
+        rest->count--;
+        for (size_t i = ohp_node_position(mapping, *keys); i < rest->count; i++)
+            rest->children[i] = mapping->children[i + 1];
+        mapping = rest;
+    }
+    return mapping;
 }

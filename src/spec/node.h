@@ -54,8 +54,10 @@ ohp_node *ohp_node_copy(ohp_arena *arena, const ohp_node *node, size_t room);
 const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_node *value);
 /* `over` laid on `base`. A mapping that changes `kind` replaces the one below; others merge key by key. */
 const ohp_node *ohp_node_overlay(ohp_arena *arena, const ohp_node *base, const ohp_node *over);
-/* `mapping` without one key. */
-const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *key);
+/* `tree` with `value` laid on it at a dotted path. */
+const ohp_node *ohp_node_with(ohp_arena *arena, const ohp_node *tree, const char *path, const ohp_node *value);
+/* `mapping` without some keys, whose list ends with NULL. */
+const ohp_node *ohp_node_without(ohp_arena *arena, const ohp_node *mapping, const char *const *keys);
 
 /* ---- YAML ---- */
 

@@ -25,11 +25,9 @@ static const struct ohp_table *table_read_by(void *binder, const ohp_node *scala
 static const ohp_node *tree_of(ohp_arena *arena, const ohp_spec *spec, bool classify) {
     static const ohp_origin nowhere = {"the spec"};
     static const ohp_node empty = {OHP_MAPPING, .origin = &nowhere};
-    const ohp_node *tree = spec ? spec->file : &empty;
-    for (const char *const *key =
-             OHP_WORDS("title", "repeats", "task", "source", "cases", "sweep", "search", "analysis");
-         *key; key++)
-        tree = ohp_node_without(arena, tree, *key);
+    const char *const *of_studies =
+        OHP_WORDS("title", "repeats", "task", "source", "cases", "sweep", "search", "analysis");
+    const ohp_node *tree = ohp_node_without(arena, spec ? spec->file : &empty, of_studies);
     if (spec) tree = ohp_node_overlay(arena, tree, spec->overrides);
     const ohp_node *readout = ohp_setting(tree, "readout");
     if ((!readout || readout->shape != OHP_SEQUENCE) && !ohp_setting(readout, "include_input"))

@@ -47,11 +47,6 @@ static const ohp_param PARAMS[] = {
 const ohp_kind ohp_study_kind = {
     .name = "spec", .help = "The top-level keys of a YAML file.", .params = PARAMS, .size = sizeof(config)};
 
-static const ohp_node *without(ohp_arena *arena, const ohp_node *tree, const char *const *keys) {
-    for (; *keys; keys++) tree = ohp_node_without(arena, tree, *keys);
-    return tree;
-}
-
 /* A case or a sweep cannot change a key that belongs to the whole study. */
 static ohp_status check_layer(const ohp_node *layer, ohp_error *error) {
     OHP_EACH_PARAM(param, &ohp_study_kind) {
@@ -176,8 +171,8 @@ ohp_status ohp_study_plan(ohp_arena *arena, const ohp_spec *spec, const char *en
 ohp_status ohp_study_plan_with(ohp_arena *arena, ohp_binder *binder, const ohp_spec *spec, const char *encoding,
                                ohp_study *study, ohp_error *error) {
     const char *const *not_in_a_trial = OHP_WORDS("cases", "sweep", "source");
-    const ohp_node *tree = ohp_spec_tree(arena, spec), *base = without(arena, tree, not_in_a_trial);
-    const ohp_node *overrides = without(arena, spec->overrides, OHP_WORDS("cases", "sweep", "search"));
+    const ohp_node *tree = ohp_spec_tree(arena, spec), *base = ohp_node_without(arena, tree, not_in_a_trial);
+    const ohp_node *overrides = ohp_node_without(arena, spec->overrides, OHP_WORDS("cases", "sweep", "search"));
     ohp_sweep sweep;
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_sweep_read(arena, tree, &sweep, error));
@@ -209,8 +204,8 @@ ohp_status ohp_entry_bind(ohp_arena *arena, const ohp_study *study, ohp_entry *e
 ohp_status ohp_study_bind_reservoir(ohp_arena *arena, const ohp_spec *spec, const char *encoding,
                                     ohp_binding *binding, ohp_error *error) {
     const ohp_node *tree =
-        without(arena, ohp_spec_tree(arena, spec),
-                OHP_WORDS("task", "readout", "cases", "sweep", "search", "analysis", "repeats"));
+        ohp_node_without(arena, ohp_spec_tree(arena, spec),
+                         OHP_WORDS("task", "readout", "cases", "sweep", "search", "analysis", "repeats"));
     ohp_binder *binder = ohp_binder_create(arena, encoding);
     OHP_TRY(ohp_arena_check(arena, error));
     OHP_TRY(ohp_bind(binder, tree, "", &ohp_study_kind, binding, error));

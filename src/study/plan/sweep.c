@@ -98,8 +98,8 @@ static ohp_status make_axis(ohp_arena *arena, const swept_key *keys, size_t coun
     for (size_t k = 0; k < count; k++) {
         OHP_TRY(describe_key(arena, &keys[k], &axis->factors[k], error));
         for (size_t i = 0; i < levels; i++)
-            overrides[i] = ohp_node_overlay(arena, k ? overrides[i] : sweep->nothing,
-                                            ohp_node_at_path(arena, keys[k].name, keys[k].values.children[i]));
+            overrides[i] = ohp_node_with(arena, k ? overrides[i] : sweep->nothing, keys[k].name,
+                                         keys[k].values.children[i]);
     }
     return check_distinct(axis, &keys->values, error);
 }

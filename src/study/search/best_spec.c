@@ -61,7 +61,7 @@ static ohp_node *pick(ohp_arena *arena, const ohp_node *tree, const char *const 
     const ohp_node *picked = &(ohp_node){OHP_MAPPING, .origin = tree->origin};
     for (; picked && *paths; paths++) {
         const ohp_node *value = ohp_node_find(tree, *paths);
-        if (value) picked = ohp_node_overlay(arena, picked, ohp_node_at_path(arena, *paths, value));
+        if (value) picked = ohp_node_with(arena, picked, *paths, value);
     }
     return picked ? deep_copy(arena, picked) : NULL;
 }

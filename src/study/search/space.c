@@ -101,7 +101,7 @@ ohp_status ohp_space_start(ohp_arena *arena, const ohp_search_config *config, co
 ohp_status ohp_space_read(ohp_arena *arena, ohp_binder *binder, const ohp_binding *cell,
                           const ohp_search_config *config, ohp_space *space, ohp_error *error) {
     const ohp_node *block = ohp_node_get(cell->node, "search");
-    const ohp_node *tree = ohp_node_without(arena, cell->node, "search");
+    const ohp_node *tree = ohp_node_without(arena, cell->node, OHP_WORDS("search"));
     *space = (ohp_space){.config = config, .tree = tree, .binder = binder, .kind = cell->kind};
     if (ohp_node_is_null(block)) return OHP_OK;
     OHP_TRY(ohp_space_start(arena, config, tree, binder, cell->kind, space, error));
@@ -153,9 +153,7 @@ const ohp_node *ohp_space_at(ohp_arena *arena, const ohp_space *space, const dou
         ohp_copy(arena, &(ohp_node){.shape = OHP_MAPPING, .origin = space->tree->origin}, 1, sizeof *layer);
     for (size_t d = 0; d < space->count; d++) {
         const ohp_dimension *dimension = &space->dimensions[d];
-        layer = ohp_node_overlay(
-            arena, layer,
-            ohp_node_at_path(arena, dimension->key, ohp_dimension_value(arena, dimension, point[d])));
+        layer = ohp_node_with(arena, layer, dimension->key, ohp_dimension_value(arena, dimension, point[d]));
     }
     return ohp_node_overlay(arena, space->tree, layer);
 }
@@ -167,7 +165,7 @@ const ohp_node *ohp_space_tree(ohp_arena *arena, const ohp_space *space, const d
         ohp_node_at_path(arena, "task.validation", validating && !ohp_node_is_null(given) ? given : &stretch);
     /* A candidate's controls would double its cost, and decide nothing. */
     ohp_node off = {.text = "false", .origin = stretch.origin};
-    if (validating) layer = ohp_node_overlay(arena, layer, ohp_node_at_path(arena, "task.controls", &off));
+    if (validating) layer = ohp_node_with(arena, layer, "task.controls", &off);
     return ohp_node_overlay(arena, ohp_space_at(arena, space, point), layer);
 }
 
