@@ -44,12 +44,11 @@ ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t st
 static ohp_status pass_and_rewind(ohp_model *model, bool from_rest, ohp_model_pass *pass, const double *inputs,
                                   size_t steps, double *rows, const ohp_options *options, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const void *snapshot = ohp_arena_snapshot(&scratch, &model->state);
+    OHP_REWIND(&scratch, &model->state);
     OHP_TRY(ohp_arena_check(&scratch, error));
     if (from_rest) ohp_model_start_series(model, inputs, steps);
     ohp_status status = pass(model, inputs, steps, rows, options, error);
     if (from_rest && rows && pass == ohp_model_predict) ohp_blank_warm_up(model, steps, rows);
-    ohp_arena_restore(&model->state, snapshot);
     return status;
 }
 

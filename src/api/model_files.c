@@ -24,11 +24,9 @@ ohp_status ohp_predict_file(ohp_model *model, const ohp_files *files, const ohp_
                             ohp_error *error) {
     OHP_PUBLIC_CALL;
     OHP_SCRATCH(arena);
-    const void *snapshot = ohp_arena_snapshot(&arena, &model->state);
+    OHP_REWIND(&arena, &model->state);
     OHP_TRY(ohp_arena_check(&arena, error));
-    ohp_status status = ohp_predict_table(model, files, options, error);
-    ohp_arena_restore(&model->state, snapshot);
-    return status;
+    return ohp_predict_table(model, files, options, error);
 }
 
 ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *files, const ohp_options *options,

@@ -22,6 +22,21 @@ const char *ohp_format(ohp_arena *arena, const char *format, ...) OHP_PRINTF(2);
 const void *ohp_arena_snapshot(ohp_arena *arena, const ohp_arena *of);
 void ohp_arena_restore(const ohp_arena *arena, const void *snapshot);
 
+typedef struct {
+    const ohp_arena *arena;
+    const void *snapshot;
+} ohp_rewind_point;
+
+static inline void ohp_rewind(const ohp_rewind_point *point) {
+    if (point->snapshot) ohp_arena_restore(point->arena, point->snapshot);
+}
+
+/* Puts back what `of` now holds when the scope ends. The snapshot is in `scratch`, which must then be checked.
+ */
+#define OHP_REWIND(scratch, of)                                                                                \
+    __attribute__((cleanup(ohp_rewind), unused))                                                               \
+    const ohp_rewind_point rewind_point = {.arena = (of), .snapshot = ohp_arena_snapshot(scratch, of)}
+
 void ohp_arena_explain(const ohp_arena *arena, ohp_error *error);
 static inline ohp_status ohp_arena_check(const ohp_arena *arena, ohp_error *error) {
     if (arena->refused == 0) return OHP_OK;

@@ -143,7 +143,7 @@ static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, doubl
     OHP_SCRATCH(scratch);
     size_t longest = 0, count = 0, targets = m->signals.targets;
     for (size_t q = 0; q < samples->sequences; q++) longest = ohp_max(longest, samples->lengths[q]);
-    const void *snapshot = ohp_arena_snapshot(&scratch, &m->state);
+    OHP_REWIND(&scratch, &m->state);
     const double *inputs = samples->inputs;
     double *outputs = OHP_NEW(&scratch, double, longest *targets), sum = 0;
     OHP_TRY(ohp_arena_check(&scratch, error));
@@ -156,7 +156,6 @@ static ohp_status mean_log_error(ohp_model *m, const ohp_samples *samples, doubl
             if (margin > 0) sum += log(margin), count++;
         }
     }
-    ohp_arena_restore(&m->state, snapshot);
     *mean = sum / (double)count;
     return OHP_OK;
 }

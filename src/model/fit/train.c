@@ -63,7 +63,7 @@ static ohp_status score_held_out(ohp_model *model, const ohp_examples *examples,
                                  ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t targets = model->signals.targets, first = held_out->first;
-    const void *snapshot = ohp_arena_snapshot(&scratch, &model->state);
+    OHP_REWIND(&scratch, &model->state);
     ohp_backtest test;
     OHP_TRY(ohp_solve_for_forecasts(model, error));
     OHP_TRY(ohp_backtest_start(&scratch, model, examples, first, &test, error));
@@ -72,7 +72,6 @@ static ohp_status score_held_out(ohp_model *model, const ohp_examples *examples,
         OHP_TRY(predict(model, examples, row, stop, held_out->predicted + (row - first) * targets, error));
         if (stop >= first + model->horizon) OHP_TRY(ohp_backtest_from(&test, stop, error));
     }
-    ohp_arena_restore(&model->state, snapshot);
     ohp_scale_targets(&model->signals, held_out->predicted, examples->rows - first, held_out->predicted);
     held_out->nmse = ohp_examples_nmse(examples, first, held_out->predicted);
     return ohp_backtest_finish(&test, held_out->predicted, &held_out->free_nmse, error);

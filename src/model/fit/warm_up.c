@@ -41,12 +41,11 @@ static ohp_status restart(ohp_model *m, const ohp_examples *e, const ohp_held_ou
 ohp_status ohp_measure_warm_up(ohp_model *m, const ohp_examples *e, const ohp_held_out *held_out, size_t *rows,
                                ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const void *snapshot = ohp_arena_snapshot(&scratch, &m->state);
+    OHP_REWIND(&scratch, &m->state);
     double *output = OHP_NEW(&scratch, double, e->target_count);
     OHP_TRY(ohp_arena_check(&scratch, error));
     *rows = 0;
     for (size_t i = 0, held = e->rows - held_out->first; i < RESTARTS; i++)
         OHP_TRY(restart(m, e, held_out, held_out->first + held * i / RESTARTS / 2, output, rows, error));
-    ohp_arena_restore(&m->state, snapshot);
     return OHP_OK;
 }

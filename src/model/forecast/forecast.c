@@ -65,14 +65,13 @@ static ohp_status run_free(ohp_model *m, size_t steps, const double *future, dou
 ohp_status ohp_model_run_free(ohp_model *m, size_t steps, const double *future, double *values, size_t *reached,
                               ohp_error *error) {
     OHP_SCRATCH(scratch);
-    const void *snapshot = ohp_arena_snapshot(&scratch, &m->state);
+    OHP_REWIND(&scratch, &m->state);
     double *input =
         OHP_NEW(&scratch, double, m->signals.inputs + 1); /* the last takes targets that are no input */
     OHP_TRY(ohp_arena_check(&scratch, error));
     double *weights = m->learner->weights;
     ohp_status status = run_free(m, steps, future, input, values, reached, error);
     m->learner->weights = weights;
-    ohp_arena_restore(&m->state, snapshot);
     return status;
 }
 
@@ -124,8 +123,11 @@ ohp_status ohp_forecast_from_here(ohp_model *m, const ohp_forecast *f, ohp_error
     return forecast(m, m->horizon + m->warm_up, f, error);
 }
 
-static ohp_status settle_and_forecast(ohp_model *m, const ohp_past *past, double *outputs,
-                                      const ohp_forecast *f, ohp_error *error) {
+ohp_status ohp_forecast_after(ohp_model *m, const ohp_past *past, const ohp_forecast *f, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    OHP_REWIND(&scratch, &m->state);
+    double *outputs = OHP_NEW(&scratch, double, past->rows * m->signals.targets);
+    OHP_TRY(ohp_arena_check(&scratch, error));
     size_t targets = m->signals.targets, needed = m->horizon;
     size_t to_judge = (size_t)ohp_clamp((double)m->config->washout, 0, ROWS_TO_JUDGE);
     if (past->is_new) needed = ohp_max(m->horizon + ohp_max(m->warm_up, to_judge), (size_t)m->config->lags);
@@ -139,16 +141,6 @@ static ohp_status settle_and_forecast(ohp_model *m, const ohp_past *past, double
         for (size_t t = 0; t < f->steps; t++) f->margins[t * targets + k] *= scale;
     }
     return OHP_OK;
-}
-
-ohp_status ohp_forecast_after(ohp_model *m, const ohp_past *past, const ohp_forecast *f, ohp_error *error) {
-    OHP_SCRATCH(scratch);
-    const void *snapshot = ohp_arena_snapshot(&scratch, &m->state);
-    double *outputs = OHP_NEW(&scratch, double, past->rows * m->signals.targets);
-    OHP_TRY(ohp_arena_check(&scratch, error));
-    ohp_status status = settle_and_forecast(m, past, outputs, f, error);
-    ohp_arena_restore(&m->state, snapshot);
-    return status;
 }
 
 /* ---- The series that it was fitted to ---- */
