@@ -95,8 +95,8 @@ static ohp_status list_entries(ohp_arena *scratch, const ohp_dataset *data, entr
         entries[row] = (entry){.name = name, .row = row, .time = data->times ? data->times[row] : 0};
         if (data->group == OHP_UNSET || *name) continue;
         OHP_TRY(ohp_arena_check(scratch, error));
-        (void)ohp_fail(error, OHP_BAD_INPUT, "the cell is empty, where the name of a series is needed");
-        return ohp_table_locate(data->table, row, (size_t)data->group, error);
+        return ohp_fail_at(error, data->table, row, (size_t)data->group,
+                           "the cell is empty, where the name of a series is needed");
     }
     if (data->group == OHP_UNSET) return OHP_OK;
     qsort(entries, rows, sizeof *entries, by_name);
@@ -150,12 +150,11 @@ static ohp_status check_times_order_rows(const ohp_dataset *data, const entry *s
         break;
     }
     if (!row) return OHP_OK;
-    (void)ohp_fail(error, OHP_BAD_INPUT, "%s %s; give %s--time none to take the rows as they come",
-                   ohp_clock_stamp(&data->clock, data->times[row]).text, fault,
-                   data->roles.in_spec || data->roles.is_recording
-                       ? ""
-                       : "--group COL if the file has several series, or ");
-    return ohp_table_locate(data->table, row, (size_t)data->time, error);
+    return ohp_fail_at(
+        error, data->table, row, (size_t)data->time, "%s %s; give %s--time none to take the rows as they come",
+        ohp_clock_stamp(&data->clock, data->times[row]).text, fault,
+        data->roles.in_spec || data->roles.is_recording ? ""
+                                                        : "--group COL if the file has several series, or ");
 }
 
 static bool is_in_order(const ohp_dataset *data) {

@@ -62,10 +62,9 @@ static ohp_status fill_column(const ohp_dataset *data, size_t first, size_t end,
                               ohp_missing policy, double *x, size_t stride, ohp_error *error) {
     size_t known = first;
     while (known < end && isnan(x[known * stride])) known++;
-    if (known == end) {
-        (void)ohp_fail(error, OHP_BAD_INPUT, "this series has no value to fill the missing ones from");
-        return ohp_table_locate(data->table, data->order[first], column, error);
-    }
+    if (known == end)
+        return ohp_fail_at(error, data->table, data->order[first], column,
+                           "this series has no value to fill the missing ones from");
     for (size_t i = first; policy == OHP_REPEAT_PREVIOUS && i < end; i++) {
         if (data->order[i] == OHP_RESTORED) continue;
         if (isnan(x[i * stride])) x[i * stride] = x[known * stride];

@@ -44,6 +44,9 @@ ohp_status ohp_table_numbers(ohp_arena *arena, const ohp_table *table, const ohp
                              const double **numbers, ohp_error *error);
 /* Puts "PATH:LINE: column NAME: " in front of a failure about one cell, and returns its status. */
 ohp_status ohp_table_locate(const ohp_table *table, size_t row, size_t column, ohp_error *error);
+/* Describes bad input in one cell, locates it, and gives its status. */
+#define ohp_fail_at(error, table, row, column, ...)                                                            \
+    (ohp_error_set(error, OHP_BAD_INPUT, NULL, __VA_ARGS__), ohp_table_locate(table, row, column, error))
 
 /* A copy in the arena, which forgets the lines of its file. NULL if the arena refuses. */
 const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table);

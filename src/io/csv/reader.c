@@ -125,9 +125,8 @@ static ohp_status refuse_summary(const ohp_table *table, ohp_error *error) {
     for (const char *const *word = OHP_WORDS("total", "totals", "grand total", "sum", "mean", "average"); *word;
          word++) {
         if (strcasecmp(label, *word) != 0) continue;
-        ohp_error_set(error, OHP_BAD_INPUT, NULL,
-                      "\"%s\" marks a summary, not a sample: remove the row, or start it with #", label);
-        return ohp_table_locate(table, table->rows - 1, 0, error);
+        return ohp_fail_at(error, table, table->rows - 1, 0,
+                           "\"%s\" marks a summary, not a sample: remove the row, or start it with #", label);
     }
     return OHP_OK;
 }

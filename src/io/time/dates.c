@@ -76,20 +76,18 @@ bool ohp_is_dated(const ohp_table *table, size_t column) {
 
 static ohp_status refuse_date(const ohp_table *table, size_t row, size_t column, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    (void)ohp_fail(error, OHP_BAD_INPUT,
-                   "\"%.80s\" is not a date%s, or give --time-format, "
-                   "or --time none to take the rows as they come",
-                   ohp_table_text(&scratch, table, row, column),
-                   row ? " like those above it; mend it" : "; start any row of units with #");
-    return ohp_table_locate(table, row, column, error);
+    return ohp_fail_at(error, table, row, column,
+                       "\"%.80s\" is not a date%s, or give --time-format, "
+                       "or --time none to take the rows as they come",
+                       ohp_table_text(&scratch, table, row, column),
+                       row ? " like those above it; mend it" : "; start any row of units with #");
 }
 
 static ohp_status refuse_order(const ohp_table *table, size_t column, const char *one, const char *other,
                                ohp_error *error) {
-    (void)ohp_fail(error, OHP_BAD_INPUT,
-                   "the day or the month could come first; give --time-format %s or --time-format %s", one,
-                   other);
-    return ohp_table_locate(table, 0, column, error);
+    return ohp_fail_at(error, table, 0, column,
+                       "the day or the month could come first; give --time-format %s or --time-format %s", one,
+                       other);
 }
 
 /* Several formats may fit, if they agree, as they do on every first of January. */

@@ -167,9 +167,8 @@ ohp_status ohp_check_direction(const ohp_dataset *data, ohp_error *error) {
     for (size_t row = 1; data->times && row < data->rows; row++)
         rises += data->times[row] > data->times[row - 1], falls += data->times[row] < data->times[row - 1];
     if (falls <= 2 * rises) return OHP_OK;
-    (void)ohp_fail(
-        error, OHP_BAD_INPUT,
+    return ohp_fail_at(
+        error, data->table, 0, (size_t)data->time,
         "the rows seem to run newest first, but this column repeats, so it cannot sort them; "
         "put the oldest first, or give --time COL, --group COL, or --time none to take them as they come");
-    return ohp_table_locate(data->table, 0, (size_t)data->time, error);
 }

@@ -137,10 +137,9 @@ static ohp_status find_future(const job *j, const ohp_series_end *series, size_t
     for (size_t i = first; timed && i < first + needed; i++) {
         double before = i > first ? data->times[i - 1] : series->end;
         if (!ohp_clock_skips(&j->histories.clock, before, data->times[i])) continue;
-        (void)ohp_fail(
-            error, OHP_BAD_INPUT, "the row for %s is missing before this one",
+        return ohp_fail_at(
+            error, data->table, data->order[i], (size_t)data->time, "the row for %s is missing before this one",
             ohp_clock_stamp(&j->histories.clock, ohp_clock_advance(&j->histories.clock, before, 1)).text);
-        return ohp_table_locate(data->table, data->order[i], (size_t)data->time, error);
     }
     *future = j->future.inputs + first * j->model->signals.inputs;
     return OHP_OK;

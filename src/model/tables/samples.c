@@ -70,10 +70,9 @@ static ohp_status read_label(fitting *f, const ohp_run_of_rows *series, const ch
         if (data->order[i] == OHP_RESTORED) continue;
         const char *own = ohp_table_text(&scratch, data->table, data->order[i], (size_t)data->label);
         if (*own && strcmp(own, *label) == 0) continue;
-        (void)ohp_fail(error, OHP_BAD_INPUT,
-                       "every row of series \"%.80s\" needs the same label, but this is \"%.80s\"",
-                       series->name, own);
-        return ohp_table_locate(data->table, data->order[i], (size_t)data->label, error);
+        return ohp_fail_at(error, data->table, data->order[i], (size_t)data->label,
+                           "every row of series \"%.80s\" needs the same label, but this is \"%.80s\"",
+                           series->name, own);
     }
     return OHP_OK;
 }

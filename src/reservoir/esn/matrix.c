@@ -89,8 +89,8 @@ static ohp_status read_list(ohp_arena *arena, const ohp_esn_config *c, ohp_spars
     for (size_t k = 0; k < count; k++) {
         places[k] = links[k].place;
         if (k == 0 || places[k] != places[k - 1]) continue;
-        (void)ohp_fail(error, OHP_BAD_INPUT, "this link is listed twice");
-        return ohp_table_locate(table, ohp_max(links[k].row, links[k - 1].row), columns.index[1], error);
+        return ohp_fail_at(error, table, ohp_max(links[k].row, links[k - 1].row), columns.index[1],
+                           "this link is listed twice");
     }
     OHP_TRY(ohp_sparse_from_places(arena, n, places, count, matrix, error));
     for (size_t k = 0; k < count; k++) matrix->weights[k] = rows[3 * links[k].row + 2];
