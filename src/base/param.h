@@ -27,6 +27,7 @@ enum {
     OHP_PER_MEMBER = 16, /* trials that differ only in such keys share a structure and run side by side */
     OHP_INCIDENTAL = 32, /* it has no effect on any trial */
     OHP_SHARE_OR_COUNT = 64, /* below 1 it is a share of a whole, and from 1 on a count */
+    OHP_LOW_HIGH = 128,      /* with OHP_LIST: two numbers, of which the first is not the larger */
 };
 
 typedef struct {

@@ -86,6 +86,8 @@ static ohp_status read_list(ohp_arena *arena, const ohp_param *param, const ohp_
             return ohp_fail(error, OHP_BAD_INPUT, "each item of this list must be a pair, such as [0, 0.5]");
         OHP_TRY(read_item(param, width == 2 ? item->children[i % 2] : item, &numbers[i], &texts[i], error));
     }
+    if (param->flags & OHP_LOW_HIGH && (items != 2 || numbers[0] > numbers[1]))
+        return ohp_fail(error, OHP_BAD_INPUT, "this must be [low, high]");
     *list = (ohp_list){.count = items * width, .numbers = numbers, .texts = texts};
     return OHP_OK;
 }

@@ -3,11 +3,12 @@
 
 #include "task/task.h"
 
-#define OHP_RANGE_KEY(config)                                                                                  \
-    {                                                                                                          \
-        OHP_KEY(config, input_range), OHP_REAL, "[-1, 1]", "The input is uniform in this range.",              \
-            .flags = OHP_LIST                                                                                  \
-    }
+// clang-format off
+#define OHP_RANGE_KEY(config, default_, help_) \
+    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = (default_), .help = (help_), \
+     .flags = OHP_LIST | OHP_LOW_HIGH}
+// clang-format on
+#define OHP_UNIFORM_INPUT_KEY(config) OHP_RANGE_KEY(config, "[-1, 1]", "The input is uniform in this range.")
 
 /* Splits as ohp_split_generated does, and draws one uniform input for every row. */
 ohp_status ohp_input_draw(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, const ohp_list *range,

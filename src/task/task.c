@@ -195,11 +195,6 @@ ohp_status ohp_note_failure(ohp_status status, ohp_outcome *outcome, const ohp_e
     return OHP_OK;
 }
 
-ohp_status ohp_check_range(const ohp_list *range, ohp_error *error) {
-    if (range->count == 2 && range->numbers[0] <= range->numbers[1]) return OHP_OK;
-    return ohp_blame(error, range, "this must be [low, high]");
-}
-
 void ohp_draw_uniform(ohp_random *random, const ohp_list *range, double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         values[i] = ohp_random_between(random, range->numbers[0], range->numbers[1]);

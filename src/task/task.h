@@ -89,8 +89,6 @@ ohp_status ohp_split_rows(const ohp_task_config *config, size_t rows, ohp_proble
 ohp_status ohp_split_generated(const ohp_task_config *config, size_t train, size_t test, ohp_problem *problem,
                                ohp_error *error);
 
-/* Checks that a list is [low, high]. */
-ohp_status ohp_check_range(const ohp_list *range, ohp_error *error);
 void ohp_draw_uniform(ohp_random *random, const ohp_list *range, double *values, size_t count);
 
 /* For tasks with a `run` of their own: gives every member the same input, as row t of the problem. `states`

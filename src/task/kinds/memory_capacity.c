@@ -112,7 +112,7 @@ static ohp_status check(const void *values, ohp_error *error) {
     const config *c = values;
     if (last_delay(c) < c->min_delay)
         return ohp_blame(error, &c->max_delay, "%ld is below min_delay, %ld", last_delay(c), c->min_delay);
-    return ohp_check_range(&c->input_range, error);
+    return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
@@ -125,7 +125,7 @@ static const ohp_param PARAMS[] = {
      .min = 0, .max = LONGEST_DELAY},
     {OHP_KEY(config, initial_max_delay), .type = OHP_INTEGER, .fallback = "200",
      .help = "Where that doubling starts.", .min = 1, .max = LONGEST_DELAY, .unless = "max_delay"},
-    OHP_RANGE_KEY(config),
+    OHP_UNIFORM_INPUT_KEY(config),
     {0},
 };
 

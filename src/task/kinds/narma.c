@@ -128,16 +128,15 @@ static ohp_status check(const void *values, ohp_error *error) {
             if (c->order.numbers[earlier] == c->order.numbers[k])
                 return ohp_blame(error, &c->order, "order %g is listed twice", c->order.numbers[k]);
     }
-    return ohp_check_range(&c->input_range, error);
+    return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, order), .type = OHP_INTEGER, .fallback = "10",
      .help = "2 to 11, 20 or 30. A list trains several targets on one run.", .min = 2, .max = 30,
      .flags = OHP_LIST},
-    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = "[0, 0.5]",
-     .help = "The system's input, uniform in [0, 0.5], is mapped to this for the reservoir.",
-     .flags = OHP_LIST},
+    OHP_RANGE_KEY(config, "[0, 0.5]",
+                  "The system's input, uniform in [0, 0.5], is mapped to this for the reservoir."),
     {0},
 };
 

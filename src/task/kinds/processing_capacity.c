@@ -223,7 +223,7 @@ static ohp_status check(const void *values, ohp_error *error) {
     if (delays_of(c)->count > MOST_DEGREE)
         return ohp_blame(error, delays_of(c), "this has one delay per degree, and the highest is %d",
                          MOST_DEGREE);
-    return ohp_check_range(&c->input_range, error);
+    return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
@@ -234,7 +234,7 @@ static const ohp_param PARAMS[] = {
      .min = 0, .max = 1e5, .flags = OHP_LIST},
     {OHP_KEY(config, initial_max_delays), .type = OHP_INTEGER, .fallback = "[100, 30, 14, 8, 6]",
      .help = "Where that doubling starts.", .min = 1, .max = 1e5, .flags = OHP_LIST, .unless = "max_delays"},
-    OHP_RANGE_KEY(config),
+    OHP_UNIFORM_INPUT_KEY(config),
     {0},
 };
 

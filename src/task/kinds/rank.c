@@ -185,7 +185,7 @@ static ohp_status check(const void *values, ohp_error *error) {
     if (c->shared >= c->length)
         return ohp_blame(error, &c->shared,
                          "this must be below the length, %ld, or the streams are all the same", c->length);
-    return ohp_check_range(&c->input_range, error);
+    return OHP_OK;
 }
 
 static const ohp_param PARAMS[] = {
@@ -194,7 +194,7 @@ static const ohp_param PARAMS[] = {
     {OHP_KEY(config, shared), OHP_INTEGER, "10", "How many last samples the streams have in common.", 1, 1e6},
     {OHP_KEY(config, threshold), OHP_REAL, "1e-3",
      "A direction counts if the states vary along it by this share of their largest variation.", 0, 1},
-    OHP_RANGE_KEY(config),
+    OHP_UNIFORM_INPUT_KEY(config),
     {0},
 };
 

@@ -142,10 +142,6 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     return OHP_OK;
 }
 
-static ohp_status check(const void *values, ohp_error *error) {
-    return ohp_check_range(&((const config *)values)->input_range, error);
-}
-
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, past), .type = OHP_INTEGER, .fallback = "30",
      .help = "Samples at the start of a round in which the three inputs differ.", .min = 0, .max = 1e6},
@@ -153,7 +149,7 @@ static const ohp_param PARAMS[] = {
      .help = "Common samples between those and the odd one.", .min = 0, .max = 1e6},
     {OHP_KEY(config, max_delay), .type = OHP_INTEGER, .fallback = "19",
      .help = "Common samples after the odd one. The states are compared at each.", .min = 0, .max = 1e6},
-    OHP_RANGE_KEY(config),
+    OHP_UNIFORM_INPUT_KEY(config),
     {0},
 };
 
@@ -164,7 +160,6 @@ const ohp_task ohp_separation = {
                      "over `train` and `test` together. No readout is trained.",
              .params = PARAMS,
              .size = sizeof(config),
-             .check = check,
              .metrics = OHP_METRICS(&SEPARATION, &DISTANCE_DIFFERENT, &DISTANCE_SAME)},
     .pose = pose,
     .run = run};

@@ -148,13 +148,8 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     return OHP_OK;
 }
 
-static ohp_status check(const void *values, ohp_error *error) {
-    return ohp_check_range(&((const config *)values)->input_range, error);
-}
-
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = "[-1, 1]",
-     .help = "The input is uniform in this range; [0, 0] leaves the reservoir alone.", .flags = OHP_LIST},
+    OHP_RANGE_KEY(config, "[-1, 1]", "The input is uniform in this range; [0, 0] leaves the reservoir alone."),
     {0},
 };
 
@@ -164,7 +159,6 @@ const ohp_task ohp_stability = {
                      "`train` and `test` together. No readout is trained.",
              .params = PARAMS,
              .size = sizeof(config),
-             .check = check,
              .metrics = OHP_METRICS(&LYAPUNOV_EXPONENT, &ECHO_STATE, &ECHO_DISTANCE)},
     .pose = pose,
     .run = run};

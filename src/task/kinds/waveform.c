@@ -91,16 +91,11 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_rea
     return OHP_OK;
 }
 
-static ohp_status check(const void *values, ohp_error *error) {
-    return ohp_check_range(&((const config *)values)->input_range, error);
-}
-
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, period), .type = OHP_REAL, .fallback = "62.83",
      .help = "The length of one cycle. A whole number would test on the very phases that were trained on.",
      .min = 4, .max = INFINITY, .unit = "samples"},
-    {OHP_KEY(config, input_range), .type = OHP_REAL, .fallback = "[-1, 1]",
-     .help = "The sine swings over this range.", .flags = OHP_LIST},
+    OHP_RANGE_KEY(config, "[-1, 1]", "The sine swings over this range."),
     {0},
 };
 
@@ -108,8 +103,7 @@ const ohp_task ohp_waveform = {
     .kind = {.name = "waveform",
              .help = "Turn a sine into a square wave, a sawtooth, a cosine and a sine of twice the frequency.",
              .params = PARAMS,
-             .size = sizeof(config),
-             .check = check},
+             .size = sizeof(config)},
     .pose = pose,
     .run = ohp_train_and_test,
     .score = ohp_score_predictions,
