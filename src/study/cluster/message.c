@@ -37,10 +37,6 @@ static void put(ohp_memory_stream *out, const void *data, size_t size) {
     fwrite(PADDING, 1, -size % ALIGNMENT, out->stream);
 }
 
-static void put_text(ohp_memory_stream *out, const char *text) {
-    if (text) put(out, text, strlen(text) + 1);
-}
-
 static void start_message(ohp_memory_stream *out, const ohp_cluster *cluster, ohp_subject subject) {
     ohp_memory_stream_open(out);
     put(out, &(header){.subject = subject, .sender = {.rank = cluster->rank}}, sizeof(header));
@@ -59,7 +55,7 @@ static void put_entry(ohp_memory_stream *out, const ohp_study *study, const ohp_
     size_t count = study->spaces[entry->cell].count;
     put(out, &count, sizeof count);
     if (entry->point) put(out, entry->point, count * sizeof *entry->point);
-    put_text(out, entry->binding.setting);
+    put(out, entry->binding.setting, strlen(entry->binding.setting) + 1);
 }
 
 ohp_status ohp_send_job(const ohp_cluster *cluster, ohp_address to, const ohp_study *study, const ohp_job *job,
@@ -73,33 +69,6 @@ ohp_status ohp_send_job(const ohp_cluster *cluster, ohp_address to, const ohp_st
     return send_message(&out, cluster, to, error);
 }
 
-static void put_outcome(ohp_memory_stream *out, const ohp_outcome *outcome) {
-    put_text(out, outcome->cause);
-    for (const ohp_score *score = outcome->scores; score; score = score->next) {
-        put(out, score, sizeof *score);
-        put_text(out, score->metric.name);
-        put_text(out, score->metric.label);
-        put_text(out, score->metric.unit);
-        put_text(out, score->metric.control);
-        put_text(out, score->metric.rival);
-    }
-    for (const ohp_curve *curve = outcome->curves; curve; curve = curve->next) {
-        put(out, curve, sizeof *curve);
-        put_text(out, curve->name);
-        put_text(out, curve->x_label);
-        put_text(out, curve->y_label);
-        put(out, curve->values, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
-    }
-}
-
-ohp_status ohp_send_finished(const ohp_cluster *cluster, const ohp_batch_result *finished, ohp_error *error) {
-    ohp_memory_stream out;
-    start_message(&out, cluster, OHP_FINISHED);
-    put(&out, finished, sizeof *finished);
-    for (size_t m = 0; m < finished->count; m++) put_outcome(&out, &finished->outcomes[m]);
-    return send_message(&out, cluster, (ohp_address){0}, error);
-}
-
 /* ---- Receiving ----
  * A received pointer is an address in the sender. If it is not NULL, its data follows in the message, and the
  * pointer is set to that. */
@@ -108,10 +77,6 @@ static void *get(ohp_message *message, size_t size) {
     char *data = message->next;
     message->next += ohp_round_up(size, ALIGNMENT);
     return data;
-}
-
-static void get_text(ohp_message *message, const char **text) {
-    if (*text) *text = get(message, strlen(message->next) + 1);
 }
 
 bool ohp_receive(const ohp_cluster *cluster, int channel, ohp_message *message) {
@@ -161,29 +126,58 @@ ohp_status ohp_read_job(ohp_arena *arena, ohp_message *message, const ohp_study 
     return OHP_OK;
 }
 
-static void get_outcome(ohp_message *message, ohp_outcome *outcome) {
-    get_text(message, &outcome->cause);
-    for (ohp_score **score = &outcome->scores; *score; score = &(*score)->next) {
-        *score = get(message, sizeof **score);
-        get_text(message, &(*score)->metric.name);
-        get_text(message, &(*score)->metric.label);
-        get_text(message, &(*score)->metric.unit);
-        get_text(message, &(*score)->metric.control);
-        get_text(message, &(*score)->metric.rival);
-        (*score)->metric.help = NULL;
+/* ---- Outcomes. One walk both sends and receives them ---- */
+
+/* One of the two is set. */
+typedef struct {
+    ohp_memory_stream *out;
+    ohp_message *in;
+} direction;
+
+/* Sends or receives some data, and returns where they lie in this process. */
+static void *transfer(direction d, const void *data, size_t size) {
+    if (d.in) return get(d.in, size);
+    put(d.out, data, size);
+    return (void *)data;
+}
+
+static void transfer_text(direction d, const char **text) {
+    if (*text) *text = transfer(d, *text, strlen(d.in ? d.in->next : *text) + 1);
+}
+
+static void transfer_outcome(direction d, ohp_outcome *outcome) {
+    transfer_text(d, &outcome->cause);
+    for (ohp_score **link = &outcome->scores; *link; link = &(*link)->next) {
+        ohp_score *score = *link = transfer(d, *link, sizeof *score);
+        transfer_text(d, &score->metric.name);
+        transfer_text(d, &score->metric.label);
+        transfer_text(d, &score->metric.unit);
+        transfer_text(d, &score->metric.control);
+        transfer_text(d, &score->metric.rival);
+        if (d.in) score->metric.help = NULL;
     }
     for (ohp_curve **link = &outcome->curves; *link; link = &(*link)->next) {
-        ohp_curve *curve = *link = get(message, sizeof *curve);
-        get_text(message, &curve->name);
-        get_text(message, &curve->x_label);
-        get_text(message, &curve->y_label);
-        curve->values = get(message, curve->points * ohp_curve_series(curve) * sizeof *curve->values);
+        ohp_curve *curve = *link = transfer(d, *link, sizeof *curve);
+        transfer_text(d, &curve->name);
+        transfer_text(d, &curve->x_label);
+        transfer_text(d, &curve->y_label);
+        curve->values = transfer(d, curve->values, curve->points * ohp_curve_series(curve) * sizeof(double));
     }
+}
+
+ohp_status ohp_send_finished(const ohp_cluster *cluster, ohp_batch_result *finished, ohp_error *error) {
+    ohp_memory_stream out;
+    start_message(&out, cluster, OHP_FINISHED);
+    put(&out, finished, sizeof *finished);
+    for (size_t m = 0; m < finished->count; m++)
+        transfer_outcome((direction){.out = &out}, &finished->outcomes[m]);
+    return send_message(&out, cluster, (ohp_address){0}, error);
 }
 
 ohp_batch_result *ohp_read_finished(ohp_message *message) {
     ohp_batch_result *finished = get(message, sizeof *finished);
     finished->arena = (ohp_arena){0};
-    for (size_t m = 0; m < finished->count; m++) get_outcome(message, &finished->outcomes[m]);
+    for (size_t m = 0; m < finished->count; m++)
+        transfer_outcome((direction){.in = message}, &finished->outcomes[m]);
     return finished;
 }

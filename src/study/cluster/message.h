@@ -40,7 +40,7 @@ void ohp_send_subject(const ohp_cluster *cluster, int channel, ohp_address to, o
 void ohp_send_failure(const ohp_cluster *cluster, const ohp_error *failure);
 ohp_status ohp_send_job(const ohp_cluster *cluster, ohp_address to, const ohp_study *study, const ohp_job *job,
                         ohp_error *error);
-ohp_status ohp_send_finished(const ohp_cluster *cluster, const ohp_batch_result *finished, ohp_error *error);
+ohp_status ohp_send_finished(const ohp_cluster *cluster, ohp_batch_result *finished, ohp_error *error);
 
 /* Returns false at once if none is waiting. The caller frees message->bytes. */
 bool ohp_receive(const ohp_cluster *cluster, int channel, ohp_message *message);
