@@ -50,43 +50,34 @@ ohp_status ohp_archive_find(const ohp_archive *archive, const char *name, size_t
     return (*array)->columns == columns ? OHP_OK : damaged(archive, name, "has the wrong shape", error);
 }
 
-/* Finds an array of this shape that holds finite numbers. */
-static ohp_status load(const ohp_archive *archive, const char *name, size_t rows, size_t columns,
-                       const double **values, ohp_error *error) {
+/* Saves or loads a matrix whose row i starts at values[index[i] * stride], or without `index` at i * stride. */
+static ohp_status transfer(const ohp_archive *archive, const char *name, double *values, const uint32_t *index,
+                           size_t rows, size_t columns, size_t stride, ohp_error *error) {
+    if (!archive->arena || !rows) return OHP_OK;
+    double *saved = ohp_archive_add(archive, name, rows, columns);
+    for (size_t i = 0; saved && i < rows; i++)
+        for (size_t j = 0; j < columns; j++) *saved++ = values[(index ? index[i] : i) * stride + j];
+    if (!archive->loading) return ohp_arena_check(archive->arena, error);
     const ohp_array *array = NULL;
     OHP_TRY(ohp_archive_find(archive, name, columns, &array, error));
-    *values = array->values;
     if (array->rows != rows) return damaged(archive, name, "has the wrong length", error);
-    for (size_t i = 0; i < rows * columns; i++)
-        if (!isfinite(array->values[i]))
-            return damaged(archive, name, "holds a value that is not finite", error);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++) {
+            double value = array->values[i * columns + j];
+            if (!isfinite(value)) return damaged(archive, name, "holds a value that is not finite", error);
+            values[(index ? index[i] : i) * stride + j] = value;
+        }
     return OHP_OK;
 }
 
 ohp_status ohp_archive_values(const ohp_archive *archive, const char *name, double *values,
                               const uint32_t *index, size_t count, ohp_error *error) {
-    if (!archive->arena || !count) return OHP_OK;
-    double *saved = ohp_archive_add(archive, name, count, 1);
-    for (size_t i = 0; saved && i < count; i++) saved[i] = values[index ? index[i] : i];
-    if (!archive->loading) return ohp_arena_check(archive->arena, error);
-    const double *loaded = NULL;
-    OHP_TRY(load(archive, name, count, 1, &loaded, error));
-    for (size_t i = 0; i < count; i++) values[index ? index[i] : i] = loaded[i];
-    return OHP_OK;
+    return transfer(archive, name, values, index, count, 1, 1, error);
 }
 
 ohp_status ohp_archive_matrix(const ohp_archive *archive, const char *name, double *values, size_t rows,
                               size_t columns, size_t stride, ohp_error *error) {
-    if (!archive->arena || !rows) return OHP_OK;
-    double *saved = ohp_archive_add(archive, name, rows, columns);
-    for (size_t i = 0; saved && i < rows; i++)
-        memcpy(saved + i * columns, values + i * stride, columns * sizeof *saved);
-    if (!archive->loading) return ohp_arena_check(archive->arena, error);
-    const double *loaded = NULL;
-    OHP_TRY(load(archive, name, rows, columns, &loaded, error));
-    for (size_t i = 0; i < rows; i++)
-        memcpy(values + i * stride, loaded + i * columns, columns * sizeof *values);
-    return OHP_OK;
+    return transfer(archive, name, values, NULL, rows, columns, stride, error);
 }
 
 static bool is_whole(double value, double limit) {
