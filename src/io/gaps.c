@@ -1,6 +1,7 @@
 /* Rows that are missing from evenly spaced times. */
 #include <math.h>
 
+#include "base/bounds.h"
 #include "io/dataset.h"
 
 enum { FEWEST_CYCLES = 3, LONG_GAP = 1000, FEW_ROWS = 10, LONGEST_CYCLE = 1 << 20 };
@@ -36,10 +37,9 @@ static double steps_to(const grid *g, size_t i) {
  * dataset is known to keep a schedule. */
 static ohp_status find_schedule(ohp_arena *arena, grid *g, ohp_error *error) {
     const ohp_dataset *data = g->data;
-    double first = INFINITY, last = -INFINITY;
-    for (size_t i = 0; i < data->rows; i++) first = fmin(first, g->places[i]), last = fmax(last, g->places[i]);
-    double cycle =
-        ohp_clock_cycle(&data->clock, data->has_schedule ? INFINITY : (last - first + 1) / FEWEST_CYCLES);
+    ohp_bounds span = ohp_bounds_of(g->places, data->rows, 1);
+    double cycle = ohp_clock_cycle(&data->clock,
+                                   data->has_schedule ? INFINITY : (span.high - span.low + 1) / FEWEST_CYCLES);
     g->cycle = cycle <= LONGEST_CYCLE ? (size_t)cycle : 1;
     g->open = OHP_NEW(arena, bool, g->cycle);
     OHP_TRY(ohp_arena_check(arena, error));

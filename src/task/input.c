@@ -25,9 +25,8 @@ ohp_status ohp_input_follow(const ohp_choice *task, const ohp_readings *readings
     problem->inputs = readings->input;
     if (ohp_split_rows(task->common, readings->rows, problem, error))
         return ohp_error_prefix(error, "%s: ", readings->path);
-    double low = 0, high = 0;
-    ohp_find_extremes(readings->input, ohp_problem_rows(problem), &low, &high);
-    return low < high ? OHP_OK : ohp_blame(error, readings->blame, "the input never changes");
+    ohp_bounds input = ohp_bounds_of(readings->input, ohp_problem_rows(problem), 1);
+    return input.low < input.high ? OHP_OK : ohp_blame(error, readings->blame, "the input never changes");
 }
 
 ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_readings *readings, ohp_problem *problem,
@@ -63,11 +62,6 @@ double ohp_lagged_correlation(const double *x, size_t stride, const double *u, s
     xx -= sx * sx / (double)n;
     uu -= su * su / (double)n;
     return xx > 0 && uu > 0 ? ohp_clamp((xu - sx * su / (double)n) / (sqrt(xx) * sqrt(uu)), -1, 1) : 0;
-}
-
-void ohp_find_extremes(const double *values, size_t count, double *low, double *high) {
-    *low = INFINITY, *high = -INFINITY;
-    for (size_t i = 0; i < count; i++) *low = fmin(*low, values[i]), *high = fmax(*high, values[i]);
 }
 
 void ohp_standardise(double *values, size_t rows, size_t columns, ohp_problem *problem) {

@@ -1,6 +1,7 @@
 /* Where a problem's input comes from: a random draw, a recording, or a series that is standardised. */
 #pragma once
 
+#include "base/bounds.h"
 #include "task/task.h"
 
 // clang-format off
@@ -23,7 +24,6 @@ ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_readings *r
 /* Pearson's correlation of x(t) with u(t - lag), or 0 if either is constant. The values of x are `stride`
  * apart. */
 double ohp_lagged_correlation(const double *x, size_t stride, const double *u, size_t rows, long lag);
-void ohp_find_extremes(const double *values, size_t count, double *low, double *high);
 
 /* Gives rows x `columns` values zero mean and unit variance over the problem's training stretch. A constant
  * column is only centred. Leaves the first column's mean and deviation in the problem. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/bounds.h"
 #include "model/forecast/forecast.h"
 
 enum { LONG_FORECAST = 1000 };
@@ -15,12 +16,8 @@ ohp_status ohp_solve_for_forecasts(ohp_model *model, ohp_error *error) {
 /* Whether the last fifth of the rows takes a target far outside its earlier range. */
 static bool grows(const ohp_model *model, const ohp_examples *examples, size_t k) {
     const ohp_signals *s = &model->signals;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t row = 0; row < examples->rows - examples->rows / 5; row++) {
-        low = fmin(low, examples->targets[row * s->targets + k]);
-        high = fmax(high, examples->targets[row * s->targets + k]);
-    }
-    return (high - low) * s->deviation[s->inputs + k] < SETTLED * s->ranges[k];
+    ohp_bounds early = ohp_bounds_of(examples->targets + k, examples->rows - examples->rows / 5, s->targets);
+    return (early.high - early.low) * s->deviation[s->inputs + k] < SETTLED * s->ranges[k];
 }
 
 /* A forecast that needs future inputs cannot be tried, and that of a growing series is right to leave its

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/bounds.h"
 #include "report/chart/chart.h"
 #include "report/wording.h"
 
@@ -40,17 +41,6 @@ typedef struct {
 void ohp_add_figure(ohp_figures *figures, const char *name, ohp_chart chart);
 /* Writes a chart straight to FOLDER/NAME, or to NAME if the folder is NULL. */
 ohp_status ohp_save_chart(const char *folder, const char *name, ohp_chart chart, ohp_error *error);
-
-/* The range of the finite values seen. Start from OHP_NO_BOUNDS. */
-typedef struct {
-    double low, high;
-} ohp_bounds;
-#define OHP_NO_BOUNDS ((ohp_bounds){.low = INFINITY, .high = -INFINITY})
-
-static inline void ohp_bounds_add(ohp_bounds *extent, double value) {
-    if (isfinite(value))
-        *extent = (ohp_bounds){.low = fmin(extent->low, value), .high = fmax(extent->high, value)};
-}
 
 /* Logarithmic if the values are positive and span more than a factor of 50. */
 static inline bool ohp_bounds_is_wide(ohp_bounds extent) {

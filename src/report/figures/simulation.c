@@ -151,8 +151,7 @@ ohp_status ohp_run_plots_draw(const ohp_run_plots *p, const char *folder, ohp_er
     OHP_TRY(save_line(folder, "iv.svg", chart, (ohp_series){.points = p->steps, .x = p->volts, .y = p->amps},
                       error));
 
-    ohp_bounds range = OHP_NO_BOUNDS;
-    for (size_t t = 0; t < p->steps; t++) ohp_bounds_add(&range, p->siemens[t]);
+    ohp_bounds range = ohp_bounds_of(p->siemens, p->steps, 1);
     chart = (ohp_line_chart){.title = "Conductance at the input",
                              .x.label = "Time (s)",
                              .y = {.label = "Current / voltage (S)", .log = ohp_bounds_is_wide(range)}};

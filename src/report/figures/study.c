@@ -87,8 +87,7 @@ static void draw_distributions(ohp_figures *figures, const ohp_measure *measure)
     if (ohp_grid_size(layout, apart) > MOST_BOX_PANELS) apart = 0;
     size_t panels = ohp_grid_size(layout, apart), pooled = ohp_grid_size(layout, others & ~apart);
 
-    ohp_bounds extent = OHP_NO_BOUNDS;
-    for (size_t i = 0; i < layout->cells * layout->repeats; i++) ohp_bounds_add(&extent, measure->values[i]);
+    ohp_bounds extent = ohp_bounds_of(measure->values, layout->cells * layout->repeats, 1);
     const char *label = ohp_measure_label(figures->arena, measure);
     ohp_start_gallery(figures, ohp_format(figures->arena, "%s of single trials", label),
                       ohp_format(figures->arena, "Boxes show the median and the quartiles.%s",
@@ -181,8 +180,7 @@ void ohp_draw_prediction(ohp_figures *figures, const char *name, const char *tit
     series[0].reference = true;
     series[0].points = series[1].points = points;
     /* A prediction that runs away must not flatten the true curve. */
-    ohp_bounds truth = OHP_NO_BOUNDS;
-    for (size_t i = 0; i < points; i++) ohp_bounds_add(&truth, series[0].y[i]);
+    ohp_bounds truth = ohp_bounds_of(series[0].y, points, 1);
     ohp_bounds shown = truth;
     double reach = truth.high > truth.low ? (truth.high - truth.low) / 2 : INFINITY;
     for (size_t i = 0; i < points; i++)

@@ -94,11 +94,10 @@ static ohp_status replay(ohp_arena *arena, const ohp_choice *task, const ohp_rea
     *problem = outline(arena, c);
     OHP_TRY(ohp_input_follow_random(task, readings, problem, error));
     size_t rows = ohp_problem_rows(problem);
-    double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows * c->order.count), low = 0,
-           high = 0;
+    double *u = OHP_NEW(arena, double, rows), *y = OHP_NEW(arena, double, rows * c->order.count);
     OHP_TRY(ohp_arena_check(arena, error));
-    ohp_find_extremes(readings->input, rows, &low, &high);
-    for (size_t t = 0; t < rows; t++) u[t] = 0.5 * (readings->input[t] - low) / (high - low);
+    ohp_bounds input = ohp_bounds_of(readings->input, rows, 1);
+    for (size_t t = 0; t < rows; t++) u[t] = 0.5 * (readings->input[t] - input.low) / (input.high - input.low);
     problem->targets = y;
     double blown = respond_to_all(c, u, rows, y);
     return blown == 0

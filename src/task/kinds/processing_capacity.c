@@ -118,9 +118,7 @@ static ohp_status set_targets(ohp_arena *arena, const config *c, const void *len
 }
 
 static ohp_problem problem_shape(const config *c) {
-    double shortest = 0, longest = 0;
-    ohp_find_extremes(delays_of(c)->numbers, delays_of(c)->count, &shortest, &longest);
-    return (ohp_problem){.history = (size_t)longest};
+    return (ohp_problem){.history = (size_t)ohp_bounds_of(delays_of(c)->numbers, delays_of(c)->count, 1).high};
 }
 
 static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, ohp_problem *problem,

@@ -49,12 +49,11 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
 
 /* The times at which the input rises through its middle, having been in its lowest quarter since the last. */
 static size_t find_rises(const double *input, size_t rows, double *rises) {
-    double low = 0, high = 0;
-    ohp_find_extremes(input, rows, &low, &high);
-    double middle = (low + high) / 2;
+    ohp_bounds range = ohp_bounds_of(input, rows, 1);
+    double middle = (range.low + range.high) / 2;
     size_t count = 0;
     for (size_t t = 1, been_low = 0; t < rows; t++) {
-        been_low |= input[t - 1] < (low + middle) / 2;
+        been_low |= input[t - 1] < (range.low + middle) / 2;
         if (!been_low || input[t] < middle) continue;
         rises[count++] = (double)t - (input[t] - middle) / (input[t] - input[t - 1]);
         been_low = 0;
