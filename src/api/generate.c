@@ -46,9 +46,11 @@ static ohp_status copy_out(const ohp_problem *problem, ohp_generated *generated,
         return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
     }
     if (problem->inputs) memcpy(made.inputs, problem->inputs, rows * inputs * sizeof(double));
-    for (size_t t = problem->history; targets && t < rows; t++)
-        ohp_problem_targets(problem, t, made.targets + t * targets);
-    for (size_t i = 0; i < ohp_min(rows, problem->history) * targets; i++) made.targets[i] = NAN;
+    ohp_examples examples = ohp_problem_examples(problem);
+    size_t unknown = ohp_min(rows, problem->history);
+    if (targets)
+        ohp_examples_fetch(&examples, unknown, rows - unknown, made.targets + unknown * targets, targets);
+    for (size_t i = 0; i < unknown * targets; i++) made.targets[i] = NAN;
     *generated = made;
     return OHP_OK;
 }

@@ -170,12 +170,16 @@ ohp_status ohp_task_pose(ohp_arena *arena, const ohp_choice *task, const ohp_cho
     return check_protocol(task, problem, error);
 }
 
-void ohp_problem_targets(const ohp_problem *problem, size_t row, double *targets) {
-    if (problem->make_targets)
-        problem->make_targets(problem, row, targets);
-    else
-        memcpy(targets, problem->targets + (ptrdiff_t)row * problem->target_stride,
-               problem->target_count * sizeof *targets);
+ohp_examples ohp_problem_examples(const ohp_problem *problem) {
+    return (ohp_examples){.rows = problem->washout + problem->train,
+                          .input_count = problem->input_count,
+                          .target_count = problem->target_count,
+                          .washout = problem->washout,
+                          .inputs = problem->inputs,
+                          .targets = problem->targets,
+                          .target_stride = problem->target_stride,
+                          .make_targets = problem->make_targets,
+                          .context = problem->own};
 }
 
 ohp_status ohp_step_together(ohp_batch *batch, const ohp_problem *problem, size_t t, const double *input,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reservoir/recorded.h"
+#include "train/examples.h"
 #include "train/readout.h"
 
 extern const ohp_family ohp_tasks;
@@ -35,7 +36,7 @@ typedef struct ohp_problem {
     size_t history;       /* how far back the targets reach. Set before splitting, it is the least washout */
     ohp_task_config keys; /* copied by splitting */
     /* Stands in for `targets` where they are cheaper to make than to keep. */
-    void (*make_targets)(const struct ohp_problem *problem, size_t row, double *targets);
+    void (*make_targets)(const void *own, size_t row, double *targets);
     const void *own;
 } ohp_problem;
 
@@ -43,7 +44,8 @@ static inline size_t ohp_problem_rows(const ohp_problem *problem) {
     return problem->washout + problem->train + problem->test;
 }
 
-void ohp_problem_targets(const ohp_problem *problem, size_t row, double *targets);
+/* Its rows up to the end of training. The targets of later rows can be fetched from them too. */
+ohp_examples ohp_problem_examples(const ohp_problem *problem);
 
 /* Trials that share a structure and a problem. */
 typedef struct {

@@ -25,22 +25,6 @@ typedef struct {
     member members[OHP_MOST_LANES];
 } experiment;
 
-static void make_targets(const void *problem, size_t row, double *targets) {
-    ohp_problem_targets(problem, row, targets);
-}
-
-static ohp_examples examples_of(const ohp_problem *problem) {
-    return (ohp_examples){.rows = problem->washout + problem->train,
-                          .input_count = problem->input_count,
-                          .target_count = problem->target_count,
-                          .washout = problem->washout,
-                          .inputs = problem->inputs,
-                          .targets = problem->targets,
-                          .target_stride = problem->target_stride,
-                          .make_targets = problem->make_targets ? make_targets : NULL,
-                          .context = problem};
-}
-
 static ohp_status start_member(ohp_arena *arena, experiment *e, size_t m, size_t examples, ohp_error *error) {
     size_t padded = e->trainer.padded;
     member *own = &e->members[m];
@@ -63,7 +47,7 @@ static ohp_status start(ohp_arena *arena, const ohp_trials *trials, experiment *
     *e = (experiment){.trials = trials,
                       .problem = problem,
                       .structure = *trials->structure,
-                      .examples = examples_of(problem),
+                      .examples = ohp_problem_examples(problem),
                       .example_points = ohp_example_points(trials)};
     e->structure.setup.averages_devices = problem->keys.controls;
     ohp_trainer_config config = {.structure = &e->structure,

@@ -79,8 +79,8 @@ static void list_degrees(basis *b, const ohp_list *delays) {
         list_terms(b, &(term){.degree = degree}, degree, 0, (size_t)delays->numbers[degree - 1]);
 }
 
-static void make_targets(const ohp_problem *problem, size_t row, double *targets) {
-    const basis *b = problem->own;
+static void make_targets(const void *own, size_t row, double *targets) {
+    const basis *b = own;
     for (size_t k = 0; k < b->count; k++) {
         double product = 1;
         for (size_t i = 0; i < b->terms[k].count; i++)

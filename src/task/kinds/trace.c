@@ -3,6 +3,8 @@
 #include "reservoir/drive.h"
 #include "task/metrics.h"
 
+#include <string.h>
+
 typedef struct {
     ohp_file file;
     ohp_list input, measured, sensed;
@@ -85,7 +87,7 @@ static void compare_row(comparison *s, size_t m, size_t t) {
     ohp_tally *tally = &s->tallies[m][testing];
     for (size_t k = 0; k < problem->target_count; k++)
         s->got[k] = state[feature_of(s->trials->task->config, k)];
-    ohp_problem_targets(problem, t, s->wanted);
+    memcpy(s->wanted, problem->targets + t * problem->target_count, problem->target_count * sizeof *s->wanted);
     if (testing && tally->rows < s->points) {
         s->examples[2 * m * s->points + tally->rows] = s->got[0];
         s->examples[(2 * m + 1) * s->points + tally->rows] = s->wanted[0];

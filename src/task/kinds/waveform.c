@@ -14,8 +14,8 @@ typedef struct {
     ohp_list input_range;
 } config;
 
-static void make_targets(const ohp_problem *problem, size_t row, double *targets) {
-    double cycles = ((const double *)problem->own)[row], phase = cycles - floor(cycles);
+static void make_targets(const void *phases, size_t row, double *targets) {
+    double cycles = ((const double *)phases)[row], phase = cycles - floor(cycles);
     targets[0] = phase < 0.5 ? 1 : -1;
     targets[1] = 2 * phase - 1;
     targets[2] = cos(2 * M_PI * phase);
