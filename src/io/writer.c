@@ -37,13 +37,8 @@ static void write_header(ohp_writer *writer, size_t columns, const char *const *
     fputs(!writer->json ? "\n" : writer->rows_left ? "], \"data\": [\n[" : "], \"data\": []}\n", stream);
 }
 
-ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,
+ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t labels, size_t columns,
                            const char *const *names, ohp_error *error) {
-    return ohp_writer_open_labelled(writer, path, rows, 0, columns, names, error);
-}
-
-ohp_status ohp_writer_open_labelled(ohp_writer *writer, const char *path, size_t rows, size_t labels,
-                                    size_t columns, const char *const *names, ohp_error *error) {
     *writer = (ohp_writer){.columns = columns, .rows_left = rows, .json = ohp_has_extension(path, ".json")};
     if (!ohp_has_extension(path, ".npy")) writer->separator = ohp_has_extension(path, ".tsv") ? '\t' : ',';
     OHP_TRY(ohp_output_open(&writer->output, strcmp(path, OHP_JSON_OUTPUT) == 0 ? "-" : path, error));

@@ -12,12 +12,11 @@ typedef struct {
     bool lost; /* some text, for want of memory */
 } ohp_writer;
 
-ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t columns,
+/* The first `labels` columns hold text, which .npy leaves out, and `columns` numbers follow. */
+ohp_status ohp_writer_open(ohp_writer *writer, const char *path, size_t rows, size_t labels, size_t columns,
                            const char *const *names, ohp_error *error);
 /* Fails as soon as the disk is full. Finish with ohp_output_commit, or ohp_output_discard. */
 ohp_status ohp_writer_append(ohp_writer *writer, const double *values, size_t rows, ohp_error *error);
 
-/* The same with columns of text in front, which .npy leaves out. Give a row's labels, and then append it. */
-ohp_status ohp_writer_open_labelled(ohp_writer *writer, const char *path, size_t rows, size_t labels,
-                                    size_t columns, const char *const *names, ohp_error *error);
+/* Give a row's labels, and then append it. */
 void ohp_writer_label(ohp_writer *writer, const char *text);

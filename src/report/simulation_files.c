@@ -28,9 +28,10 @@ ohp_status ohp_run_report_open(ohp_arena *arena, const ohp_simulation *files, co
     for (size_t e = 0; device_names && e < devices; e++) device_names[e] = ohp_format(arena, "device%zu", e);
     OHP_TRY(ohp_arena_check(arena, error));
     if (files->states)
-        OHP_TRY(ohp_writer_open(&report->state_writer, files->states, steps, features, names, error));
+        OHP_TRY(ohp_writer_open(&report->state_writer, files->states, steps, 0, features, names, error));
     if (files->devices)
-        OHP_TRY(ohp_writer_open(&report->device_writer, files->devices, steps, devices, device_names, error));
+        OHP_TRY(
+            ohp_writer_open(&report->device_writer, files->devices, steps, 0, devices, device_names, error));
     if (!files->figures) return OHP_OK;
     OHP_TRY(ohp_make_folder(files->figures, error));
     return ohp_run_plots_start(arena, batch, inputs, steps, names, &report->plots, error);

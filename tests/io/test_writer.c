@@ -5,7 +5,7 @@
 
 static const char *written(const char *path, const char *const *names, const double *values, size_t rows) {
     ohp_writer writer;
-    assert_ok(ohp_writer_open(&writer, path, rows, 2, names, &error));
+    assert_ok(ohp_writer_open(&writer, path, rows, 0, 2, names, &error));
     assert_ok(ohp_writer_append(&writer, values, 1, &error));
     assert_ok(ohp_writer_append(&writer, values + 2, rows - 1, &error));
     assert_ok(ohp_output_commit(&writer.output, &error));
@@ -39,7 +39,7 @@ TEST(a_full_disk_fails_at_once) {
     if (access("/dev/full", W_OK)) skip();
     static const double zeros[20000];
     ohp_writer writer;
-    assert_ok(ohp_writer_open(&writer, "/dev/full", OHP_COUNT(zeros), 1, NULL, &error));
+    assert_ok(ohp_writer_open(&writer, "/dev/full", OHP_COUNT(zeros), 0, 1, NULL, &error));
     assert_refused(ohp_writer_append(&writer, zeros, OHP_COUNT(zeros), &error), "No space left");
     ohp_output_discard(&writer.output);
 }

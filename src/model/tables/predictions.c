@@ -33,8 +33,8 @@ static ohp_status open_table(output_table *out, size_t rows, const char *second,
         names[labels + i] = ohp_format(&scratch, "%s%s", ohp_model_name(out->model, s->inputs + i % s->targets),
                                        SUFFIXES[i / s->targets]);
     OHP_TRY(ohp_arena_check(&scratch, error));
-    return ohp_writer_open_labelled(&out->writer, out->path ? out->path : "-", rows, labels,
-                                    suffixes * s->targets, names, error);
+    return ohp_writer_open(&out->writer, out->path ? out->path : "-", rows, labels, suffixes * s->targets,
+                           names, error);
 }
 
 static ohp_status write_row(output_table *out, const ohp_series_end *series, double time, const double *values,
