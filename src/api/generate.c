@@ -43,7 +43,7 @@ static ohp_status copy_out(const ohp_problem *problem, ohp_generated *generated,
     if (!made.inputs || !made.targets) {
         free(made.inputs);
         free(made.targets);
-        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+        return ohp_out_of_memory(error);
     }
     if (problem->inputs) memcpy(made.inputs, problem->inputs, rows * inputs * sizeof(double));
     ohp_examples examples = ohp_problem_examples(problem);

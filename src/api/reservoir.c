@@ -8,7 +8,7 @@
 ohp_status ohp_reservoir_bind(const ohp_spec *spec, const ohp_options *options, ohp_reservoir **reservoir,
                               ohp_error *error) {
     ohp_reservoir *r = *reservoir = calloc(1, sizeof *r);
-    if (!r) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!r) return ohp_out_of_memory(error);
     if (options) r->options = *options;
     r->progress.options = &r->options;
     OHP_TRY(ohp_study_bind_reservoir(&r->arena, spec, r->options.encoding, &r->binding, error));

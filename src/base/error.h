@@ -17,6 +17,7 @@ void ohp_error_set(ohp_error *error, ohp_status status, const void *blame, const
 #define ohp_fail(error, status, ...) (ohp_error_set(error, status, NULL, __VA_ARGS__), status)
 /* Bad input, blamed on a field of a bound config. ohp_binding_locate adds the file, line and key. */
 #define ohp_blame(error, field, ...) (ohp_error_set(error, OHP_BAD_INPUT, field, __VA_ARGS__), OHP_BAD_INPUT)
+#define ohp_out_of_memory(error) ohp_fail(error, OHP_TOO_LARGE, "out of memory")
 
 /* Blames a field for a failure that is already described, and gives its status. */
 static inline ohp_status ohp_blame_on(const void *field, ohp_status status, ohp_error *error) {

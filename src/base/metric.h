@@ -28,6 +28,10 @@ typedef struct ohp_metric {
 /* The range, with infinities where it is open. */
 static inline double ohp_metric_min(const ohp_metric *m) { return m->min == m->max ? -INFINITY : m->min; }
 static inline double ohp_metric_max(const ohp_metric *m) { return m->min == m->max ? INFINITY : m->max; }
+/* A value of the metric, signed so that lower is better. */
+static inline double ohp_as_loss(const ohp_metric *m, double value) {
+    return m->better == OHP_LOWER ? value : -value;
+}
 static inline bool ohp_is_control(const ohp_metric *m) { return m->control && m->better != OHP_NEITHER; }
 
 /* One of a family of metrics: `which` takes the place of the * in the name and the label, as in "nmse_*". */

@@ -14,3 +14,7 @@ typedef struct {
 
 /* Cheap enough to call every few microseconds. `progress` may be NULL. */
 ohp_status ohp_check_progress(ohp_job_progress *progress, ohp_error *error);
+
+static inline void ohp_progress_add(ohp_job_progress *progress, size_t done) {
+    progress->done = ohp_min(progress->done + done, progress->total);
+}

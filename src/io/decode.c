@@ -23,7 +23,7 @@ ohp_status ohp_decode(ohp_arena *arena, const char *path, const char *bytes, siz
     }
     if (!encoding) encoding = "UTF-8";
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1 && errno == ENOMEM) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if ((intptr_t)converter == -1 && errno == ENOMEM) return ohp_out_of_memory(error);
     if ((intptr_t)converter == -1)
         return ohp_fail(error, OHP_BAD_INPUT, "%s: unknown --encoding \"%s\"; `iconv -l` lists the names", path,
                         encoding);

@@ -115,7 +115,7 @@ ohp_status ohp_print_to_bytes(ohp_printer *print, const void *subject, char **te
     ohp_status status = ohp_memory_stream_open(&memory) ? print(memory.stream, subject, error) : OHP_OK;
     *text = ohp_memory_stream_close(&memory);
     *size = memory.size;
-    if (!*text && status == OHP_OK) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!*text && status == OHP_OK) return ohp_out_of_memory(error);
     if (status == OHP_OK) return OHP_OK;
     free(*text);
     *text = NULL;

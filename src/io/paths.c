@@ -36,8 +36,7 @@ static int naturally(const void *first, const void *second) {
 
 static ohp_status list_matches(ohp_arena *arena, const char *pattern, ohp_inputs *inputs, ohp_error *error) {
     __attribute__((cleanup(globfree))) glob_t found = {0};
-    if (glob(pattern, GLOB_MARK | GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE)
-        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (glob(pattern, GLOB_MARK | GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE) return ohp_out_of_memory(error);
     inputs->files = OHP_NEW(arena, const char *, found.gl_pathc + 1);
     for (size_t i = 0; inputs->files && i < found.gl_pathc; i++) {
         const char *file = found.gl_pathv[i];

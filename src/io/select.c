@@ -78,6 +78,13 @@ const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t col
     return table->names ? table->names[column] : ohp_format(arena, "column %zu", column + 1);
 }
 
+const char **ohp_column_names(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns) {
+    const char **names = OHP_NEW(arena, const char *, columns->count);
+    for (size_t k = 0; names && k < columns->count; k++)
+        names[k] = ohp_column_name(arena, table, columns->index[k]);
+    return names;
+}
+
 const char *ohp_column_pattern(ohp_arena *arena, const ohp_table *table, size_t column) {
     bool named = table->names && *table->names[column] && find_unique(table, table->names[column]) != OHP_UNSET;
     return named ? table->names[column] : ohp_format(arena, "%zu", column + 1);

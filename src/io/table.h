@@ -33,6 +33,8 @@ bool ohp_table_is_numeric(const ohp_table *table, size_t column);
 const char *ohp_table_unit(const ohp_table *table, size_t column);
 /* Its name in the header, or "column 3". */
 const char *ohp_column_name(ohp_arena *arena, const ohp_table *table, size_t column);
+/* Those of several columns. NULL if the arena refuses. */
+const char **ohp_column_names(ohp_arena *arena, const ohp_table *table, const ohp_columns *columns);
 /* What picks this column out again: its name, or else its number. */
 const char *ohp_column_pattern(ohp_arena *arena, const ohp_table *table, size_t column);
 /* The column with this name, in any letter case and with or without a unit, or OHP_UNSET. */

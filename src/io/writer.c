@@ -72,7 +72,7 @@ ohp_status ohp_writer_append(ohp_writer *writer, const double *values, size_t ro
         write_rows(writer, values, rows);
     else
         fwrite(values, sizeof *values, rows * writer->columns, writer->output.stream);
-    if (writer->lost) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (writer->lost) return ohp_out_of_memory(error);
     return ohp_output_check(&writer->output, error);
 }
 

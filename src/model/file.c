@@ -144,7 +144,7 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     *end = m->built;
     OHP_TRY(ohp_yaml_text(&scratch, tree, false, &yaml, error));
     if (!json_object_set(about, "headers", headers)) json = json_dumps(about, JSON_INDENT(1));
-    if (!json) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!json) return ohp_out_of_memory(error);
     OHP_TRY(ohp_json_end(error));
     return ohp_npz_print(stream, &(ohp_npz){arrays, &(ohp_note){"spec", yaml, &(ohp_note){"about", json}}},
                          error);

@@ -116,7 +116,7 @@ static ohp_status start(ohp_model *m, ohp_error *error) {
 
 ohp_status ohp_model_create(const ohp_model_plan *plan, ohp_model **model, ohp_error *error) {
     ohp_model *m = *model = calloc(1, sizeof *m);
-    if (!m) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!m) return ohp_out_of_memory(error);
     m->progress = plan->progress;
     if (!bind(m, plan, error) && !build(m, plan, error) && !start(m, error)) return OHP_OK;
     return ohp_binding_locate(&m->binding, error);

@@ -40,7 +40,7 @@ ohp_status ohp_model_run(ohp_model *m, const double *inputs, size_t steps, doubl
         OHP_TRY(ohp_trainer_observe(&m->trainer, &block, error));
         ohp_model_emit(m, 0, count, outputs ? outputs + first * s->targets : NULL);
         ohp_trainer_feed_outputs(&m->trainer, 0);
-        m->progress.done = ohp_min(m->progress.done + count, m->progress.total);
+        ohp_progress_add(&m->progress, count);
     }
     return OHP_OK;
 }
@@ -160,7 +160,7 @@ static ohp_status emit_while_learning(void *model, size_t first, size_t count, s
     (void)first, (void)error;
     ohp_model *m = model;
     ohp_model_emit(m, place, count, NULL);
-    m->progress.done = ohp_min(m->progress.done + count, m->progress.total);
+    ohp_progress_add(&m->progress, count);
     return OHP_OK;
 }
 

@@ -9,14 +9,6 @@
 
 enum { BASELINE_LAGS = 12, MOST_BASELINE_VALUES = 240 };
 
-static void put_real(json_t *object, const char *name, double value) {
-    if (isfinite(value)) json_object_set_new(object, name, json_real(value));
-}
-
-static void put_count(json_t *object, const char *name, size_t value) {
-    json_object_set_new(object, name, json_integer((json_int_t)value));
-}
-
 static ohp_status score_last_value(const ohp_model *model, const ohp_examples *examples, size_t first,
                                    json_t *summary, ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -26,7 +18,7 @@ static ohp_status score_last_value(const ohp_model *model, const ohp_examples *e
     for (size_t i = first * targets; i < examples->rows * targets; i++)
         predicted[i - first * targets] =
             examples->ages[i / targets] < back ? NAN : examples->targets[i - back * targets];
-    put_real(summary, "nmse_last_value", ohp_examples_nmse(examples, first, predicted));
+    ohp_json_put_real(summary, "nmse_last_value", ohp_examples_nmse(examples, first, predicted));
     return OHP_OK;
 }
 
@@ -45,8 +37,8 @@ static ohp_status score_linear(const ohp_model *model, const ohp_examples *examp
     OHP_TRY(ohp_model_create(&plan, &linear, error));
     OHP_TRY(ohp_model_train(&scratch, linear, examples, (ohp_open_choices){0}, &held_out, error));
     ohp_json_begin();
-    put_real(summary, "nmse_linear", held_out.nmse);
-    if (isfinite(held_out.nmse)) put_count(summary, "linear_lags", lags);
+    ohp_json_put_real(summary, "nmse_linear", held_out.nmse);
+    if (isfinite(held_out.nmse)) ohp_json_put_count(summary, "linear_lags", lags);
     return OHP_OK;
 }
 
@@ -65,8 +57,8 @@ static ohp_status score_classes(const ohp_examples *examples, const ohp_held_out
         right += truth == ohp_largest(held_out->predicted + (row - held_out->first) * classes, classes);
         common += truth == ohp_largest(votes, classes);
     }
-    put_real(summary, "accuracy", right / count);
-    put_real(summary, "accuracy_majority", common / count);
+    ohp_json_put_real(summary, "accuracy", right / count);
+    ohp_json_put_real(summary, "accuracy_majority", common / count);
     return OHP_OK;
 }
 
@@ -83,7 +75,7 @@ static ohp_status list_settings(json_t *settings, const ohp_node *node, const ch
     if (text)
         json_object_set_new(settings, path, json_stringn(text, strcspn(text, "\n")));
     else if (!ohp_parse_number(node->text, &number))
-        json_object_set_new(settings, path, json_string(node->text));
+        ohp_json_put_text(settings, path, node->text);
     else
         json_object_set_new(settings, path,
                             number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
@@ -108,21 +100,20 @@ static ohp_status summarise(ohp_model *model, const ohp_samples *samples, const 
         "{so so s{}}", "inputs", list_names(names, s->inputs, 'u'), "targets",
         list_names(names && samples->targets ? names + s->inputs : names, s->targets, 'y'), "settings");
     model->about = json_pack("{so sb}", "summary", summary, "named", names && *names[0]);
-    if (!model->about) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!model->about) return ohp_out_of_memory(error);
     OHP_TRY(list_settings(json_object_get(summary, "settings"), model->tree, "", error));
-    put_count(summary, "rows", examples->rows);
-    put_count(summary, "sequences", samples->sequences);
-    put_count(summary, "examples", ohp_examples_count(examples));
+    ohp_json_put_count(summary, "rows", examples->rows);
+    ohp_json_put_count(summary, "sequences", samples->sequences);
+    ohp_json_put_count(summary, "examples", ohp_examples_count(examples));
     if (model->config->pooling != OHP_UNSET && s->targets > 1)
         return score_classes(examples, held_out, summary, error);
-    put_real(summary, "nmse", held_out->nmse);
+    ohp_json_put_real(summary, "nmse", held_out->nmse);
     if (model->config->pooling != OHP_UNSET) return OHP_OK;
-    put_count(summary, "horizon", model->horizon);
-    if (ohp_signals_loop(s)) put_count(summary, "backtest_steps", model->leads);
+    ohp_json_put_count(summary, "horizon", model->horizon);
+    if (ohp_signals_loop(s)) ohp_json_put_count(summary, "backtest_steps", model->leads);
     if (is_linear)
-        json_object_set_new(
-            summary, "note",
-            json_string("the reservoir did not clearly beat the lags alone, so its weights are held at zero"));
+        ohp_json_put_text(summary, "note",
+                          "the reservoir did not clearly beat the lags alone, so its weights are held at zero");
     OHP_TRY(score_last_value(model, examples, held_out->first, summary, error));
     OHP_TRY(ohp_json_end(error));
     return score_linear(model, examples, summary, error);

@@ -29,7 +29,7 @@ ohp_status ohp_delaunay(ohp_arena *arena, const double *points, size_t count, oh
     ohp_edge *sides = OHP_NEW(&scratch, ohp_edge, 6 * count); /* a triangulation has under 2 n triangles */
     OHP_TRY(ohp_arena_check(&scratch, error));
     FILE *log = fmemopen(complaint, sizeof complaint - 1, "w");
-    if (!log) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!log) return ohp_out_of_memory(error);
     qh_zero(qh, log);
     int failure = qh_new_qhull(qh, 2, (int)count, coordinates, False, options, NULL, log), long_count,
         long_bytes;

@@ -156,8 +156,8 @@ ohp_status ohp_scorecard_fill(ohp_arena *arena, const ohp_spec *spec, const ohp_
     ohp_study study;
     ohp_runner runner = {.study = &study, .progress.options = options, .coordinator = &(ohp_coordinator){0}};
     *card = (ohp_scorecard){0};
-    OHP_TRY(plan(arena, spec, recording_tree(arena, spec, recording), options ? options->encoding : NULL, card,
-                 &study, error));
+    OHP_TRY(
+        plan(arena, spec, recording_tree(arena, spec, recording), ohp_encoding(options), card, &study, error));
     card->lags = ohp_find_lags(arena, &card->recording);
     OHP_TRY(ohp_store_open(NULL, &study.manifest, &runner.store, error));
     ohp_status status = run(arena, &runner, card, error);

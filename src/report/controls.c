@@ -10,7 +10,8 @@ static ohp_competitor compare(const ohp_results *results, size_t cell, const ohp
         c.trials += results->statuses[t] != NULL;
         c.failed += isinf(theirs) != 0;
         /* Giving no value is the worst that either can do. */
-        c.beaten += !isnan(ours) && !(circuit->metric.better == OHP_LOWER ? theirs <= ours : theirs >= ours);
+        c.beaten +=
+            !isnan(ours) && !(ohp_as_loss(&circuit->metric, theirs) <= ohp_as_loss(&circuit->metric, ours));
     }
     return c;
 }

@@ -28,7 +28,7 @@ ohp_status ohp_describe_maze(const ohp_batch *batch, const char *layout, const o
         ohp_maze_mark(marked, passed);
         if (asprintf(text, "%s\nThe shortest path has %zu steps.\n", marked, route->length) >= 0) return OHP_OK;
         *text = NULL;
-        return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+        return ohp_out_of_memory(error);
     }
     ohp_document d = ohp_document_start(&arena);
     ohp_put_whole(&d.root, "length", NULL, (double)route->length);

@@ -86,14 +86,12 @@ static ohp_status load(ohp_arena *arena, const config *c, ohp_readings *readings
     OHP_TRY(ohp_dataset_values(arena, &data, &states, data.rows, c->table.fill, &sensed, NULL, error));
     *readings = (ohp_readings){.path = table->path,
                                .input_name = ohp_column_name(arena, table, input.index[0]),
-                               .names = OHP_NEW(arena, const char *, states.count),
+                               .names = ohp_column_names(arena, table, &states),
                                .rows = data.rows,
                                .channels = states.count,
                                .input = drive,
                                .states = sensed};
     OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t k = 0; k < states.count; k++)
-        readings->names[k] = ohp_column_name(arena, table, states.index[k]);
     return has_a_file_per_sample(&data, drive) ? join_rows(arena, c, drive, readings, error) : OHP_OK;
 }
 

@@ -25,8 +25,7 @@ static ohp_status fill(ohp_spec *spec, const char *yaml, const char *path, ohp_e
 
 static ohp_status create(const char *yaml, const char *path, ohp_spec **spec, ohp_error *error) {
     *spec = calloc(1, sizeof **spec);
-    ohp_status status =
-        *spec ? fill(*spec, yaml, path, error) : ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    ohp_status status = *spec ? fill(*spec, yaml, path, error) : ohp_out_of_memory(error);
     if (status == OHP_OK) return OHP_OK;
     ohp_spec_free(*spec);
     *spec = NULL;

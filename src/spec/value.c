@@ -185,7 +185,7 @@ ohp_status ohp_value_is_default(const ohp_param *param, const void *field, bool 
     char texts[2][128] = {"", ""}; /* longer than any default */
     for (size_t i = 0; i < 2; i++) {
         FILE *stream = fmemopen(texts[i], sizeof texts[i] - 1, "w");
-        if (!stream) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+        if (!stream) return ohp_out_of_memory(error);
         ohp_value_print(stream, param, i ? field : fallback);
         fclose(stream);
     }

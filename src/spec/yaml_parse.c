@@ -62,7 +62,7 @@ static ohp_status next_event(yaml_reader *r) {
     }
     OHP_TRY(ohp_arena_check(r->arena, r->error));
     if (parsed) return OHP_OK;
-    if (r->parser.error == YAML_MEMORY_ERROR) return ohp_fail(r->error, OHP_TOO_LARGE, "out of memory");
+    if (r->parser.error == YAML_MEMORY_ERROR) return ohp_out_of_memory(r->error);
     if (r->parser.error == YAML_READER_ERROR)
         return ohp_fail(r->error, OHP_BAD_INPUT, "%s: byte %zu: %s; save the file as UTF-8", r->name,
                         r->parser.problem_offset + 1, r->parser.problem);
@@ -286,7 +286,7 @@ ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, 
                         sizeof(ohp_origin));
     ohp_node *node = OHP_NEW(arena, ohp_node, 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    if (!yaml_parser_initialize(&r.parser)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!yaml_parser_initialize(&r.parser)) return ohp_out_of_memory(error);
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)text, strlen(text));
     ohp_status status = read_document(&r, node);
     yaml_event_delete(&r.event);

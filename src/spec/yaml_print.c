@@ -33,7 +33,7 @@ static bool emit_node(yaml_emitter_t *emitter, const ohp_node *node, bool one_li
 static ohp_status print(FILE *stream, const ohp_node *node, bool one_line, ohp_error *error) {
     yaml_emitter_t emitter;
     yaml_event_t event;
-    if (!yaml_emitter_initialize(&emitter)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!yaml_emitter_initialize(&emitter)) return ohp_out_of_memory(error);
     yaml_emitter_set_output_file(&emitter, stream);
     yaml_emitter_set_unicode(&emitter, 1);
     yaml_emitter_set_width(&emitter, -1);

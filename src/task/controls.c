@@ -121,7 +121,7 @@ static ohp_problem validation_problem(ohp_problem problem) {
 static double loss_of(const ohp_outcome *outcome) {
     for (const ohp_score *score = outcome->scores; score; score = score->next)
         if (score->metric.better != OHP_NEITHER && !isnan(score->value))
-            return score->metric.better == OHP_LOWER ? score->value : -score->value;
+            return ohp_as_loss(&score->metric, score->value);
     return INFINITY;
 }
 

@@ -134,8 +134,7 @@ static ohp_status run_generation(const ohp_validator *v, const ohp_model *start,
         if (cost < search->best_cost) *ridge = g.scores[i].ridge;
         ohp_search_record(search, cost);
     }
-    v->plan->progress.done =
-        ohp_min(v->plan->progress.done + g.count * v->examples.rows, v->plan->progress.total);
+    ohp_progress_add(&v->plan->progress, g.count * v->examples.rows);
     return OHP_OK;
 }
 

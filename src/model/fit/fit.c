@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/denormals.h"
+#include "io/input.h"
 #include "model/fit/tune.h"
 #include "model/forecast/backtest.h"
 #include "model/forecast/forecast.h"
@@ -195,7 +196,7 @@ ohp_status ohp_fit(const ohp_spec *spec, const ohp_samples *samples, ohp_targeti
     OHP_SCRATCH(arena);
     __attribute__((cleanup(free_trained))) trained result = {0};
     const ohp_node *tree = tree_of(&arena, spec, targeting == OHP_LABELLED);
-    ohp_binder *binder = ohp_binder_create(&arena, options ? options->encoding : NULL);
+    ohp_binder *binder = ohp_binder_create(&arena, ohp_encoding(options));
     ohp_binding binding;
     ohp_training_data data;
     *model = NULL;

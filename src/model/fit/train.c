@@ -14,8 +14,7 @@ enum { HELD_OUT_SHARE = 5 };
 
 static ohp_status count_progress(void *model, size_t first, size_t count, size_t place, ohp_error *error) {
     (void)first, (void)place, (void)error;
-    ohp_job_progress *progress = &((ohp_model *)model)->progress;
-    progress->done = ohp_min(progress->done + count, progress->total);
+    ohp_progress_add(&((ohp_model *)model)->progress, count);
     return OHP_OK;
 }
 

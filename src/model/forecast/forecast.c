@@ -165,7 +165,7 @@ ohp_status ohp_keep_series(ohp_model *m, const ohp_samples *samples, ohp_error *
         m->recent_rows += rows;
         failed = json_array_append_new(list, json_pack("{ss sI}", "name", "", "rows", (json_int_t)rows));
     }
-    return failed ? ohp_fail(error, OHP_TOO_LARGE, "out of memory") : OHP_OK;
+    return failed ? ohp_out_of_memory(error) : OHP_OK;
 }
 
 size_t ohp_kept_series_count(const ohp_model *m) {

@@ -12,7 +12,7 @@ static ohp_status name_series(const ohp_dataset *data, json_t *list, ohp_error *
         json_t *end = data->times ? json_real(data->times[series->first + series->rows - 1]) : NULL;
         if (json_object_update_new(json_array_get(list, q),
                                    json_pack("{ss so*}", "name", series->name, "end", end)))
-            return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+            return ohp_out_of_memory(error);
     }
     return OHP_OK;
 }
@@ -34,7 +34,7 @@ ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp
                              data->times ? pattern_of(&scratch, data, data->time) : files->time, "time_format",
                              files->time_format, "fill", files->fill, "clock", data->clock.unit,
                              data->clock.style, data->clock.step, "schedule", data->has_schedule);
-    if (json_object_set_new(model->about, "file", file)) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (json_object_set_new(model->about, "file", file)) return ohp_out_of_memory(error);
     return name_series(data, json_object_get(model->about, "series"), error);
 }
 

@@ -122,20 +122,18 @@ static ohp_status read_samples(fitting *f, const ohp_files *files, ohp_error *er
 /* The gaps are those of the file, before any rows were put back. */
 static void note_times(const ohp_dataset *data, json_t *summary) {
     OHP_SCRATCH(scratch);
-    json_int_t gaps = 0;
+    size_t gaps = 0;
     for (const ohp_run_of_rows *series = data->series; series < data->series + data->count; series++)
         for (size_t i = series->first + 1, before = series->first; i < series->first + series->rows; i++) {
             if (data->order[i] == OHP_RESTORED) continue;
             if (ohp_clock_skips(&data->clock, data->times[before], data->times[i]) && !gaps++)
-                json_object_set_new(summary, "first_gap",
-                                    json_string(ohp_clock_stamp(&data->clock, data->times[before]).text));
+                ohp_json_put_text(summary, "first_gap",
+                                  ohp_clock_stamp(&data->clock, data->times[before]).text);
             before = i;
         }
-    if (data->rows > data->table->rows)
-        json_object_set_new(summary, "restored", json_integer((json_int_t)(data->rows - data->table->rows)));
-    json_object_set_new(summary, "time",
-                        json_string(ohp_column_pattern(&scratch, data->table, (size_t)data->time)));
-    json_object_set_new(summary, "gaps", json_integer(gaps));
+    if (data->rows > data->table->rows) ohp_json_put_count(summary, "restored", data->rows - data->table->rows);
+    ohp_json_put_text(summary, "time", ohp_column_pattern(&scratch, data->table, (size_t)data->time));
+    ohp_json_put_count(summary, "gaps", gaps);
 }
 
 /* Accounts for every column that the summary does not otherwise name. */
@@ -162,7 +160,7 @@ static ohp_status note_file(const fitting *f, const ohp_files *files, ohp_model 
     ohp_json_begin();
     if (f->feed.data.times) note_times(&f->feed.data, summary);
     note_columns(f, summary);
-    if (f->filled) json_object_set_new(summary, "filled", json_integer((json_int_t)f->filled));
+    if (f->filled) ohp_json_put_count(summary, "filled", f->filled);
     OHP_TRY(ohp_remember_file(model, files, &f->feed, &f->inputs, error));
     return ohp_json_end(error);
 }

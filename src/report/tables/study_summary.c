@@ -37,7 +37,7 @@ static void summarise_cell(ohp_result_table *root, const ohp_results *results, s
 /* The mean, signed so that lower is better. */
 static double loss_of(const ohp_measure *measure, size_t cell) {
     double mean = measure->estimates[cell].mean;
-    return isnan(mean) ? INFINITY : measure->metric.better == OHP_LOWER ? mean : -mean;
+    return isnan(mean) ? INFINITY : ohp_as_loss(&measure->metric, mean);
 }
 
 static int best_first(const void *first, const void *second, void *measure) {

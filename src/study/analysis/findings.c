@@ -28,7 +28,7 @@ static ohp_status choose_measure(const ohp_results *results, ohp_measure **measu
 
 static bool has_better_mean(const ohp_measure *measure, size_t cell, size_t other) {
     double a = measure->estimates[cell].mean, b = measure->estimates[other].mean;
-    return measure->metric.better == OHP_LOWER ? a < b : a > b;
+    return ohp_as_loss(&measure->metric, a) < ohp_as_loss(&measure->metric, b);
 }
 
 /* Cells in which most trials gave a value rank above the others, whatever their means. A cell to be drawn must

@@ -6,7 +6,7 @@
 static ohp_status note_idle(ohp_coordinator *c, ohp_address thread, ohp_error *error) {
     if (c->waiting == c->room) {
         ohp_address *larger = reallocarray(c->idle, 2 * c->room + 1, sizeof *larger);
-        if (!larger) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+        if (!larger) return ohp_out_of_memory(error);
         c->idle = larger;
         c->room = 2 * c->room + 1;
     }

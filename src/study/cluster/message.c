@@ -47,7 +47,7 @@ static ohp_status send_message(ohp_memory_stream *out, const ohp_cluster *cluste
     bool whole = ohp_memory_stream_close(out);
     if (whole) cluster->send(cluster->context, to.rank, to.channel, out->bytes, out->size);
     free(out->bytes);
-    return whole ? OHP_OK : ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    return whole ? OHP_OK : ohp_out_of_memory(error);
 }
 
 static void put_entry(ohp_memory_stream *out, const ohp_study *study, const ohp_entry *entry) {

@@ -1,5 +1,6 @@
 #include "study/run/runner.h"
 
+#include "io/input.h"
 #include "study/search/cell_search.h"
 
 ohp_status ohp_study_run(const ohp_spec *spec, const char *folder, const ohp_options *options,
@@ -9,7 +10,7 @@ ohp_status ohp_study_run(const ohp_spec *spec, const char *folder, const ohp_opt
     ohp_coordinator coordinator = {.cluster = options ? options->cluster : NULL};
     ohp_study study;
     *store = NULL;
-    OHP_TRY(ohp_study_plan(&arena, spec, options ? options->encoding : NULL, &study, error));
+    OHP_TRY(ohp_study_plan(&arena, spec, ohp_encoding(options), &study, error));
     OHP_TRY(folder ? ohp_store_open(folder, &study.manifest, store, error)
                    : ohp_store_open_default(spec->stem, &study.manifest, store, error));
     ohp_runner runner = {

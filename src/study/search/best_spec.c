@@ -69,7 +69,7 @@ static ohp_node *pick(ohp_arena *arena, const ohp_node *tree, const char *const 
 static ohp_status stand_alone(editor e, const ohp_entry *entry, ohp_node **tree, ohp_error *error) {
     e.root = *tree = pick(e.arena, entry->binding.node, OHP_WORDS("seed", "reservoir", "task", "readout"));
     e.setting = entry->binding.setting;
-    if (!e.root) return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+    if (!e.root) return ohp_out_of_memory(error);
     ohp_binding binding;
     OHP_TRY(ohp_bind(e.binder, e.root, "", &ohp_study_kind, &binding, error));
     prune(&e, *tree);

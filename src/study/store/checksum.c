@@ -31,8 +31,7 @@ ohp_status ohp_check_checksums(ohp_database *database, ohp_error *error) {
         }
         OHP_EACH_ROW(curve, database, "SELECT doubles FROM curves WHERE trial = ? ORDER BY rowid", "i", trial) {
             const void *values = sqlite3_column_blob(curve, 0);
-            if (!values && sqlite3_errcode(database->handle) == SQLITE_NOMEM)
-                return ohp_fail(error, OHP_TOO_LARGE, "out of memory");
+            if (!values && sqlite3_errcode(database->handle) == SQLITE_NOMEM) return ohp_out_of_memory(error);
             sum = ohp_checksum_words(sum, values,
                                      values ? (size_t)sqlite3_column_bytes(curve, 0) / sizeof(double) : 0);
         }

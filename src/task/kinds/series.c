@@ -82,7 +82,7 @@ static ohp_status pose_rows(ohp_arena *arena, const ohp_choice *task, bool is_re
     *problem = (ohp_problem){.input_count = inputs.count,
                              .target_count = targets.count,
                              .target_stride = (ptrdiff_t)targets.count,
-                             .target_names = OHP_NEW(arena, const char *, targets.count),
+                             .target_names = ohp_column_names(arena, data.table, &targets),
                              .free_run = c->mode};
     OHP_TRY(ohp_split_rows(task->common, data.rows - ohp_min(horizon, data.rows), problem, error));
     size_t rows = ohp_problem_rows(problem);
@@ -90,8 +90,6 @@ static ohp_status pose_rows(ohp_arena *arena, const ohp_choice *task, bool is_re
     problem->inputs = problem->targets;
     problem->targets += horizon * targets.count;
     OHP_TRY(mask_restored(arena, &data, horizon, problem, error));
-    for (size_t k = 0; k < targets.count; k++)
-        problem->target_names[k] = ohp_column_name(arena, data.table, targets.index[k]);
     ohp_problem for_inputs = *problem;
     return same(&inputs, &targets)
                ? OHP_OK

@@ -46,9 +46,7 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
     problem->input_count = inputs.count;
     problem->target_count = measured.count;
     problem->target_stride = (ptrdiff_t)measured.count;
-    problem->target_names = OHP_NEW(arena, const char *, measured.count);
-    for (size_t k = 0; problem->target_names && k < measured.count; k++)
-        problem->target_names[k] = ohp_column_name(arena, c->file.table, measured.index[k]);
+    problem->target_names = ohp_column_names(arena, c->file.table, &measured);
     return ohp_arena_check(arena, error);
 }
 
