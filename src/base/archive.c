@@ -24,10 +24,9 @@ double *ohp_archive_add(const ohp_archive *archive, const char *name, size_t row
     ohp_array **end =
         *archive->arrays && (*archive->arrays)->latest ? &(*archive->arrays)->latest->next : archive->arrays;
     while (*end) end = &(*end)->next;
-    *end = ohp_copy(
+    *end = OHP_KEEP(
         archive->arena,
-        &(ohp_array){.name = full_name(archive, name), .rows = rows, .columns = columns, .values = values}, 1,
-        sizeof(ohp_array));
+        (ohp_array){.name = full_name(archive, name), .rows = rows, .columns = columns, .values = values});
     if (!*end) return NULL;
     (*archive->arrays)->latest = *end;
     return values;

@@ -15,6 +15,8 @@ typedef struct {
 void *ohp_alloc(ohp_arena *arena, size_t count, size_t size);
 #define OHP_NEW(arena, type, count) ((type *)ohp_alloc(arena, count, sizeof(type)))
 void *ohp_copy(ohp_arena *arena, const void *source, size_t count, size_t size);
+/* A copy of one variable or compound literal. */
+#define OHP_KEEP(arena, ...) ohp_copy(arena, &(__VA_ARGS__), 1, sizeof(__VA_ARGS__))
 /* A formatted string. If it is refused it is "", so that a chain of them needs one check. */
 const char *ohp_format(ohp_arena *arena, const char *format, ...) OHP_PRINTF(2);
 

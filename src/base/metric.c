@@ -24,7 +24,7 @@ ohp_metric ohp_control_of(ohp_arena *arena, ohp_metric control, ohp_metric metri
 void ohp_outcome_score(ohp_outcome *outcome, ohp_metric metric, double value) {
     ohp_score **end = &outcome->scores;
     while (*end) end = &(*end)->next;
-    *end = ohp_copy(outcome->arena, &(ohp_score){.metric = metric, .value = value}, 1, sizeof(ohp_score));
+    *end = OHP_KEEP(outcome->arena, (ohp_score){.metric = metric, .value = value});
 }
 
 void ohp_outcome_curve(ohp_outcome *outcome, ohp_curve curve) {
@@ -33,5 +33,5 @@ void ohp_outcome_curve(ohp_outcome *outcome, ohp_curve curve) {
     curve.values =
         ohp_copy(outcome->arena, curve.values, curve.points * ohp_curve_series(&curve), sizeof(double));
     curve.next = NULL;
-    *end = ohp_copy(outcome->arena, &curve, 1, sizeof curve);
+    *end = OHP_KEEP(outcome->arena, curve);
 }

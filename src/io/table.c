@@ -18,8 +18,7 @@ static ohp_status table_from_npy(ohp_arena *arena, const char *bytes, size_t siz
         return ohp_fail(error, OHP_BAD_INPUT, "%s: the array is empty", table->path);
     double *values = OHP_NEW(arena, double, array.rows *array.columns);
     bool *numeric = OHP_NEW(arena, bool, array.columns);
-    const ohp_table_source *source =
-        ohp_copy(arena, &(ohp_table_source){.numeric = numeric}, 1, sizeof *source);
+    const ohp_table_source *source = OHP_KEEP(arena, (ohp_table_source){.numeric = numeric});
     OHP_TRY(ohp_arena_check(arena, error));
     ohp_npy_values(&array, values);
     for (size_t column = 0; column < array.columns; column++)
@@ -97,7 +96,7 @@ const ohp_table *ohp_table_copy(ohp_arena *arena, const ohp_table *table) {
                       .checksum = table->checksum ? table->checksum : checksum_of(table)};
     for (size_t i = 0; copy.names && i < copy.columns; i++)
         copy.names[i] = ohp_format(arena, "%s", table->names[i]);
-    return ohp_copy(arena, &copy, 1, sizeof copy);
+    return OHP_KEEP(arena, copy);
 }
 
 bool ohp_table_is_numeric(const ohp_table *table, size_t column) {

@@ -104,8 +104,7 @@ static const ohp_table *unpack_table(void *context, const ohp_node *scalar, cons
         const char *text = json_string_value(json_array_get(header, i));
         names[i] = text ? text : "";
     }
-    return ohp_copy(arena, &(ohp_table){scalar->text, array->rows, array->columns, names, array->values}, 1,
-                    sizeof(ohp_table));
+    return OHP_KEEP(arena, (ohp_table){scalar->text, array->rows, array->columns, names, array->values});
 }
 
 /* With every default written out, so that no later default can change the model. */

@@ -28,13 +28,13 @@ static const ohp_node *copy(ohp_arena *arena, const ohp_node *node, const char *
                     node->text ? ohp_format(arena, "%s", node->text) : NULL,
                     node->count,
                     OHP_NEW(arena, const ohp_node *, node->count),
-                    ohp_copy(arena, &origin, 1, sizeof origin),
+                    OHP_KEEP(arena, origin),
                     table ? ohp_table_copy(arena, table) : NULL};
     for (size_t i = 0; own.children && i < node->count; i++) {
         const char *key = node->shape == OHP_MAPPING ? node->children[i]->key : ohp_format(&scratch, "%zu", i);
         own.children[i] = copy(arena, node->children[i], ohp_path_join(&scratch, path, key), find, context);
     }
-    return ohp_copy(arena, &own, 1, sizeof own);
+    return OHP_KEEP(arena, own);
 }
 
 const ohp_node *ohp_settings_copy(ohp_arena *arena, const ohp_node *tree, ohp_table_finder *find,

@@ -20,7 +20,7 @@ ohp_gram *ohp_gram_start(ohp_arena *arena, const ohp_qr *qr) {
     size_t columns = ohp_round_up(qr->features + qr->targets, OHP_STRIP);
     ohp_gram gram = {qr, columns, OHP_NEW(arena, double, qr->features * qr->stride),
                      OHP_NEW(arena, double, DEPTH *ohp_round_up(columns, WIDTH))};
-    return ohp_copy(arena, &gram, 1, sizeof gram);
+    return OHP_KEEP(arena, gram);
 }
 
 OHP_VECTORISED static double sum_squares(const double *x, size_t count) {

@@ -21,8 +21,8 @@ static const ohp_scored_task TASKS[OHP_MOST_SCORED_TASKS] = {
 /* Names go into the tree as nodes, so that no character of theirs is taken for YAML. */
 static ohp_node *scalar(ohp_arena *arena, const char *text, const char *place) {
     ohp_origin origin = {.place = place, .folder = ""};
-    ohp_node node = {.text = text, .origin = ohp_copy(arena, &origin, 1, sizeof origin)};
-    return node.origin ? ohp_copy(arena, &node, 1, sizeof node) : NULL;
+    ohp_node node = {.text = text, .origin = OHP_KEEP(arena, origin)};
+    return node.origin ? OHP_KEEP(arena, node) : NULL;
 }
 
 static const ohp_node *columns(ohp_arena *arena, const char *text, const char *option) {

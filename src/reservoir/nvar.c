@@ -36,7 +36,7 @@ static ohp_status build(ohp_arena *arena, const void *values, ohp_structure *str
     size_t features = (size_t)fmin(ohp_nvar_terms(taps, c->degree), 1e15);
     OHP_TRY(ohp_blame_on(&c->degree, ohp_structure_admit(structure, features, error), error));
     nvar_plan p = {.config = c, .taps = taps, .products = OHP_NEW(arena, product, features)};
-    structure->own = ohp_copy(arena, &p, 1, sizeof p);
+    structure->own = OHP_KEEP(arena, p);
     structure->features = features;
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t tap = 0; tap < taps; tap++) p.products[tap].tap = tap;
@@ -51,7 +51,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     nvar_state r = {.line = ohp_delay_line_start(arena, batch->structure->inputs * batch->width,
                                                  (size_t)c->delays, (size_t)c->stride),
                     .values = OHP_NEW(arena, double, (batch->structure->features + OHP_STRIP) * batch->width)};
-    batch->own = ohp_copy(arena, &r, 1, sizeof r);
+    batch->own = OHP_KEEP(arena, r);
     return ohp_arena_check(arena, error);
 }
 

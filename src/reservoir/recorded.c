@@ -104,7 +104,7 @@ ohp_status ohp_readings_load(ohp_arena *arena, const void *values, ohp_readings 
     readings->blame = &c->input;
     if (c->replay != WIRE) return OHP_OK;
     readings->channels = 1;
-    readings->names = ohp_copy(arena, &readings->input_name, 1, sizeof readings->input_name);
+    readings->names = OHP_KEEP(arena, readings->input_name);
     readings->states = readings->input;
     return ohp_arena_check(arena, error);
 }

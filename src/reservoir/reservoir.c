@@ -114,7 +114,7 @@ void ohp_add_tunable(ohp_tunables list, const char *key, double value, const cha
     ohp_tunable added = {
         .key = ohp_format(list.arena, "%s.%s", list.path, key), .value = value, .range = range};
     while (*list.first) list.first = &(*list.first)->next;
-    *list.first = ohp_copy(list.arena, &added, 1, sizeof added);
+    *list.first = OHP_KEEP(list.arena, added);
 }
 
 void ohp_list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list) {

@@ -35,9 +35,8 @@ typedef struct {
 } block;
 
 ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding) {
-    return ohp_copy(arena,
-                    &(ohp_binder){.files = {.arena = arena, .encoding = encoding}, .usage = {.arena = arena}},
-                    1, sizeof(ohp_binder));
+    return OHP_KEEP(arena,
+                    (ohp_binder){.files = {.arena = arena, .encoding = encoding}, .usage = {.arena = arena}});
 }
 
 static const ohp_node *claim(block *b, const char *key) {

@@ -52,7 +52,7 @@ const ohp_node *ohp_node_at_path(ohp_arena *arena, const char *path, const ohp_n
         const char *start = dot ? dot + 1 : path;
         ohp_node child = *value;
         child.key = ohp_format(arena, "%.*s", (int)(end - start), start);
-        const ohp_node *kept = ohp_copy(arena, &child, 1, sizeof child);
+        const ohp_node *kept = OHP_KEEP(arena, child);
         value = ohp_node_copy(
             arena, &(ohp_node){.shape = OHP_MAPPING, .count = 1, .children = &kept, .origin = child.origin}, 0);
         if (!dot) break;

@@ -14,8 +14,7 @@ static ohp_status fill(ohp_spec *spec, const char *yaml, const char *path, ohp_e
         ohp_format(arena, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
     const char *folder = ohp_format(arena, "%.*s", (int)(name - path), path);
     OHP_TRY(ohp_yaml_parse(arena, yaml, path, folder, true, &spec->file, error));
-    spec->overrides =
-        ohp_copy(arena, &(ohp_node){.shape = OHP_MAPPING, .origin = spec->file->origin}, 1, sizeof(ohp_node));
+    spec->overrides = OHP_KEEP(arena, (ohp_node){.shape = OHP_MAPPING, .origin = spec->file->origin});
     if (ohp_node_is_null(spec->file)) spec->file = spec->overrides;
     OHP_TRY(ohp_arena_check(arena, error));
     if (spec->file->shape == OHP_MAPPING) return OHP_OK;

@@ -35,7 +35,7 @@ void ohp_usage_mark(ohp_usage *usage, const ohp_node *node) {
 void ohp_usage_skip(ohp_usage *usage, const ohp_node *node, const char *path, const char *why) {
     struct ohp_unused_key key = {
         .node = node, .path = ohp_format(usage->arena, "%s", path), .why = why, .next = usage->idle};
-    usage->idle = ohp_copy(usage->arena, &key, 1, sizeof key);
+    usage->idle = OHP_KEEP(usage->arena, key);
 }
 
 void ohp_usage_replace(ohp_usage *usage, const ohp_node *node, const char *path, const char *why) {

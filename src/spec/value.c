@@ -58,7 +58,7 @@ static ohp_status read_file(ohp_file_cache *files, const ohp_param *param, const
         OHP_TRY(ohp_table_read(files->arena, path, files->encoding, table, error));
     struct ohp_cached_file entry = {
         .path = path, .carried = node->table, .table = *table, .next = files->tables};
-    files->tables = ohp_copy(files->arena, &entry, 1, sizeof entry);
+    files->tables = OHP_KEEP(files->arena, entry);
     return ohp_arena_check(files->arena, error);
 }
 
@@ -124,8 +124,7 @@ ohp_status ohp_value_default(ohp_arena *arena, const ohp_param *param, const ohp
     if (!param->fallback) return OHP_OK;
     if (*param->fallback == '[')
         return ohp_yaml_parse(arena, param->fallback, ohp_default_origin.place, "", false, node, error);
-    *node =
-        ohp_copy(arena, &(ohp_node){.text = param->fallback, .origin = &ohp_default_origin}, 1, sizeof **node);
+    *node = OHP_KEEP(arena, (ohp_node){.text = param->fallback, .origin = &ohp_default_origin});
     return ohp_arena_check(arena, error);
 }
 

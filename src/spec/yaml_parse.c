@@ -57,7 +57,7 @@ static ohp_status next_event(yaml_reader *r) {
     if (r->numbered && line != r->line) {
         ohp_origin origin = {.place = ohp_format(r->arena, "%s:%zu", r->name, line),
                              .folder = r->origin->folder};
-        r->origin = ohp_copy(r->arena, &origin, 1, sizeof origin);
+        r->origin = OHP_KEEP(r->arena, origin);
         r->line = line;
     }
     OHP_TRY(ohp_arena_check(r->arena, r->error));
@@ -262,8 +262,7 @@ static ohp_status read_node(yaml_reader *r, size_t depth, bool split_keys, ohp_n
                    .bytes = r->seen.bytes - before.bytes,
                    .depth = r->seen.depth - depth};
     r->seen.depth = ohp_max(r->seen.depth, before.depth);
-    r->anchors = ohp_copy(r->arena, &(anchor){.name = name, .node = node, .size = size, .next = r->anchors}, 1,
-                          sizeof(anchor));
+    r->anchors = OHP_KEEP(r->arena, (anchor){.name = name, .node = node, .size = size, .next = r->anchors});
     return ohp_arena_check(r->arena, r->error);
 }
 
@@ -282,8 +281,7 @@ static ohp_status read_document(yaml_reader *r, ohp_node *root) {
 ohp_status ohp_yaml_parse(ohp_arena *arena, const char *text, const char *name, const char *folder,
                           bool numbered, const ohp_node **root, ohp_error *error) {
     yaml_reader r = {.arena = arena, .text = text, .name = name, .numbered = numbered, .error = error};
-    r.origin = ohp_copy(arena, &(ohp_origin){.place = ohp_format(arena, "%s", name), .folder = folder}, 1,
-                        sizeof(ohp_origin));
+    r.origin = OHP_KEEP(arena, (ohp_origin){.place = ohp_format(arena, "%s", name), .folder = folder});
     ohp_node *node = OHP_NEW(arena, ohp_node, 1);
     OHP_TRY(ohp_arena_check(arena, error));
     if (!yaml_parser_initialize(&r.parser)) return ohp_out_of_memory(error);

@@ -181,7 +181,7 @@ static ohp_status lay_out(ohp_arena *arena, const char *text, const ohp_csv_layo
                                .rows = OHP_NEW(arena, const char *, most_rows),
                                .cells = OHP_NEW(arena, const char *, columns),
                                .separator = layout->separator};
-    table->source = read->source = ohp_copy(arena, &source, 1, sizeof source);
+    table->source = read->source = OHP_KEEP(arena, source);
     return ohp_arena_check(arena, error);
 }
 

@@ -94,16 +94,15 @@ static ohp_status read_member(ohp_arena *arena, zip_t *zip, const zip_stat_t *me
     if (npy.type == 'S') {
         ohp_note note = {
             .name = name, .text = ohp_format(arena, "%s", (const char *)npy.data), .next = npz->notes};
-        npz->notes = ohp_copy(arena, &note, 1, sizeof note);
+        npz->notes = OHP_KEEP(arena, note);
     } else {
         OHP_TRY(spend(room, npy.rows * npy.columns * (sizeof(double) - npy.item_size), error));
         double *values = OHP_NEW(arena, double, npy.rows *npy.columns);
         if (values) ohp_npy_values(&npy, values);
-        npz->arrays = ohp_copy(
+        npz->arrays = OHP_KEEP(
             arena,
-            &(ohp_array){
-                .name = name, .rows = npy.rows, .columns = npy.columns, .values = values, .next = npz->arrays},
-            1, sizeof(ohp_array));
+            (ohp_array){
+                .name = name, .rows = npy.rows, .columns = npy.columns, .values = values, .next = npz->arrays});
     }
     return ohp_arena_check(arena, error);
 }

@@ -128,7 +128,7 @@ ohp_status ohp_read_feed(ohp_arena *arena, const ohp_model *model, const char *p
                         "the model predicts all of its inputs, so it has no use for --future");
     ohp_list patterns = files->input && !known_only ? ohp_split_patterns(arena, files->input)
                                                     : input_patterns(arena, model, table, &wanted);
-    ohp_roles roles = {.inputs = ohp_copy(arena, &patterns, 1, sizeof patterns),
+    ohp_roles roles = {.inputs = OHP_KEEP(arena, patterns),
                        .group = role(files->group, model, "group", table),
                        .time = role(files->time, model, "time", table),
                        .time_format = given_or_recalled(files->time_format, model, "time_format")};

@@ -4,8 +4,7 @@
 #include "io/output.h"
 
 void ohp_start_gallery(ohp_figures *figures, const char *heading, const char *note) {
-    ohp_gallery *gallery =
-        ohp_copy(figures->arena, &(ohp_gallery){.heading = heading, .note = note}, 1, sizeof *gallery);
+    ohp_gallery *gallery = OHP_KEEP(figures->arena, (ohp_gallery){.heading = heading, .note = note});
     if (!gallery) return;
     *(figures->last ? &figures->last->next : &figures->galleries) = gallery;
     figures->last = gallery;
@@ -35,7 +34,7 @@ void ohp_add_figure(ohp_figures *figures, const char *name, ohp_chart chart) {
     ohp_figure figure = {.name = name, .svg = ohp_memory_stream_keep(figures->arena, &memory)};
     ohp_figure **end = &figures->last->figures;
     while (*end) end = &(*end)->next;
-    *end = ohp_copy(figures->arena, &figure, 1, sizeof figure);
+    *end = OHP_KEEP(figures->arena, figure);
 }
 
 ohp_chart_axis ohp_bounds_axis(ohp_bounds extent, const char *label, bool log) {

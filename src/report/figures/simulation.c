@@ -40,7 +40,7 @@ ohp_status ohp_run_plots_start(ohp_arena *arena, const ohp_batch *batch, const d
         p.node_volts = OHP_NEW(arena, double, p.solver->circuit->network.nodes);
         p.edge_amps = OHP_NEW(arena, double, p.solver->bank.devices);
     }
-    *plots = ohp_copy(arena, &p, 1, sizeof p);
+    *plots = OHP_KEEP(arena, p);
     return ohp_arena_check(arena, error);
 }
 

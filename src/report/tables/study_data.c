@@ -103,7 +103,7 @@ static ohp_choice_made *searched_keys(ohp_arena *arena, const ohp_history *histo
     for (const ohp_candidate *c = history->candidates; c < history->candidates + history->count; c++)
         for (const ohp_choice_made *choice = c->choices; c->number == 0 && choice; choice = choice->next) {
             if (ohp_candidate_choice(&all, choice->key)) continue;
-            *end = ohp_copy(arena, &(ohp_choice_made){.key = choice->key, .text = ""}, 1, sizeof **end);
+            *end = OHP_KEEP(arena, (ohp_choice_made){.key = choice->key, .text = ""});
             if (*end) end = &(*end)->next;
         }
     return all.choices;

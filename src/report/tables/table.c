@@ -55,7 +55,7 @@ void ohp_put_numeral(ohp_result_table *t, const char *label, const char *text) {
 
 ohp_result_table *ohp_put_table(ohp_result_table *t, const char *key, ohp_result_table inner) {
     inner.arena = t->arena;
-    ohp_result_table *kept = ohp_copy(t->arena, &inner, 1, sizeof inner);
+    ohp_result_table *kept = OHP_KEEP(t->arena, inner);
     put(t, key, NULL, OHP_WORDS_COLUMN, (ohp_result_value){.table = kept});
     return kept ? kept : t; /* after a refusal, any table will ignore what it is given */
 }

@@ -33,7 +33,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
                              .now = OHP_NEW(arena, double, size),
                              .before = OHP_NEW(arena, double, size)};
     ohp_structure *structures = OHP_NEW(arena, ohp_structure, g->count);
-    composite_state *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
+    composite_state *r = batch->own = OHP_KEEP(arena, fresh);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < g->count; i++) {
         ohp_choice members[OHP_MOST_LANES];

@@ -118,7 +118,7 @@ ohp_status ohp_composite_build(ohp_arena *arena, const void *values, ohp_structu
                                ohp_error *error) {
     const config *c = values;
     size_t count = c->parts.count * (size_t)c->copies;
-    graph *g = ohp_copy(arena, &(graph){.count = count, .parts = OHP_NEW(arena, part, count)}, 1, sizeof *g);
+    graph *g = OHP_KEEP(arena, (graph){.count = count, .parts = OHP_NEW(arena, part, count)});
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < count; i++) {
         const char *name = c->parts.names[i % c->parts.count];

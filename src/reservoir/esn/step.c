@@ -59,7 +59,7 @@ ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
                          .weight_noise = {.random = ohp_random_stream(structure->setup.seed, "weight noise")},
                          .state_noise = {.random = ohp_random_stream(structure->setup.seed, "state noise")},
                          .stuck_at = OHP_NEW(arena, double, net->faults.stuck_nodes.count * batch->width)};
-    ohp_esn_run *r = batch->own = ohp_copy(arena, &fresh, 1, sizeof fresh);
+    ohp_esn_run *r = batch->own = OHP_KEEP(arena, fresh);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t m = 0; m < batch->width; m++) start_member(r, m);
     r->layer.input = batch->input;

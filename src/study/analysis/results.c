@@ -185,7 +185,7 @@ static running_curve *start_curve(ohp_arena *arena, ohp_curve_type type, sqlite3
                            .mean = OHP_NEW(arena, double, doubles)};
     fresh.curve.points = doubles / ohp_curve_series(&fresh.curve);
     fresh.curve.values = fresh.mean;
-    return ohp_copy(arena, &fresh, 1, sizeof fresh);
+    return OHP_KEEP(arena, fresh);
 }
 
 /* The predictions of several targets share a name, and differ in their labels. */

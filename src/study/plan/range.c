@@ -90,7 +90,7 @@ ohp_status ohp_values_list(ohp_arena *arena, const char *path, const ohp_node *n
                            ohp_error *error) {
     *list = (ohp_node){OHP_SEQUENCE, .count = node->count, node->children, node->origin};
     if (node->shape == OHP_MAPPING) OHP_TRY(expand(arena, path, node, list, error));
-    if (node->shape == OHP_SCALAR) list->count = 1, list->children = ohp_copy(arena, &node, 1, sizeof node);
+    if (node->shape == OHP_SCALAR) list->count = 1, list->children = OHP_KEEP(arena, node);
     return list->count ? ohp_arena_check(arena, error) : ohp_refuse(node, "%s has no values", path);
 }
 

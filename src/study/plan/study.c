@@ -107,7 +107,7 @@ static ohp_status plan_search(ohp_arena *arena, ohp_study *study, size_t cell, o
     if (!space->count) return OHP_OK;
     ohp_search_config settings = c->search;
     if (!settings.metric) settings.metric = c->analysis.metric;
-    space->config = ohp_copy(arena, &settings, 1, sizeof settings);
+    space->config = OHP_KEEP(arena, settings);
     OHP_TRY(ohp_arena_check(arena, error));
     const char *identity = NULL;
     OHP_TRY(ohp_space_identity(arena, space, &identity, error));

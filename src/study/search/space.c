@@ -145,12 +145,11 @@ const ohp_node *ohp_dimension_value(ohp_arena *arena, const ohp_dimension *dimen
     if (dimension->choices.count)
         return dimension->choices.children[ohp_level_at(share, dimension->choices.count)];
     ohp_node number = {.text = number_at(arena, &dimension->range, share), .origin = dimension->node->origin};
-    return ohp_copy(arena, &number, 1, sizeof number);
+    return OHP_KEEP(arena, number);
 }
 
 const ohp_node *ohp_space_at(ohp_arena *arena, const ohp_space *space, const double *point) {
-    const ohp_node *layer =
-        ohp_copy(arena, &(ohp_node){.shape = OHP_MAPPING, .origin = space->tree->origin}, 1, sizeof *layer);
+    const ohp_node *layer = OHP_KEEP(arena, (ohp_node){.shape = OHP_MAPPING, .origin = space->tree->origin});
     for (size_t d = 0; d < space->count; d++) {
         const ohp_dimension *dimension = &space->dimensions[d];
         layer = ohp_node_with(arena, layer, dimension->key, ohp_dimension_value(arena, dimension, point[d]));

@@ -21,7 +21,7 @@ static void read_choices(ohp_arena *arena, ohp_database *database, ohp_candidate
                  c->cell, c->number) {
         ohp_choice_made choice = {
             .key = ohp_column_copy(arena, row, 0), .text = ohp_column_copy(arena, row, 1), .next = c->choices};
-        c->choices = ohp_copy(arena, &choice, 1, sizeof choice);
+        c->choices = OHP_KEEP(arena, choice);
     }
 }
 

@@ -113,7 +113,7 @@ static ohp_status set_targets(ohp_arena *arena, const config *c, const void *len
     list_degrees(&b, delays_of(c));
     problem->target_count = b.count;
     problem->make_targets = make_targets;
-    problem->own = ohp_copy(arena, &b, 1, sizeof b);
+    problem->own = OHP_KEEP(arena, b);
     return ohp_arena_check(arena, error);
 }
 

@@ -30,7 +30,7 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
                .scales = OHP_NEW(arena, double, qr->features),
                .directions =
                    is_automatic(learner) ? OHP_NEW(arena, double, OHP_BLOCK_ROWS * qr->stride) : NULL};
-    learner->own = ohp_copy(arena, &s, 1, sizeof s);
+    learner->own = OHP_KEEP(arena, s);
     return ohp_arena_check(arena, error);
 }
 

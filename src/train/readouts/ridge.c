@@ -53,7 +53,7 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
     s.path.residuals = OHP_NEW(arena, double, s.path.folds * qr->targets);
     if (s.is_penalised && c->ridge > 0 && qr->features >= GRAM_FROM && !learner->exempt)
         s.gram = ohp_gram_start(arena, qr);
-    learner->own = ohp_copy(arena, &s, 1, sizeof s);
+    learner->own = OHP_KEEP(arena, s);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 1; s.is_penalised && i < qr->features; i++)
         s.path.factors[i * qr->stride + i] =

@@ -43,7 +43,7 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
     const ohp_qr *qr = learner->qr;
     state s = {.factor = OHP_NEW(arena, double, qr->features * qr->stride),
                .scales = OHP_NEW(arena, double, qr->features)};
-    learner->own = ohp_copy(arena, &s, 1, sizeof s);
+    learner->own = OHP_KEEP(arena, s);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < qr->features; i++) s.scales[i] = !is_automatic(learner);
     add_missing_penalties(learner);
