@@ -4,7 +4,7 @@
 #include "report/report.h"
 #include "report/simulation_files.h"
 #include "reservoir/circuit/spice.h"
-#include "reservoir/drive.h"
+#include "reservoir/table_input.h"
 #include "task/source.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Model files. docs/models.md lists their arrays. */
+/* Model files. docs/reference/models.md lists their arrays. */
 #pragma once
 
 #include "model/model.h"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/fit/lags.h"
+#include "model/fit/choose_lags.h"
 #include "model/settings.h"
 
 ohp_status ohp_signals_start(ohp_arena *arena, size_t inputs, size_t targets, ohp_signals *signals,

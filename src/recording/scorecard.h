@@ -2,7 +2,7 @@
  * readings as they are, shuffled in time (which scores chance), and with the input in their place (a wire). */
 #pragma once
 
-#include "recording/lags.h"
+#include "recording/input_correlation.h"
 #include "spec/spec.h"
 #include "study/analysis/results.h"
 

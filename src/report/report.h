@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 #include "recording/scorecard.h"
-#include "reservoir/circuit/route.h"
+#include "reservoir/circuit/shortest_path.h"
 #include "study/analysis/results.h"
 
 /* Writes the tables, report.html and figures/ into the folder, and removes those of ours that are stale. */

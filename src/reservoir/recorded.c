@@ -1,6 +1,6 @@
 #include "reservoir/recorded.h"
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 #include "io/table_source.h"
 
 enum { MEASURED, SHUFFLED, WIRE };

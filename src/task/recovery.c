@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "task/fault_monitor.h"
 #include "task/metrics.h"
-#include "task/monitor.h"
 
 /* Only the scoring knows these periods. The monitor is never told of the fault. */
 enum { BEFORE, DURING, AFTER, PERIODS };

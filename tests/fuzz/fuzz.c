@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 #include "io/numpy/npz.h"
 #include "study/plan/study.h"
 

@@ -1,4 +1,4 @@
-/* Finds the table in a text file. docs/data-files.md gives the rule. */
+/* Finds the table in a text file. docs/reference/data-files.md gives the rule. */
 #pragma once
 
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* Tells a column of times from a signal, by its name and by how it moves. */
 #pragma once
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 #include "io/time/calendar.h"
 
 /* How sure it is that a column holds times. Row labels order nothing, and the three sorts after them order the

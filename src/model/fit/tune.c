@@ -1,7 +1,7 @@
 #include "model/fit/tune.h"
 
 #include "model/fit/candidates.h"
-#include "model/fit/lags.h"
+#include "model/fit/choose_lags.h"
 #include "model/settings.h"
 #include "reservoir/esn/esn.h"
 

@@ -1,7 +1,7 @@
 /* What a model remembers of the file that it was fitted to, so that it can find the same things in another. */
 #pragma once
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 #include "model/model.h"
 
 /* Where a series stands at the end of its data. */

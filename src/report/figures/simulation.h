@@ -1,7 +1,7 @@
 /* Figures of one simulated run. */
 #pragma once
 
-#include "reservoir/circuit/route.h"
+#include "reservoir/circuit/shortest_path.h"
 
 typedef struct ohp_run_plots ohp_run_plots;
 

@@ -1,9 +1,9 @@
 /* A study's figures: means over the sweep, box plots of trials, profiles and example predictions. */
 #include "report/figures/study.h"
 
-#include "report/controls.h"
+#include "report/control_comparison.h"
+#include "study/analysis/analyse.h"
 #include "study/analysis/estimates.h"
-#include "study/analysis/findings.h"
 
 enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES = 3, MOST_STEPS = 300 };
 

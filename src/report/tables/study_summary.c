@@ -1,7 +1,7 @@
 /* A study's main findings, for people. The terminal and the page show the same tables, with different room. */
 #include <stdlib.h>
 
-#include "report/controls.h"
+#include "report/control_comparison.h"
 #include "report/tables/study.h"
 #include "report/wording.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "spec/bind.h"
-#include "study/analysis/findings.h"
+#include "study/analysis/analyse.h"
 #include "study/store/store.h"
 
 /* The present study's trials, in its own order. CROSS JOIN fixes the order of the loops, so nothing is sorted.

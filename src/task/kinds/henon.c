@@ -1,4 +1,4 @@
-#include "task/orbit.h"
+#include "task/chaotic_system.h"
 
 typedef struct {
     ohp_orbit_config orbit;

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 #include "task/input.h"
 #include "task/metrics.h"
 

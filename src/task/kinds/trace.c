@@ -1,6 +1,6 @@
 /* Compares the sensed states themselves with measured ones, in the file's units, so that a search can fit
  * device constants to a chip. */
-#include "reservoir/drive.h"
+#include "reservoir/table_input.h"
 #include "task/metrics.h"
 
 #include <string.h>

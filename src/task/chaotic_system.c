@@ -1,4 +1,4 @@
-#include "task/orbit.h"
+#include "task/chaotic_system.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/bounds.h"
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 
 enum { FEWEST_CYCLES = 3, LONG_GAP = 1000, FEW_ROWS = 10, LONGEST_CYCLE = 1 << 20 };
 static const double JITTER = 0.25, EVEN_SHARE = 0.9; /* of a step, and of all steps */

@@ -1,4 +1,4 @@
-#include "recording/lags.h"
+#include "recording/input_correlation.h"
 
 #include "task/input.h"
 

@@ -1,4 +1,4 @@
-#include "task/monitor.h"
+#include "task/fault_monitor.h"
 
 #include <math.h>
 #include <string.h>

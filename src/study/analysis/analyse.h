@@ -8,14 +8,14 @@ ohp_status ohp_results_analyse(ohp_results *results, ohp_error *error);
 /* OHP_NO_CELL if there is none. A cell in which most trials gave no value wins only if all are like that. */
 size_t ohp_best_cell(const ohp_results *results, const ohp_measure *measure);
 
-/* ---- compare.c: pairwise t-tests along one axis of a grid ---- */
+/* ---- pairwise_tests.c: t-tests along one axis of a grid ---- */
 
 /* `values` holds each cell's repeats. All the tests are one family for Holm's adjustment. Gives no tests if
  * there are no pairs, or if the arena refuses. */
 ohp_comparisons ohp_compare(ohp_arena *arena, const ohp_layout *layout, const double *values,
                             const ohp_contrast *contrast, ohp_test test, ohp_confidence *confidence);
 
-/* ---- sums.c: ratios and sums of cell means, with their intervals ---- */
+/* ---- ratios_and_sums.c: ratios and sums of cell means, with their intervals ---- */
 
 typedef struct {
     ohp_results *results;

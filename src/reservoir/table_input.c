@@ -1,4 +1,4 @@
-#include "reservoir/drive.h"
+#include "reservoir/table_input.h"
 
 #include <math.h>
 #include <string.h>

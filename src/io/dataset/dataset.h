@@ -1,5 +1,5 @@
 /* A table as time series. Every command and task reads its data through this, so they share one policy for
- * times, columns and missing values. docs/data-files.md gives it. */
+ * times, columns and missing values. docs/reference/data-files.md gives it. */
 #pragma once
 
 #include "io/time/clock.h"

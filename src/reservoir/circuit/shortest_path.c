@@ -1,4 +1,4 @@
-#include "reservoir/circuit/route.h"
+#include "reservoir/circuit/shortest_path.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * those before it, so it is time-ordered validation that wastes no row, which a short series cannot afford. One
  * QR factor gives it for every number of lags: -log p = (rows / 2) log(penalised residual) + sum of log(|R_ii|
  * / sqrt(penalty_i)). */
-#include "model/fit/lags.h"
+#include "model/fit/choose_lags.h"
 
 #include <math.h>
 #include <string.h>

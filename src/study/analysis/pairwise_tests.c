@@ -1,4 +1,4 @@
-#include "study/analysis/findings.h"
+#include "study/analysis/analyse.h"
 
 typedef struct {
     size_t first, second;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "study/analysis/findings.h"
+#include "study/analysis/analyse.h"
 
 typedef struct {
     double value;

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 
 enum { FEWEST_OTHERS = 10, SMALLEST_MARKER = 99 };
 

@@ -1,4 +1,4 @@
-#include "report/controls.h"
+#include "report/control_comparison.h"
 
 #include "report/wording.h"
 

@@ -1,7 +1,7 @@
 /* Drives a reservoir from a table. A circuit holds each row for as long as the table's times say. */
 #pragma once
 
-#include "io/dataset.h"
+#include "io/dataset/dataset.h"
 
 /* Replaces the reservoir by a copy in which each `dt` that was left open is the dataset's step. With
  * `must_agree`, a `dt` that was given must be that step too. It does nothing if the dataset's times are no
