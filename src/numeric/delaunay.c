@@ -1,10 +1,12 @@
 #include "numeric/delaunay.h"
 
+#include "base/sort.h"
+
 #include <libqhull_r/qhull_ra.h>
 
 static int in_order(const void *first, const void *second) {
     const ohp_edge *a = first, *b = second;
-    return a->from != b->from ? (a->from > b->from) - (a->from < b->from) : (a->to > b->to) - (a->to < b->to);
+    return a->from != b->from ? OHP_COMPARE(a->from, b->from) : OHP_COMPARE(a->to, b->to);
 }
 
 /* Each side of each triangle; an inner one comes twice. */

@@ -149,20 +149,18 @@ void ohp_recovery_score(const ohp_recovery *r, ohp_outcome *outcome) {
     const ohp_problem *problem = r->trials->problem;
     double nmse[PERIODS], healthy = (double)r->healthy_steps, alarms = (double)r->false_alarms;
     for (size_t p = 0; p < PERIODS; p++) nmse[p] = ohp_tally_mean_nmse(&r->tallies[p], problem->target_count);
-    const ohp_score scores[] = {
-        {DETECTED, r->period == BEFORE ? NAN : (double)(r->delay <= (double)problem->keys.recovery.deadline)},
-        {DETECTION_DELAY, r->delay},
-        {FALSE_ALARM_RATE, healthy > 0 ? alarms / healthy : NAN},
-        {NMSE_BEFORE, nmse[BEFORE]},
-        {NMSE_DURING, nmse[DURING]},
-        {NMSE_AFTER, nmse[AFTER]},
-        {RECOVERY_RATIO, nmse[AFTER] / nmse[BEFORE]},
-        {FALSE_ALARMS, alarms},
-        {HEALTHY_STEPS, healthy},
-        {REFITS, (double)r->refits},
-    };
-    for (size_t i = 0; i < OHP_COUNT(scores); i++)
-        ohp_outcome_score(outcome, scores[i].metric, scores[i].value);
+    ohp_outcome_score(outcome, DETECTED,
+                      r->period == BEFORE ? NAN
+                                          : (double)(r->delay <= (double)problem->keys.recovery.deadline));
+    ohp_outcome_score(outcome, DETECTION_DELAY, r->delay);
+    ohp_outcome_score(outcome, FALSE_ALARM_RATE, healthy > 0 ? alarms / healthy : NAN);
+    ohp_outcome_score(outcome, NMSE_BEFORE, nmse[BEFORE]);
+    ohp_outcome_score(outcome, NMSE_DURING, nmse[DURING]);
+    ohp_outcome_score(outcome, NMSE_AFTER, nmse[AFTER]);
+    ohp_outcome_score(outcome, RECOVERY_RATIO, nmse[AFTER] / nmse[BEFORE]);
+    ohp_outcome_score(outcome, FALSE_ALARMS, alarms);
+    ohp_outcome_score(outcome, HEALTHY_STEPS, healthy);
+    ohp_outcome_score(outcome, REFITS, (double)r->refits);
 }
 
 void ohp_recovery_end(ohp_recovery *recovery) {

@@ -1,5 +1,6 @@
 /* Draws a quantity over a sweep. The keys with most values become the axes of a chart, one more may make its
  * lines, and each combination of the rest gets a panel. */
+#include "base/sort.h"
 #include "report/figures/study.h"
 
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static size_t pick_axis(const sweep_plot *p, ohp_axes used) {
 
 static int by_number(const void *a, const void *b, void *numbers) {
     double x = ((const double *)numbers)[*(const size_t *)a], y = ((const double *)numbers)[*(const size_t *)b];
-    return (x > y) - (x < y);
+    return OHP_COMPARE(x, y);
 }
 
 /* Picks at most `most` levels of an axis, evenly spaced. The axis SIZE_MAX means none, and gives one nameless

@@ -78,6 +78,6 @@ ohp_status ohp_custom_law(ohp_arena *arena, const ohp_device *device, const ohp_
                            .states = states,
                            .flow = flow},
                    .device = device};
-    *law = ohp_copy(arena, &made, 1, sizeof made);
+    *law = OHP_KEEP(arena, made);
     return ohp_arena_check(arena, error);
 }

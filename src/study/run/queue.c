@@ -1,5 +1,7 @@
 #include "study/run/queue.h"
 
+#include "base/sort.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +10,8 @@ static int by_structure_then_setting(const void *first, const void *second) {
     const ohp_entry *a = ((const ohp_job_item *)first)->entry, *b = ((const ohp_job_item *)second)->entry;
     int order = strcmp(a->binding.structure, b->binding.structure);
     if (!order) order = strcmp(a->binding.setting, b->binding.setting);
-    if (!order) order = (a->repeats < b->repeats) - (a->repeats > b->repeats);
-    return order ? order : (a > b) - (a < b);
+    if (!order) order = OHP_COMPARE(b->repeats, a->repeats);
+    return order ? order : OHP_COMPARE(a, b);
 }
 
 static bool is_pending(const ohp_queue *queue, size_t position, size_t repeat) {

@@ -100,7 +100,7 @@ ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const s
     if (is_local && !o.centre) return NULL;
     set_rates(&o.rates, (double)ohp_max(n, 1), population);
     start_scouting(&o);
-    return ohp_copy(arena, &o, 1, sizeof o);
+    return OHP_KEEP(arena, o);
 }
 
 static void settle_on_best(ohp_optimiser *o) {

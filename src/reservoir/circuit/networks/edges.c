@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "io/text.h"
 #include "io/time/detect.h"
 #include "reservoir/circuit/network.h"
@@ -52,15 +53,12 @@ static ohp_status read_points(ohp_arena *arena, const ohp_table *table, ohp_netw
     for (size_t c = 0; c < columns.count; c++) taken[columns.index[c]] = true;
     for (size_t node = 0; node < network->nodes; node++)
         network->points[node] = (ohp_point){.x = NAN, .y = NAN};
-    ohp_point low = {.x = INFINITY, .y = INFINITY}, high = {.x = -INFINITY, .y = -INFINITY};
-    for (size_t end = 0; end < 2 * table->rows; end++) {
-        ohp_point p = {.x = places[2 * end], .y = places[2 * end + 1]};
-        network->points[end % 2 ? network->edges[end / 2].to : network->edges[end / 2].from] = p;
-        low = (ohp_point){.x = fmin(low.x, p.x), .y = fmin(low.y, p.y)};
-        high = (ohp_point){.x = fmax(high.x, p.x), .y = fmax(high.y, p.y)};
-    }
-    network->corner = low;
-    network->size = (ohp_point){.x = high.x - low.x, .y = high.y - low.y};
+    for (size_t end = 0; end < 2 * table->rows; end++)
+        network->points[end % 2 ? network->edges[end / 2].to : network->edges[end / 2].from] =
+            (ohp_point){.x = places[2 * end], .y = places[2 * end + 1]};
+    ohp_bounds x = ohp_bounds_of(places, 2 * table->rows, 2), y = ohp_bounds_of(places + 1, 2 * table->rows, 2);
+    network->corner = (ohp_point){.x = x.low, .y = y.low};
+    network->size = (ohp_point){.x = x.high - x.low, .y = y.high - y.low};
     return OHP_OK;
 }
 
@@ -170,17 +168,15 @@ static ohp_status check_matrix(const ohp_table *table, const double *g, bool *sy
     for (size_t i = 0; i < n * n; i++) {
         size_t row = i / n, column = i % n;
         double opposite = g[column * n + row];
+        size_t in_file = column + label_columns(table);
         if (row != column && (g[i] < 0 || g[i] > 1e100))
-            (void)ohp_fail(error, OHP_BAD_INPUT, "%g is not a conductance between two nodes (0 to 1e100)",
-                           g[i]);
-        else if (*symmetric && fabs(g[i] - opposite) > ROUNDING * fabs(g[i]))
-            (void)ohp_fail(error, OHP_BAD_INPUT,
-                           "this is %g, but %g across the diagonal; give a symmetric or triangular matrix, or "
-                           "a list with the header from,to",
-                           g[i], opposite);
-        else
-            continue;
-        return ohp_table_locate(table, row, column + label_columns(table), error);
+            return ohp_fail_at(error, table, row, in_file,
+                               "%g is not a conductance between two nodes (0 to 1e100)", g[i]);
+        if (*symmetric && fabs(g[i] - opposite) > ROUNDING * fabs(g[i]))
+            return ohp_fail_at(error, table, row, in_file,
+                               "this is %g, but %g across the diagonal; give a symmetric or triangular matrix, "
+                               "or a list with the header from,to",
+                               g[i], opposite);
     }
     return OHP_OK;
 }
@@ -203,7 +199,7 @@ static ohp_status read_matrix(ohp_arena *arena, const config *c, const ohp_kind 
     ohp_device_column column = {.name = "conductance", .values = conductances};
     *network = (ohp_network){.nodes = n,
                              .edges = OHP_NEW(arena, ohp_edge, most),
-                             .columns = ohp_copy(arena, &column, 1, sizeof column),
+                             .columns = OHP_KEEP(arena, column),
                              .path = table->path};
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t from = 0; from < n; from++)

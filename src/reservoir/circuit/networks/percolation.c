@@ -62,8 +62,7 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
         ohp_delaunay(arena, &network->points->x, network->nodes, &network->edges, &network->edge_count, error));
 
     double *gaps = OHP_NEW(arena, double, network->edge_count);
-    network->columns =
-        ohp_copy(arena, &(ohp_device_column){.name = "gap", .values = gaps}, 1, sizeof(ohp_device_column));
+    network->columns = OHP_KEEP(arena, (ohp_device_column){.name = "gap", .values = gaps});
     network->column_count = 1;
     OHP_TRY(ohp_arena_check(arena, error));
     double shape = WIDEST_GAP / mean_gap(network->size.x * network->size.y, c->coverage) - 1;

@@ -27,7 +27,7 @@ static ohp_status prepare(ohp_arena *arena, const ohp_choice *sense, ohp_circuit
     grid g = {.columns = (size_t)c->columns,
               .cell = OHP_NEW(arena, uint32_t, network->edge_count),
               .share = OHP_NEW(arena, double, *features)};
-    circuit->sensing = ohp_copy(arena, &g, 1, sizeof g);
+    circuit->sensing = OHP_KEEP(arena, g);
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t e = 0; e < network->edge_count; e++) {
         ohp_point a = network->points[network->edges[e].from], b = network->points[network->edges[e].to];
