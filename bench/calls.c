@@ -36,8 +36,10 @@ static double *new_result(size_t values) {
 
 static ohp_status fit(job *j, ohp_error *error) {
     ohp_model_free(j->model);
-    return ohp_model_fit(j->settings, &(ohp_samples){j->series.inputs, 1, .lengths = &j->rows, 1}, &ONE_THREAD,
-                         &j->model, error);
+    return ohp_model_fit(
+        j->settings,
+        &(ohp_samples){.inputs = j->series.inputs, .input_count = 1, .lengths = &j->rows, .sequences = 1},
+        &ONE_THREAD, &j->model, error);
 }
 
 static ohp_status pass(job *j, ohp_model_pass *call, size_t columns, ohp_error *error) {

@@ -104,7 +104,6 @@ static ohp_status read_options(int count, char **words, arguments *given, ohp_er
     for (int i = 0; i < OPTION_COUNT; i++)
         table[i] = (struct option){.name = OPTIONS[i].name,
                                    .has_arg = OPTIONS[i].value != NULL,
-                                   .flag = NULL,
                                    .val = OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i};
     for (int code = 0; (code = getopt_long(count, words, ":o:qh", table, NULL)) != -1;) {
         if (code == ':') return refuse("%s needs a value", words[optind - 1]);

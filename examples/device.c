@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 enum { G_COLD, TAU };
-static const ohp_device_key KEYS[] = {[G_COLD] = {"g_cold", 0.01, 0, 1}, [TAU] = {"tau", 1, 1e-6, 1e6}};
+static const ohp_device_key KEYS[] = {[G_COLD] = {.name = "g_cold", .value = 0.01, .min = 0, .max = 1},
+                                      [TAU] = {.name = "tau", .value = 1, .min = 1e-6, .max = 1e6}};
 
 static void conductance(size_t count, const double *const *keys, const double *heat, double *g) {
     for (size_t i = 0; i < count; i++) g[i] = keys[G_COLD][i] * (1 + heat[i]);
@@ -14,8 +15,14 @@ static void rate(size_t count, const double *const *keys, const double *heat, co
     for (size_t i = 0; i < count; i++) dx[i] = (v[i] * v[i] - heat[i]) / keys[TAU][i];
 }
 
-static const ohp_device THERMISTOR = {"thermistor", KEYS,         2,           .low = 0,
-                                      .high = 100,  .initial = 0, conductance, rate};
+static const ohp_device THERMISTOR = {.name = "thermistor",
+                                      .keys = KEYS,
+                                      .key_count = 2,
+                                      .low = 0,
+                                      .high = 100,
+                                      .initial = 0,
+                                      .conductance = conductance,
+                                      .rate = rate};
 
 int main(void) {
     ohp_error error;

@@ -28,7 +28,7 @@ static bool is_complete(pthread_mutex_t *turn, MPI_Request *request) {
 static void finish(pthread_mutex_t *turn, MPI_Request *request) {
     enum { EAGER_TRIES = 8 };
     for (size_t tries = 0; !is_complete(turn, request); tries++)
-        if (tries >= EAGER_TRIES) nanosleep(&(struct timespec){0, 50000}, NULL);
+        if (tries >= EAGER_TRIES) nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
 }
 
 static void send_bytes(void *turn, int rank, int channel, const void *bytes, size_t size) {
@@ -84,7 +84,8 @@ static int share_of_cores(int cores) {
 static bool join(ohp_cluster *cluster, int *threads) {
     int level = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
-    *cluster = (ohp_cluster){.context = allocate(sizeof(pthread_mutex_t)), send_bytes, receive_bytes};
+    *cluster = (ohp_cluster){
+        .context = allocate(sizeof(pthread_mutex_t)), .send = send_bytes, .receive = receive_bytes};
     pthread_mutex_init(cluster->context, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &cluster->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &cluster->size);
@@ -103,9 +104,10 @@ static int first_unready(const ohp_cluster *cluster, bool ready) {
 static void leave(ohp_cluster *cluster) {
     MPI_Request request;
     MPI_Ibarrier(MPI_COMM_WORLD, &request);
-    while (!is_complete(cluster->context, &request)) nanosleep(&(struct timespec){0, 2000000}, NULL);
+    while (!is_complete(cluster->context, &request)) nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
     MPI_Finalize();
     free(cluster->context);
 }
 
-__attribute__((visibility("default"))) const mpi_module ohp_mpi_module = {join, first_unready, leave};
+__attribute__((visibility("default")))
+const mpi_module ohp_mpi_module = {.join = join, .first_unready = first_unready, .leave = leave};

@@ -126,7 +126,7 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     const char *yaml = NULL;
     ohp_model *m = (ohp_model *)model; /* saving changes nothing */
     ohp_array *arrays = NULL;
-    ohp_archive archive = {&scratch, &arrays};
+    ohp_archive archive = {.arena = &scratch, .arrays = &arrays};
     const ohp_node *tree = NULL;
     OHP_TRY(resolve(&scratch, m, &tree, error));
     ohp_json_begin();
@@ -145,7 +145,11 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error) {
     if (!json_object_set(about, "headers", headers)) json = json_dumps(about, JSON_INDENT(1));
     if (!json) return ohp_out_of_memory(error);
     OHP_TRY(ohp_json_end(error));
-    return ohp_npz_print(stream, &(ohp_npz){arrays, &(ohp_note){"spec", yaml, &(ohp_note){"about", json}}},
+    return ohp_npz_print(stream,
+                         &(ohp_npz){.arrays = arrays,
+                                    .notes = &(ohp_note){.name = "spec",
+                                                         .text = yaml,
+                                                         .next = &(ohp_note){.name = "about", .text = json}}},
                          error);
 }
 
@@ -175,7 +179,8 @@ static ohp_status keep_structure(ohp_model *m, const ohp_array *arrays, ohp_erro
     m->built = NULL;
     for (const ohp_array *a = arrays; a; a = a->next) {
         if (strncmp(a->name, OHP_STRUCTURE_PREFIX, strlen(OHP_STRUCTURE_PREFIX)) != 0) continue;
-        double *values = ohp_archive_add(&(ohp_archive){&m->arena, &m->built}, a->name, a->rows, a->columns);
+        double *values = ohp_archive_add(&(ohp_archive){.arena = &m->arena, .arrays = &m->built}, a->name,
+                                         a->rows, a->columns);
         if (values) memcpy(values, a->values, a->rows * a->columns * sizeof *values);
     }
     return ohp_arena_check(&m->arena, error);
@@ -190,7 +195,7 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
     OHP_SCRATCH(scratch);
     ohp_npz npz;
     ohp_signals signals;
-    ohp_archive archive = {&scratch, &npz.arrays, true};
+    ohp_archive archive = {.arena = &scratch, .arrays = &npz.arrays, .loading = true};
     OHP_TRY(ohp_npz_parse(&scratch, bytes, size, &npz, error));
     size_t version = 0;
     OHP_TRY(read_version(&archive, &version, error));

@@ -10,13 +10,13 @@
 
 ohp_status ohp_signals_start(ohp_arena *arena, size_t inputs, size_t targets, ohp_signals *signals,
                              ohp_error *error) {
-    *signals = (ohp_signals){inputs,
-                             targets,
-                             OHP_NEW(arena, uint32_t, targets),
-                             OHP_NEW(arena, double, inputs + targets),
-                             OHP_NEW(arena, double, inputs + targets),
-                             OHP_NEW(arena, double, targets),
-                             OHP_NEW(arena, double, targets)};
+    *signals = (ohp_signals){.inputs = inputs,
+                             .targets = targets,
+                             .sources = OHP_NEW(arena, uint32_t, targets),
+                             .mean = OHP_NEW(arena, double, inputs + targets),
+                             .deviation = OHP_NEW(arena, double, inputs + targets),
+                             .ranges = OHP_NEW(arena, double, targets),
+                             .lows = OHP_NEW(arena, double, targets)};
     return ohp_arena_check(arena, error);
 }
 

@@ -9,7 +9,7 @@ const ohp_node *ohp_setting(const ohp_node *tree, const char *path) {
 }
 
 const ohp_node *ohp_with_text(ohp_arena *arena, const ohp_node *tree, const char *path, const char *text) {
-    static const ohp_origin chosen = {"chosen by fit"};
+    static const ohp_origin chosen = {.place = "chosen by fit"};
     ohp_node value = {.text = ohp_format(arena, "%s", text), .origin = &chosen};
     return ohp_node_with(arena, tree, path, &value);
 }
@@ -22,14 +22,14 @@ static const ohp_node *copy(ohp_arena *arena, const ohp_node *node, const char *
                             void *context) {
     OHP_SCRATCH(scratch);
     const ohp_table *table = find && node->text ? find(context, node, path) : node->table;
-    ohp_origin origin = {ohp_format(arena, "%s", node->origin->place)};
-    ohp_node own = {node->shape,
-                    node->key ? ohp_format(arena, "%s", node->key) : NULL,
-                    node->text ? ohp_format(arena, "%s", node->text) : NULL,
-                    node->count,
-                    OHP_NEW(arena, const ohp_node *, node->count),
-                    OHP_KEEP(arena, origin),
-                    table ? ohp_table_copy(arena, table) : NULL};
+    ohp_origin origin = {.place = ohp_format(arena, "%s", node->origin->place)};
+    ohp_node own = {.shape = node->shape,
+                    .key = node->key ? ohp_format(arena, "%s", node->key) : NULL,
+                    .text = node->text ? ohp_format(arena, "%s", node->text) : NULL,
+                    .count = node->count,
+                    .children = OHP_NEW(arena, const ohp_node *, node->count),
+                    .origin = OHP_KEEP(arena, origin),
+                    .table = table ? ohp_table_copy(arena, table) : NULL};
     for (size_t i = 0; own.children && i < node->count; i++) {
         const char *key = node->shape == OHP_MAPPING ? node->children[i]->key : ohp_format(&scratch, "%zu", i);
         own.children[i] = copy(arena, node->children[i], ohp_path_join(&scratch, path, key), find, context);

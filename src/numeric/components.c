@@ -44,8 +44,11 @@ ohp_status ohp_sparse_components(const ohp_sparse *matrix, uint32_t *component, 
                                  ohp_error *error) {
     OHP_SCRATCH(scratch);
     size_t n = matrix->nodes;
-    search s = {OHP_NEW(&scratch, uint32_t, n), OHP_NEW(&scratch, uint32_t, n), OHP_NEW(&scratch, uint32_t, n),
-                OHP_NEW(&scratch, uint32_t, n), OHP_NEW(&scratch, size_t, n)};
+    search s = {.found = OHP_NEW(&scratch, uint32_t, n),
+                .lowest = OHP_NEW(&scratch, uint32_t, n),
+                .open = OHP_NEW(&scratch, uint32_t, n),
+                .path = OHP_NEW(&scratch, uint32_t, n),
+                .next_link = OHP_NEW(&scratch, size_t, n)};
     OHP_TRY(ohp_arena_check(&scratch, error));
     *count = 0;
     for (uint32_t node = 0; node < n; node++) {

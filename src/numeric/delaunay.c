@@ -16,7 +16,7 @@ static size_t list_sides(qhT *qh, ohp_edge *sides) {
         for (int corner = 0; !facet->upperdelaunay && corner < 3; corner++) {
             int a = qh_pointid(qh, SETelemt_(facet->vertices, corner, vertexT)->point);
             int b = qh_pointid(qh, SETelemt_(facet->vertices, (corner + 1) % 3, vertexT)->point);
-            sides[count++] = (ohp_edge){(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)};
+            sides[count++] = (ohp_edge){.from = (uint32_t)(a < b ? a : b), .to = (uint32_t)(a < b ? b : a)};
         }
     }
     return count;

@@ -18,8 +18,10 @@ struct ohp_gram {
 
 ohp_gram *ohp_gram_start(ohp_arena *arena, const ohp_qr *qr) {
     size_t columns = ohp_round_up(qr->features + qr->targets, OHP_STRIP);
-    ohp_gram gram = {qr, columns, OHP_NEW(arena, double, qr->features * qr->stride),
-                     OHP_NEW(arena, double, DEPTH *ohp_round_up(columns, WIDTH))};
+    ohp_gram gram = {.qr = qr,
+                     .columns = columns,
+                     .sums = OHP_NEW(arena, double, qr->features * qr->stride),
+                     .panels = OHP_NEW(arena, double, DEPTH *ohp_round_up(columns, WIDTH))};
     return OHP_KEEP(arena, gram);
 }
 
@@ -60,15 +62,22 @@ static void update_part(void *context, size_t part, size_t parts) {
     for (size_t i = u->first, turn = 0; i < qr->features; i += WIDTH)
         for (size_t j = i; j < gram->columns; j += WIDTH)
             if (turn++ % parts == part)
-                qr->kernels->multiply(
-                    &(ohp_product){ohp_min(WIDTH, qr->features - i), ohp_min(WIDTH, gram->columns - j),
-                                   gram->waiting, gram->panels + i * DEPTH, 1, WIDTH, gram->panels + j * DEPTH,
-                                   WIDTH, u->matrix + i * qr->stride + j, qr->stride});
+                qr->kernels->multiply(&(ohp_product){.rows = ohp_min(WIDTH, qr->features - i),
+                                                     .columns = ohp_min(WIDTH, gram->columns - j),
+                                                     .depth = gram->waiting,
+                                                     .a = gram->panels + i * DEPTH,
+                                                     .a_row = 1,
+                                                     .a_column = WIDTH,
+                                                     .b = gram->panels + j * DEPTH,
+                                                     .b_row = WIDTH,
+                                                     .c = u->matrix + i * qr->stride + j,
+                                                     .c_row = qr->stride});
 }
 
 static void flush(ohp_gram *gram, double *matrix, size_t first) {
     if (gram->waiting)
-        ohp_pool_run(gram->qr->pool, gram->columns / WIDTH, update_part, &(update){gram, matrix, first});
+        ohp_pool_run(gram->qr->pool, gram->columns / WIDTH, update_part,
+                     &(update){.gram = gram, .matrix = matrix, .first = first});
     gram->waiting = 0;
 }
 

@@ -33,7 +33,9 @@ static void drop_repeats(ohp_adjacency *graph, int *seen_by) {
 /* The graph between the positions below `nodes`. */
 static ohp_status adjacency(ohp_arena *arena, const problem *p, const uint32_t *position, size_t nodes,
                             ohp_adjacency *graph, ohp_error *error) {
-    *graph = (ohp_adjacency){nodes, OHP_NEW(arena, int, nodes + 2), OHP_NEW(arena, int, 2 * p->edge_count)};
+    *graph = (ohp_adjacency){.nodes = nodes,
+                             .start = OHP_NEW(arena, int, nodes + 2),
+                             .neighbours = OHP_NEW(arena, int, 2 * p->edge_count)};
     int *seen_by = OHP_NEW(arena, int, nodes), *start = graph->start;
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t filling = 0; filling < 2; filling++) {
@@ -150,7 +152,11 @@ ohp_status ohp_order(ohp_arena *arena, size_t nodes, const ohp_edge *edges, size
     OHP_SCRATCH(scratch);
     uint32_t *natural = ordering->position = OHP_NEW(arena, uint32_t, nodes);
     OHP_TRY(ohp_arena_check(arena, error));
-    problem p = {nodes, nodes - terminal_count, edge_count, edges, natural};
+    problem p = {.nodes = nodes,
+                 .free_nodes = nodes - terminal_count,
+                 .edge_count = edge_count,
+                 .edges = edges,
+                 .natural = natural};
     for (size_t t = 0; t < terminal_count; t++) natural[terminals[t]] = UINT32_MAX;
     for (uint32_t node = 0, next = 0; node < nodes; node++) natural[node] = natural[node] ? 0 : next++;
     for (size_t t = 0; t < terminal_count; t++) natural[terminals[t]] = (uint32_t)(p.free_nodes + t);

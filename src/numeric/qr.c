@@ -15,13 +15,13 @@ ohp_status ohp_qr_start(ohp_arena *arena, const ohp_dense_kernels *kernels, ohp_
     size_t stride =
         ohp_max(ohp_round_up(features, kernels->panel), ohp_round_up(features + targets, OHP_STRIP));
     if (stride % 64 == 0 && stride > 64) stride += OHP_STRIP; /* or a column's rows share few cache sets */
-    *qr = (ohp_qr){kernels,
-                   pool,
-                   features,
-                   targets,
-                   stride,
-                   OHP_NEW(arena, double, OHP_BLOCK_ROWS * kernels->panel),
-                   OHP_NEW(arena, double, kernels->panel * kernels->panel)};
+    *qr = (ohp_qr){.kernels = kernels,
+                   .pool = pool,
+                   .features = features,
+                   .targets = targets,
+                   .stride = stride,
+                   .vectors = OHP_NEW(arena, double, OHP_BLOCK_ROWS * kernels->panel),
+                   .map = OHP_NEW(arena, double, kernels->panel * kernels->panel)};
     return ohp_arena_check(arena, error);
 }
 
@@ -40,14 +40,40 @@ static void reflect_band(const panel_job *job, size_t column, size_t columns) {
     _Alignas(64) double y[WIDEST_PANEL * BAND], s[WIDEST_PANEL * BAND];
     double *top = job->top + column, *block = job->block + column;
     for (size_t j = 0; j < pivots; j++) memcpy(y + j * BAND, top + j * stride, columns * sizeof *y);
-    qr->kernels->multiply(
-        &(ohp_product){pivots, columns, job->rows, qr->vectors, 1, panel, block, stride, y, BAND});
-    qr->kernels->multiply(&(ohp_product){pivots, columns, pivots, qr->map, panel, 1, y, BAND, s, BAND, true});
+    qr->kernels->multiply(&(ohp_product){.rows = pivots,
+                                         .columns = columns,
+                                         .depth = job->rows,
+                                         .a = qr->vectors,
+                                         .a_row = 1,
+                                         .a_column = panel,
+                                         .b = block,
+                                         .b_row = stride,
+                                         .c = y,
+                                         .c_row = BAND});
+    qr->kernels->multiply(&(ohp_product){.rows = pivots,
+                                         .columns = columns,
+                                         .depth = pivots,
+                                         .a = qr->map,
+                                         .a_row = panel,
+                                         .a_column = 1,
+                                         .b = y,
+                                         .b_row = BAND,
+                                         .c = s,
+                                         .c_row = BAND,
+                                         .overwrite = true});
     for (size_t j = 0; j < pivots; j++)
         for (size_t c = 0; c < columns; c++) top[j * stride + c] += s[j * BAND + c];
     if (job->updates_block)
-        qr->kernels->multiply(
-            &(ohp_product){job->rows, columns, pivots, qr->vectors, panel, 1, s, BAND, block, stride});
+        qr->kernels->multiply(&(ohp_product){.rows = job->rows,
+                                             .columns = columns,
+                                             .depth = pivots,
+                                             .a = qr->vectors,
+                                             .a_row = panel,
+                                             .a_column = 1,
+                                             .b = s,
+                                             .b_row = BAND,
+                                             .c = block,
+                                             .c_row = stride});
 }
 
 /* A band stays with one thread from panel to panel, and so in one cache. */

@@ -183,8 +183,7 @@ ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kern
     size_t n = matrix->nodes, links = ohp_sparse_links(matrix), count = 0;
     uint32_t *component = OHP_NEW(&scratch, uint32_t, n), *local = OHP_NEW(&scratch, uint32_t, n);
     uint32_t *members = OHP_NEW(&scratch, uint32_t, n), *first = OHP_NEW(&scratch, uint32_t, n + 1);
-    ohp_sparse part = {.nodes = 0,
-                       .start = OHP_NEW(&scratch, size_t, n + 1),
+    ohp_sparse part = {.start = OHP_NEW(&scratch, size_t, n + 1),
                        .sources = OHP_NEW(&scratch, uint32_t, links),
                        .weights = OHP_NEW(&scratch, double, links)};
     OHP_TRY(ohp_arena_check(&scratch, error));

@@ -4,8 +4,10 @@
 
 ohp_status ohp_sparse_from_places(ohp_arena *arena, size_t nodes, const uint64_t *places, size_t count,
                                   ohp_sparse *matrix, ohp_error *error) {
-    *matrix = (ohp_sparse){nodes, OHP_NEW(arena, size_t, nodes + 1), OHP_NEW(arena, uint32_t, count),
-                           OHP_NEW(arena, double, count)};
+    *matrix = (ohp_sparse){.nodes = nodes,
+                           .start = OHP_NEW(arena, size_t, nodes + 1),
+                           .sources = OHP_NEW(arena, uint32_t, count),
+                           .weights = OHP_NEW(arena, double, count)};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t row = 0, k = 0; row < nodes; row++) {
         for (; k < count && places[k] < (row + 1) * nodes; k++)
@@ -58,7 +60,7 @@ static ohp_status fill_slices(const ohp_sparse *matrix, const uint32_t *position
     for (size_t row = 0; row < matrix->nodes; row++) {
         size_t count = 0, first = start[position[row] / OHP_STRIP] * OHP_STRIP + position[row] % OHP_STRIP;
         for (size_t k = matrix->start[row]; k < matrix->start[row + 1]; k++)
-            links[count++] = (link_key){position[matrix->sources[k]], matrix->weights[k]};
+            links[count++] = (link_key){.source = position[matrix->sources[k]], .weight = matrix->weights[k]};
         if (sources) qsort(links, count, sizeof *links, by_source);
         for (size_t i = 0; i < count; i++) {
             weights[first + (sources ? i : links[i].source) * OHP_STRIP] = links[i].weight;
@@ -77,14 +79,15 @@ ohp_status ohp_sparse_slice(ohp_arena *arena, const ohp_sparse *matrix, const ui
     row_key *keys = OHP_NEW(arena, row_key, n);
     OHP_TRY(ohp_arena_check(arena, error));
     for (uint32_t row = 0; row < n; row++)
-        keys[row] = (row_key){level ? level[row] : 0,
-                              (uint32_t)(dense ? n : matrix->start[row + 1] - matrix->start[row]), row};
+        keys[row] = (row_key){.level = level ? level[row] : 0,
+                              .length = (uint32_t)(dense ? n : matrix->start[row + 1] - matrix->start[row]),
+                              .row = row};
     size_t slices = place_rows(keys, n, position, start);
 
     double *weights = OHP_NEW(arena, double, start[slices] * OHP_STRIP);
     uint32_t *sources = dense ? NULL : OHP_NEW(arena, uint32_t, start[slices] * OHP_STRIP);
     OHP_TRY(ohp_arena_check(arena, error));
-    *sliced = (ohp_sliced){slices, start, weights, sources};
+    *sliced = (ohp_sliced){.slices = slices, .start = start, .weights = weights, .sources = sources};
     return fill_slices(matrix, position, start, weights, sources, error);
 }
 

@@ -194,7 +194,7 @@ static ohp_status place_edges(ohp_arena *arena, const plan *p, const ohp_edge *e
     for (size_t e = 0; e < schedule->edges; e++) {
         uint32_t a = schedule->position[edges[e].from], b = schedule->position[edges[e].to],
                  first = a < b ? a : b;
-        ends[e] = (ohp_edge){a, b};
+        ends[e] = (ohp_edge){.from = a, .to = b};
         slots[e] = a == b ? 0 : row_of(p, first) + column_of(p, first, a + b - first);
     }
     schedule->ends = ends;

@@ -25,13 +25,13 @@ ohp_status ohp_batch_start(ohp_arena *arena, const ohp_structure *structure, con
     const ohp_batch_kernels *kernels = count > 1 ? setup->kernels->lanes : setup->kernels->lone;
     size_t width = kernels->width;
     *batch = (ohp_batch){
-        structure,
-        kernels,
-        count,
-        width,
+        .structure = structure,
+        .kernels = kernels,
+        .count = count,
+        .width = width,
         .input = OHP_NEW(arena, double, structure->inputs *width),
-        .input_noise = {ohp_random_stream(setup->seed, "input noise")},
-        .sensor_noise = {ohp_random_stream(setup->seed, "sensor noise")},
+        .input_noise = {.random = ohp_random_stream(setup->seed, "input noise")},
+        .sensor_noise = {.random = ohp_random_stream(setup->seed, "sensor noise")},
         .tuner = ohp_thread_tuner_start(ohp_min(structure->most_parts, ohp_pool_threads(setup->pool)))};
     bool filters = false, rounds = false;
     for (size_t m = 0; m < width; m++) {
@@ -103,7 +103,7 @@ ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *readin
     }
     if (batch->observed) {
         observe(batch, phase, *reading);
-        *reading = (ohp_reading){batch->observed};
+        *reading = (ohp_reading){.values = batch->observed};
     }
     batch->step++;
     return OHP_OK;
@@ -124,7 +124,7 @@ static void store_part(void *context, size_t part, size_t parts) {
 
 static void store_states(const ohp_batch *batch, ohp_reading reading, const ohp_stretch *stretch, size_t step) {
     enum { FEATURES_PER_PART = 1000 };
-    storing s = {batch, reading};
+    storing s = {.batch = batch, .reading = reading};
     for (size_t m = 0; m < batch->count; m++) s.rows[m] = stretch->states[m] + step * stretch->state_stride;
     ohp_pool_run(batch->structure->setup.pool,
                  ohp_min(batch->parts, batch->structure->features / FEATURES_PER_PART), store_part, &s);

@@ -3,17 +3,19 @@
 #include <math.h>
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(ohp_noise_config, fraction), OHP_REAL, "1",
-     "The share that is perturbed, chosen afresh at each step.", 0, 1, .needs = OHP_WORDS("sigma")},
-    {OHP_KEY(ohp_noise_config, sigma), OHP_REAL, "0", "The standard deviation of the normal noise.", 0,
-     INFINITY, OHP_PER_MEMBER},
-    {OHP_KEY(ohp_noise_config, during), OHP_WORD, "both", "When it acts. The washout counts as training.",
-     .words = OHP_WORDS("train", "test", "both"), .needs = OHP_WORDS("sigma")},
+    {OHP_KEY(ohp_noise_config, fraction), .type = OHP_REAL, .fallback = "1",
+     .help = "The share that is perturbed, chosen afresh at each step.", .min = 0, .max = 1,
+     .needs = OHP_WORDS("sigma")},
+    {OHP_KEY(ohp_noise_config, sigma), .type = OHP_REAL, .fallback = "0",
+     .help = "The standard deviation of the normal noise.", .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER},
+    {OHP_KEY(ohp_noise_config, during), .type = OHP_WORD, .fallback = "both",
+     .help = "When it acts. The washout counts as training.", .words = OHP_WORDS("train", "test", "both"),
+     .needs = OHP_WORDS("sigma")},
     {0},
 };
 
-const ohp_kind ohp_sparse_noise_kind = {"noise", NULL, PARAMS, sizeof(ohp_noise_config)};
-const ohp_kind ohp_noise_kind = {"noise", NULL, PARAMS + 1, sizeof(ohp_noise_config)};
+const ohp_kind ohp_sparse_noise_kind = {.name = "noise", .params = PARAMS, .size = sizeof(ohp_noise_config)};
+const ohp_kind ohp_noise_kind = {.name = "noise", .params = PARAMS + 1, .size = sizeof(ohp_noise_config)};
 
 static inline void add(double *restrict to, const double *sigma, double draw, const double *restrict by,
                        size_t width) {

@@ -136,7 +136,6 @@ const ohp_reservoir_kind ohp_nvar = {
     .variables = variables,
     .name_feature = name_feature,
     .print_links = print_links,
-    .report = NULL,
     .archive = archive,
     .list_tunable = list_tunable,
     .is_filtered = true};

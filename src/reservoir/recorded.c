@@ -205,8 +205,7 @@ static const ohp_param PARAMS[] = {
      .flags = OHP_LIST},
     {OHP_KEY(config, replay), .type = OHP_WORD, .fallback = "measured",
      .help = "The readings as they are; each channel shuffled in time, which scores the chance level; or the "
-             "input in "
-             "their place, as a plain wire would give.",
+             "input in their place, as a plain wire would give.",
      .words = OHP_WORDS("measured", "shuffled", "wire")},
     OHP_TABLE_KEYS(config),
     {0},

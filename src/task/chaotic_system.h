@@ -25,9 +25,12 @@ typedef struct {
 ohp_status ohp_pose_orbit(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, const ohp_system *system,
                           ohp_problem *problem, ohp_error *error);
 
-#define OHP_ORBIT_KEYS                                                                                         \
-    {OHP_KEY(ohp_orbit_config, observe), OHP_WORD, "all", "Which variables are given and predicted.",          \
-     .words = OHP_WORDS("all", "x")},                                                                          \
-        OHP_MODE_KEY(ohp_orbit_config)
-#define OHP_DT_KEY(fallback)                                                                                   \
-    { OHP_KEY(ohp_orbit_config, dt), OHP_REAL, fallback, "The time between samples.", 0, 10, OHP_ABOVE_MIN }
+// clang-format off
+#define OHP_ORBIT_KEYS \
+    {OHP_KEY(ohp_orbit_config, observe), .type = OHP_WORD, .fallback = "all", \
+     .help = "Which variables are given and predicted.", .words = OHP_WORDS("all", "x")}, \
+    OHP_MODE_KEY(ohp_orbit_config)
+#define OHP_DT_KEY(default_) \
+    {OHP_KEY(ohp_orbit_config, dt), .type = OHP_REAL, .fallback = (default_), \
+     .help = "The time between samples.", .max = 10, .flags = OHP_ABOVE_MIN}
+// clang-format on

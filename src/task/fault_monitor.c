@@ -23,7 +23,7 @@ size_t ohp_monitor_fewest_rows(size_t inputs, size_t states) {
 ohp_status ohp_monitor_start(ohp_arena *arena, const ohp_setup *setup, size_t inputs, size_t states,
                              size_t most_rows, ohp_monitor *m, ohp_error *error) {
     size_t size = window_size(inputs, states);
-    *m = (ohp_monitor){.inputs = inputs, states};
+    *m = (ohp_monitor){.inputs = inputs, .states = states};
     OHP_TRY(ohp_qr_start(arena, setup->kernels->dense, setup->pool, size, 0, &m->qr, error));
     m->window = OHP_NEW(arena, double, m->qr.stride);
     m->block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * m->qr.stride);
@@ -73,8 +73,17 @@ static void fit(ohp_monitor *m, size_t row, size_t rows) {
 
 /* The squared Mahalanobis distance of the state from its prediction, up to a factor. */
 static double surprise(const ohp_monitor *m) {
-    m->qr.kernels->multiply(&(ohp_product){1, padded(m), m->qr.features, m->window, 0, 1, m->whitener,
-                                           padded(m), m->whitened, padded(m), true});
+    m->qr.kernels->multiply(&(ohp_product){.rows = 1,
+                                           .columns = padded(m),
+                                           .depth = m->qr.features,
+                                           .a = m->window,
+                                           .a_row = 0,
+                                           .a_column = 1,
+                                           .b = m->whitener,
+                                           .b_row = padded(m),
+                                           .c = m->whitened,
+                                           .c_row = padded(m),
+                                           .overwrite = true});
     double sum = 0;
     for (size_t k = 0; k < m->states; k++) sum += m->whitened[k] * m->whitened[k];
     return isnan(sum) ? INFINITY : sum;

@@ -32,7 +32,7 @@ static double centred(const ohp_tally *tally, size_t product, size_t a, size_t b
 }
 
 ohp_tally ohp_tally_start(ohp_arena *arena, size_t padded) {
-    return (ohp_tally){.rows = 0, .padded = padded, .moments = OHP_NEW(arena, double, OHP_MOMENTS *padded)};
+    return (ohp_tally){.padded = padded, .moments = OHP_NEW(arena, double, OHP_MOMENTS *padded)};
 }
 
 void ohp_tally_add(ohp_tally *tally, const ohp_dense_kernels *kernels, const double *y, const double *t,

@@ -33,8 +33,11 @@ ohp_status ohp_recovery_start(ohp_arena *arena, const ohp_trials *trials, const 
     size_t padded = ohp_padded_targets(qr), calibration = (size_t)keys->recovery.calibration;
     ohp_recovery *r = *recovery = OHP_NEW(arena, ohp_recovery, 1);
     OHP_TRY(ohp_arena_check(arena, error));
-    *r = (ohp_recovery){trials, .weights = learner->weights, *learner,
-                        .block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * qr->stride), .delay = NAN};
+    *r = (ohp_recovery){.trials = trials,
+                        .weights = learner->weights,
+                        .refit = *learner,
+                        .block = OHP_NEW(arena, double, OHP_BLOCK_ROWS * qr->stride),
+                        .delay = NAN};
     r->refit.weights = OHP_NEW(arena, double, qr->features *padded);
     r->refit.rows = calibration;
     for (size_t p = 0; p < PERIODS; p++) r->tallies[p] = ohp_tally_start(arena, padded);
@@ -168,18 +171,22 @@ void ohp_recovery_end(ohp_recovery *recovery) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(ohp_recovery_config, calibration), OHP_INTEGER, "0",
-     "Samples with targets to refit on after each alarm. With 0 nothing is watched.", 0, 1e9},
-    {OHP_KEY(ohp_recovery_config, threshold), OHP_REAL, "50",
-     "The evidence that raises an alarm, as a log likelihood ratio. More is slower, with fewer false alarms.",
-     0, INFINITY, OHP_ABOVE_MIN, .needs = OHP_WORDS("calibration")},
-    {OHP_KEY(ohp_recovery_config, deadline), OHP_INTEGER, "100",
-     "A fault counts as `detected` if the alarm comes within this.", 0, INFINITY, .unit = "samples",
-     .needs = OHP_WORDS("calibration")},
+    {OHP_KEY(ohp_recovery_config, calibration), .type = OHP_INTEGER, .fallback = "0",
+     .help = "Samples with targets to refit on after each alarm. With 0 nothing is watched.", .min = 0,
+     .max = 1e9},
+    {OHP_KEY(ohp_recovery_config, threshold), .type = OHP_REAL, .fallback = "50",
+     .help = "The evidence that raises an alarm, as a log likelihood ratio. More is slower, with fewer false "
+             "alarms.",
+     .min = 0, .max = INFINITY, .flags = OHP_ABOVE_MIN, .needs = OHP_WORDS("calibration")},
+    {OHP_KEY(ohp_recovery_config, deadline), .type = OHP_INTEGER, .fallback = "100",
+     .help = "A fault counts as `detected` if the alarm comes within this.", .min = 0, .max = INFINITY,
+     .unit = "samples", .needs = OHP_WORDS("calibration")},
     {0},
 };
 
 const ohp_kind ohp_recovery_kind = {
-    "recovery", NULL, PARAMS, sizeof(ohp_recovery_config),
+    .name = "recovery",
+    .params = PARAMS,
+    .size = sizeof(ohp_recovery_config),
     .metrics = OHP_METRICS(&DETECTED, &DETECTION_DELAY, &FALSE_ALARM_RATE, &NMSE_BEFORE, &NMSE_DURING,
                            &NMSE_AFTER, &RECOVERY_RATIO, &FALSE_ALARMS, &HEALTHY_STEPS, &REFITS)};

@@ -29,32 +29,35 @@ enum { DEFAULT_WASHOUT = 100, FEWEST_ROWS = 3, DEFAULT_RUNS = 100 };
 static const double DEFAULT_TRAIN_SHARE = 0.8;
 
 static const ohp_param COMMON_PARAMS[] = {
-    {OHP_KEY(ohp_task_config, washout), OHP_REAL, NULL,
-     "Samples that only settle the reservoir; below 1, a fraction of all. By default 100, or a tenth of a "
-     "short file.",
-     0, 1e12, OHP_SHARE_OR_COUNT},
-    {OHP_KEY(ohp_task_config, train), OHP_REAL, NULL,
-     "Samples to train on; below 1, a fraction of what follows the washout. By default 2000, or 0.8 of a file.",
-     0, 1e12, OHP_ABOVE_MIN | OHP_SHARE_OR_COUNT},
-    {OHP_KEY(ohp_task_config, test), OHP_REAL, NULL,
-     "Samples to score on, or a fraction. By default 2000 (200 when free-running), or the rest of a file.", 0,
-     1e12, OHP_ABOVE_MIN | OHP_SHARE_OR_COUNT},
-    {OHP_KEY(ohp_task_config, validation), OHP_REAL, "0",
-     "Scores on this many of the last training samples, or this fraction of them, and trains on the others. "
-     "The test stretch is then never read.",
-     0, 1e12, OHP_SHARE_OR_COUNT},
-    {OHP_KEY(ohp_task_config, controls), OHP_FLAG, "true",
-     "Whether a circuit's score comes with those of a linear and a quadratic fit on its delayed inputs, and of "
-     "its devices frozen."},
-    {OHP_KEY(ohp_task_config, ahead), OHP_INTEGER, "0",
-     "With `mode: free_run`, makes many runs of this length (by default 100) and scores the last step of each. "
-     "With 0 there is one run, scored throughout.",
-     0, 1e9, .unit = "samples"},
-    {OHP_KEY(ohp_task_config, resync), OHP_INTEGER, "300",
-     "True samples that bring the reservoir back before each of those runs.", 0, 1e9,
+    {OHP_KEY(ohp_task_config, washout), .type = OHP_REAL,
+     .help =
+         "Samples that only settle the reservoir; below 1, a fraction of all. By default 100, or a tenth of a "
+         "short file.",
+     .min = 0, .max = 1e12, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(ohp_task_config, train), .type = OHP_REAL,
+     .help = "Samples to train on; below 1, a fraction of what follows the washout. By default 2000, or 0.8 of "
+             "a file.",
+     .min = 0, .max = 1e12, .flags = OHP_ABOVE_MIN | OHP_SHARE_OR_COUNT},
+    {OHP_KEY(ohp_task_config, test), .type = OHP_REAL,
+     .help =
+         "Samples to score on, or a fraction. By default 2000 (200 when free-running), or the rest of a file.",
+     .min = 0, .max = 1e12, .flags = OHP_ABOVE_MIN | OHP_SHARE_OR_COUNT},
+    {OHP_KEY(ohp_task_config, validation), .type = OHP_REAL, .fallback = "0",
+     .help = "Scores on this many of the last training samples, or this fraction of them, and trains on the "
+             "others. The test stretch is then never read.",
+     .min = 0, .max = 1e12, .flags = OHP_SHARE_OR_COUNT},
+    {OHP_KEY(ohp_task_config, controls), .type = OHP_FLAG, .fallback = "true",
+     .help = "Whether a circuit's score comes with those of a linear and a quadratic fit on its delayed "
+             "inputs, and of its devices frozen."},
+    {OHP_KEY(ohp_task_config, ahead), .type = OHP_INTEGER, .fallback = "0",
+     .help = "With `mode: free_run`, makes many runs of this length (by default 100) and scores the last step "
+             "of each. With 0 there is one run, scored throughout.",
+     .min = 0, .max = 1e9, .unit = "samples"},
+    {OHP_KEY(ohp_task_config, resync), .type = OHP_INTEGER, .fallback = "300",
+     .help = "True samples that bring the reservoir back before each of those runs.", .min = 0, .max = 1e9,
      .needs = OHP_WORDS("ahead")},
-    {OHP_KEY(ohp_task_config, recovery), OHP_BLOCK, NULL,
-     "Watches the states in testing for a permanent change, and refits the readout after one.",
+    {OHP_KEY(ohp_task_config, recovery), .type = OHP_BLOCK,
+     .help = "Watches the states in testing for a permanent change, and refits the readout after one.",
      .block = &ohp_recovery_kind},
     {0},
 };
@@ -70,13 +73,17 @@ static ohp_status check_stretches(const void *config, ohp_error *error) {
 }
 
 const ohp_family ohp_tasks = {
-    "task",
-    "What drives the reservoir in a trial, and what is measured.",
-    OHP_LIST_KINDS(EACH_TASK),
-    &(const ohp_kind){"task", NULL, COMMON_PARAMS, sizeof(ohp_task_config), check_stretches,
-                      .metrics = OHP_METRICS(&ohp_nmse, &ohp_nrmse, &ohp_correlation_distance, &ohp_target_nmse,
-                                             &ohp_linear_control, &ohp_quadratic_control, &ohp_frozen_control,
-                                             &ohp_quadratic_skipped, &ohp_linear_taps, &ohp_quadratic_taps)},
+    .name = "task",
+    .help = "What drives the reservoir in a trial, and what is measured.",
+    .kinds = OHP_LIST_KINDS(EACH_TASK),
+    .common = &(const ohp_kind){.name = "task",
+                                .params = COMMON_PARAMS,
+                                .size = sizeof(ohp_task_config),
+                                .check = check_stretches,
+                                .metrics = OHP_METRICS(
+                                    &ohp_nmse, &ohp_nrmse, &ohp_correlation_distance, &ohp_target_nmse,
+                                    &ohp_linear_control, &ohp_quadratic_control, &ohp_frozen_control,
+                                    &ohp_quadratic_skipped, &ohp_linear_taps, &ohp_quadratic_taps)},
 };
 
 /* The factor undoes rounding, by which 0.29 of 100 would be 28. */
@@ -184,7 +191,8 @@ ohp_examples ohp_problem_examples(const ohp_problem *problem) {
 
 ohp_status ohp_step_together(ohp_batch *batch, const ohp_problem *problem, size_t t, const double *input,
                              double *states, ohp_error *error) {
-    ohp_stretch step = {1, t < problem->washout + problem->train ? OHP_TRAINING : OHP_TESTING};
+    ohp_stretch step = {.steps = 1,
+                        .phase = t < problem->washout + problem->train ? OHP_TRAINING : OHP_TESTING};
     for (size_t m = 0; m < batch->count; m++) {
         step.inputs[m] = input;
         step.states[m] = states ? states + m * batch->structure->features : NULL;

@@ -103,9 +103,9 @@ ohp_status ohp_note_failure(ohp_status status, ohp_outcome *outcome, const ohp_e
 /* The `run` of a task that trains a readout. */
 ohp_status ohp_train_and_test(const ohp_trials *trials, ohp_error *error);
 
-#define OHP_MODE_KEY(config)                                                                                   \
-    {                                                                                                          \
-        OHP_KEY(config, mode), OHP_WORD, "one_step",                                                           \
-            "In testing, the input is the true series or the last prediction.",                                \
-            .words = OHP_WORDS("one_step", "free_run")                                                         \
-    }
+// clang-format off
+#define OHP_MODE_KEY(config) \
+    {OHP_KEY(config, mode), .type = OHP_WORD, .fallback = "one_step", \
+     .help = "In testing, the input is the true series or the last prediction.", \
+     .words = OHP_WORDS("one_step", "free_run")}
+// clang-format on

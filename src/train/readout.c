@@ -17,17 +17,17 @@
 EACH_READOUT(OHP_DECLARE_KIND)
 
 static const ohp_param COMMON_PARAMS[] = {
-    {OHP_KEY(ohp_readout_config, include_input), OHP_FLAG, "false",
-     "Whether the readout sees the input as well as the states. Without it, a score is the reservoir's own. "
-     "`fit` turns it on unless told otherwise."},
+    {OHP_KEY(ohp_readout_config, include_input), .type = OHP_FLAG, .fallback = "false",
+     .help = "Whether the readout sees the input as well as the states. Without it, a score is the reservoir's "
+             "own. `fit` turns it on unless told otherwise."},
     {0},
 };
 
 const ohp_family ohp_readouts = {
-    "readout",
-    "How the linear map from a constant and the states to the targets is learnt.",
-    OHP_LIST_KINDS(EACH_READOUT),
-    &(const ohp_kind){"readout", NULL, COMMON_PARAMS, sizeof(ohp_readout_config)},
+    .name = "readout",
+    .help = "How the linear map from a constant and the states to the targets is learnt.",
+    .kinds = OHP_LIST_KINDS(EACH_READOUT),
+    .common = &(const ohp_kind){.name = "readout", .params = COMMON_PARAMS, .size = sizeof(ohp_readout_config)},
 };
 
 void ohp_apply_weights(const ohp_qr *qr, const double *weights, const double *rows, size_t count,

@@ -184,7 +184,7 @@ static void print_arrays(FILE *stream, const ohp_model *m, const size_t *order, 
     size_t units = matrix->nodes, signals = m->signals.inputs + m->signals.targets,
            features = m->trainer.qr.features;
     const char *index = units <= UINT16_MAX ? "uint16_t" : "uint32_t";
-    array_printer s = {stream};
+    array_printer s = {.stream = stream};
     PRINT_ARRAY("double", "mean", signals, m->signals.mean[i]);
     PRINT_ARRAY("double", "deviation", signals, m->signals.deviation[i]);
     PRINT_ARRAY("uint32_t", "first_link", units + 1, matrix->start[i]);

@@ -24,8 +24,8 @@ static const struct ohp_table *table_read_by(void *binder, const ohp_node *scala
 
 /* A study's file can serve as a spec: what it says of tasks and sweeps is left out. */
 static const ohp_node *tree_of(ohp_arena *arena, const ohp_spec *spec, bool classify) {
-    static const ohp_origin nowhere = {"the spec"};
-    static const ohp_node empty = {OHP_MAPPING, .origin = &nowhere};
+    static const ohp_origin nowhere = {.place = "the spec"};
+    static const ohp_node empty = {.shape = OHP_MAPPING, .origin = &nowhere};
     const char *const *of_studies =
         OHP_WORDS("title", "repeats", "task", "source", "cases", "sweep", "search", "analysis");
     const ohp_node *tree = ohp_node_without(arena, spec ? spec->file : &empty, of_studies);

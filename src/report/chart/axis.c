@@ -6,17 +6,17 @@
 enum { TICK = 4, CLEARANCE = 10, NAME_ROOM = 170, NOTE_COLOUR = 0xA34700 };
 
 void ohp_paint_frame(ohp_canvas *canvas, bool empty) {
-    ohp_paint_rectangle(canvas, (ohp_xy){0, 0}, (ohp_xy){canvas->width, canvas->height}, OHP_NO_FILL,
-                        OHP_FRAME_STROKE);
+    ohp_paint_rectangle(canvas, (ohp_xy){.x = 0, .y = 0}, (ohp_xy){.x = canvas->width, .y = canvas->height},
+                        OHP_NO_FILL, OHP_FRAME_STROKE);
     if (empty)
-        ohp_paint_label(canvas, (ohp_xy){canvas->width / 2, canvas->height / 2},
+        ohp_paint_label(canvas, (ohp_xy){.x = canvas->width / 2, .y = canvas->height / 2},
                         (ohp_label){.text = "no data", .size = 14, .colour = OHP_INK});
 }
 
 /* The point `away` pixels outside the plot, at a place from 0 to 1 along a side. */
 static ohp_xy beside(const ohp_canvas *canvas, ohp_side side, double place, double away) {
-    if (side == OHP_BELOW) return (ohp_xy){place * canvas->width, canvas->height + away};
-    return (ohp_xy){side == OHP_LEFT ? -away : canvas->width + away, (1 - place) * canvas->height};
+    if (side == OHP_BELOW) return (ohp_xy){.x = place * canvas->width, .y = canvas->height + away};
+    return (ohp_xy){.x = side == OHP_LEFT ? -away : canvas->width + away, .y = (1 - place) * canvas->height};
 }
 
 static void paint_tick(ohp_canvas *canvas, ohp_side side, double place, double away, ohp_label label) {
@@ -30,9 +30,10 @@ static void paint_tick(ohp_canvas *canvas, ohp_side side, double place, double a
 static void paint_name(ohp_canvas *canvas, ohp_side side, const char *name) {
     ohp_label label = {.text = name, .size = 13, .wraps = 2, .angle = side == OHP_BELOW ? 0 : 90};
     label.room = fmax(side == OHP_BELOW ? canvas->width : canvas->height, OHP_PLOT_HEIGHT);
-    ohp_xy at = {canvas->width / 2, canvas->bottom + 12};
-    if (side == OHP_LEFT) at = (ohp_xy){canvas->left - ohp_label_size(label).y + 3, canvas->height / 2};
-    if (side == OHP_RIGHT) at = (ohp_xy){canvas->right + 13, canvas->height / 2};
+    ohp_xy at = {.x = canvas->width / 2, .y = canvas->bottom + 12};
+    if (side == OHP_LEFT)
+        at = (ohp_xy){.x = canvas->left - ohp_label_size(label).y + 3, .y = canvas->height / 2};
+    if (side == OHP_RIGHT) at = (ohp_xy){.x = canvas->right + 13, .y = canvas->height / 2};
     ohp_paint_label(canvas, at, label);
 }
 
@@ -87,12 +88,12 @@ ohp_category_list ohp_list_categories(const ohp_categories *categories) {
 
 /* The greatest width and height among names and notes set in this style. */
 static ohp_xy largest_size(ohp_category_list categories, ohp_label style) {
-    ohp_xy largest = {0, 0};
+    ohp_xy largest = {.x = 0, .y = 0};
     for (size_t i = 0; i < 2 * categories.count; i++) {
         ohp_category category = categories.get(categories.list, i / 2);
         style.text = i % 2 ? category.note : category.name;
         ohp_xy size = ohp_label_size(style);
-        largest = (ohp_xy){fmax(largest.x, size.x), fmax(largest.y, size.y)};
+        largest = (ohp_xy){.x = fmax(largest.x, size.x), .y = fmax(largest.y, size.y)};
     }
     return largest;
 }

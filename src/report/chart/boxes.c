@@ -77,18 +77,18 @@ static double height_of(double place) { return OHP_PLOT_HEIGHT * (1 - ohp_clamp(
 
 static void paint_level(ohp_canvas *canvas, double x, double half_width, double place, double thickness) {
     if (place < 0 || place > 1) return;
-    ohp_paint_line(canvas, (ohp_xy){x - half_width, height_of(place)},
-                   (ohp_xy){x + half_width, height_of(place)},
+    ohp_paint_line(canvas, (ohp_xy){.x = x - half_width, .y = height_of(place)},
+                   (ohp_xy){.x = x + half_width, .y = height_of(place)},
                    (ohp_stroke){.colour = OHP_BLACK, .width = thickness});
 }
 
 static void paint_box(ohp_canvas *canvas, five_numbers five, double x, double width, unsigned colour) {
     double top = height_of(five.high_quartile), bottom = height_of(five.low_quartile);
-    ohp_paint_line(canvas, (ohp_xy){x, height_of(five.low_whisker)}, (ohp_xy){x, height_of(five.high_whisker)},
-                   OHP_FRAME_STROKE);
+    ohp_paint_line(canvas, (ohp_xy){.x = x, .y = height_of(five.low_whisker)},
+                   (ohp_xy){.x = x, .y = height_of(five.high_whisker)}, OHP_FRAME_STROKE);
     paint_level(canvas, x, width / 4, five.low_whisker, 1);
     paint_level(canvas, x, width / 4, five.high_whisker, 1);
-    ohp_paint_rectangle(canvas, (ohp_xy){x - width / 2, top}, (ohp_xy){width, bottom - top},
+    ohp_paint_rectangle(canvas, (ohp_xy){.x = x - width / 2, .y = top}, (ohp_xy){.x = width, .y = bottom - top},
                         ohp_blend(colour, OHP_WHITE, 0.85), OHP_FRAME_STROKE);
 }
 
@@ -105,7 +105,7 @@ static void paint_points(ohp_canvas *canvas, const box_plot *plot, const ohp_box
         double jitter = fmod(0.5 + 0.6180339887 * drawn++, 1) - 0.5; /* the golden ratio spreads them evenly */
         ohp_marker_shape shape = place > 1 ? OHP_ARROW_UP : place < 0 ? OHP_ARROW_DOWN : OHP_CIRCLE;
         double radius = shape != OHP_CIRCLE ? 3.5 : box->count > 100 ? 1.6 : 2.4;
-        ohp_paint_marker(canvas, (ohp_xy){x + 0.75 * width * jitter, y},
+        ohp_paint_marker(canvas, (ohp_xy){.x = x + 0.75 * width * jitter, .y = y},
                          (ohp_marker){.shape = shape, .radius = radius, .fill = colour});
     }
     ohp_canvas_print(canvas, "</g>\n");
@@ -150,5 +150,5 @@ void ohp_draw_boxes(FILE *stream, const ohp_box_chart *chart) {
     }
     box_plot plot = {.chart = chart, .y = ohp_scale_fit(&y, OHP_AXIS_PADDING), .empty = !y.count};
     double width = fmax(slot * chart->count, ohp_clamp(120.0 * chart->count, 240, OHP_PLOT_WIDTH));
-    ohp_render(stream, chart->title, "Box plot", (ohp_xy){width, OHP_PLOT_HEIGHT}, paint_plot, &plot);
+    ohp_render(stream, chart->title, "Box plot", (ohp_xy){.x = width, .y = OHP_PLOT_HEIGHT}, paint_plot, &plot);
 }

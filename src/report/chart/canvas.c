@@ -22,7 +22,8 @@ void ohp_canvas_reach(ohp_canvas *canvas, ohp_xy point) {
 
 static void paint_title(ohp_canvas *canvas, const char *title) {
     ohp_label label = {.text = title, .size = 14, .room = fmax(canvas->width, OHP_PLOT_WIDTH) + 60, .wraps = 2};
-    ohp_paint_label(canvas, (ohp_xy){canvas->width / 2, canvas->top - ohp_label_size(label).y}, label);
+    ohp_paint_label(canvas, (ohp_xy){.x = canvas->width / 2, .y = canvas->top - ohp_label_size(label).y},
+                    label);
 }
 
 static void open_page(FILE *stream, const ohp_canvas *measured, const char *name) {
@@ -81,7 +82,7 @@ void ohp_paint_line(ohp_canvas *canvas, ohp_xy from, ohp_xy to, ohp_stroke strok
 
 void ohp_paint_rectangle(ohp_canvas *canvas, ohp_xy corner, ohp_xy size, unsigned fill, ohp_stroke stroke) {
     ohp_canvas_reach(canvas, corner);
-    ohp_canvas_reach(canvas, (ohp_xy){corner.x + size.x, corner.y + size.y});
+    ohp_canvas_reach(canvas, (ohp_xy){.x = corner.x + size.x, .y = corner.y + size.y});
     ohp_canvas_print(canvas, "<rect x=\"%.5g\" y=\"%.5g\" width=\"%.5g\" height=\"%.5g", corner.x, corner.y,
                      size.x, size.y);
     ohp_path_end(canvas, fill, stroke);
@@ -93,9 +94,12 @@ static void trace_polygon(ohp_canvas *canvas, ohp_xy centre, ohp_marker marker) 
         int corners;
         double first_angle, distance[2];
     } polygons[] = {
-        [OHP_SQUARE] = {4, M_PI_4, {1.25, 1.25}}, [OHP_ARROW_UP] = {3, 0, {1.4, 1.4}},
-        [OHP_DIAMOND] = {4, 0, {1.3, 1.3}},       [OHP_ARROW_DOWN] = {3, M_PI, {1.4, 1.4}},
-        [OHP_STAR] = {10, 0, {1.4, 0.6}},         [OHP_CROSS] = {8, M_PI_4, {1.4, 0}},
+        [OHP_SQUARE] = {.corners = 4, .first_angle = M_PI_4, .distance = {1.25, 1.25}},
+        [OHP_ARROW_UP] = {.corners = 3, .first_angle = 0, .distance = {1.4, 1.4}},
+        [OHP_DIAMOND] = {.corners = 4, .first_angle = 0, .distance = {1.3, 1.3}},
+        [OHP_ARROW_DOWN] = {.corners = 3, .first_angle = M_PI, .distance = {1.4, 1.4}},
+        [OHP_STAR] = {.corners = 10, .first_angle = 0, .distance = {1.4, 0.6}},
+        [OHP_CROSS] = {.corners = 8, .first_angle = M_PI_4, .distance = {1.4, 0}},
     };
     int corners = polygons[marker.shape].corners;
     ohp_path_begin(canvas);
@@ -103,7 +107,7 @@ static void trace_polygon(ohp_canvas *canvas, ohp_xy centre, ohp_marker marker) 
         double angle = polygons[marker.shape].first_angle + 2 * M_PI * i / corners;
         double distance = marker.radius * polygons[marker.shape].distance[i % 2];
         ohp_path_step(canvas, i ? 'L' : 'M',
-                      (ohp_xy){centre.x + distance * sin(angle), centre.y - distance * cos(angle)});
+                      (ohp_xy){.x = centre.x + distance * sin(angle), .y = centre.y - distance * cos(angle)});
     }
     ohp_canvas_print(canvas, "Z");
 }

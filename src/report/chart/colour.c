@@ -55,9 +55,9 @@ unsigned ohp_colour_at(const ohp_colour_map *map, double place) {
 
 static void paint_pointed_end(ohp_canvas *canvas, double left, double y, double rise, unsigned colour) {
     ohp_path_begin(canvas);
-    ohp_path_step(canvas, 'M', (ohp_xy){left, y});
-    ohp_path_step(canvas, 'L', (ohp_xy){left + BAR_WIDTH / 2.0, y - rise});
-    ohp_path_step(canvas, 'L', (ohp_xy){left + BAR_WIDTH, y});
+    ohp_path_step(canvas, 'M', (ohp_xy){.x = left, .y = y});
+    ohp_path_step(canvas, 'L', (ohp_xy){.x = left + BAR_WIDTH / 2.0, .y = y - rise});
+    ohp_path_step(canvas, 'L', (ohp_xy){.x = left + BAR_WIDTH, .y = y});
     ohp_path_end(canvas, colour, OHP_FRAME_STROKE);
 }
 
@@ -66,10 +66,11 @@ void ohp_paint_colour_bar(ohp_canvas *canvas, const ohp_colour_map *map) {
     if (!map->range.count) return;
     double left = canvas->right + BAR_GAP, height = canvas->height, step = height / BAR_STEPS;
     for (int i = 0; i < BAR_STEPS; i++)
-        ohp_paint_rectangle(canvas, (ohp_xy){left, i * step},
-                            (ohp_xy){BAR_WIDTH, fmin(2 * step, height - i * step)},
+        ohp_paint_rectangle(canvas, (ohp_xy){.x = left, .y = i * step},
+                            (ohp_xy){.x = BAR_WIDTH, .y = fmin(2 * step, height - i * step)},
                             ohp_colour_at(map, 1 - i / (BAR_STEPS - 1.0)), (ohp_stroke){0});
-    ohp_paint_rectangle(canvas, (ohp_xy){left, 0}, (ohp_xy){BAR_WIDTH, height}, OHP_NO_FILL, OHP_FRAME_STROKE);
+    ohp_paint_rectangle(canvas, (ohp_xy){.x = left, .y = 0}, (ohp_xy){.x = BAR_WIDTH, .y = height}, OHP_NO_FILL,
+                        OHP_FRAME_STROKE);
     if (ohp_scale_place(&map->scale, map->range.most) > 1)
         paint_pointed_end(canvas, left, 0, 10, ohp_colour_at(map, 1));
     if (ohp_scale_place(&map->scale, map->range.least) < 0)

@@ -27,7 +27,7 @@ static double place_of(const heat_plot *plot, size_t index) {
 
 static ohp_xy centre_of(const heat_plot *plot, size_t index) {
     size_t row = index / plot->columns, column = index % plot->columns;
-    return (ohp_xy){(column + 0.5) * plot->cell.x, (plot->rows - row - 0.5) * plot->cell.y};
+    return (ohp_xy){.x = (column + 0.5) * plot->cell.x, .y = (plot->rows - row - 0.5) * plot->cell.y};
 }
 
 /* A tile is one cell or, where cells are too small to see, the mean of several. */
@@ -40,12 +40,12 @@ static void paint_tile(ohp_canvas *canvas, const heat_plot *plot, size_t row, si
         sum += ohp_clamp(place, 0, 1);
         present++;
     }
-    ohp_xy corner = {column * plot->cell.x, (plot->rows - row - rows) * plot->cell.y};
-    ohp_xy size = {columns * plot->cell.x, rows * plot->cell.y};
+    ohp_xy corner = {.x = column * plot->cell.x, .y = (plot->rows - row - rows) * plot->cell.y};
+    ohp_xy size = {.x = columns * plot->cell.x, .y = rows * plot->cell.y};
     unsigned colour = present > 0 ? ohp_colour_at(&plot->colours, sum / present) : MISSING_COLOUR;
     ohp_paint_rectangle(canvas, corner, size, colour, (ohp_stroke){0});
     if (present == 0 && fmin(size.x, size.y) >= 6)
-        ohp_paint_marker(canvas, (ohp_xy){corner.x + size.x / 2, corner.y + size.y / 2},
+        ohp_paint_marker(canvas, (ohp_xy){.x = corner.x + size.x / 2, .y = corner.y + size.y / 2},
                          cross(fmin(4, fmin(size.x, size.y) / 4)));
 }
 
@@ -79,11 +79,11 @@ static bool paint_values(ohp_canvas *canvas, const heat_plot *plot) {
 /* The star moves to the cell's corner if a value has the middle. */
 static void paint_best(ohp_canvas *canvas, const heat_plot *plot, bool has_value) {
     ohp_xy centre = centre_of(plot, plot->map->best - plot->map->values);
-    ohp_xy corner = {centre.x - plot->cell.x / 2, centre.y - plot->cell.y / 2};
+    ohp_xy corner = {.x = centre.x - plot->cell.x / 2, .y = centre.y - plot->cell.y / 2};
     ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL, (ohp_stroke){.colour = OHP_WHITE, .width = 3});
     ohp_paint_rectangle(canvas, corner, plot->cell, OHP_NO_FILL,
                         (ohp_stroke){.colour = OHP_BLACK, .width = 1.2});
-    ohp_paint_marker(canvas, has_value ? (ohp_xy){corner.x + 4, corner.y + 4} : centre, star(5));
+    ohp_paint_marker(canvas, has_value ? (ohp_xy){.x = corner.x + 4, .y = corner.y + 4} : centre, star(5));
 }
 
 static void paint_plot(ohp_canvas *canvas, const void *subject) {
@@ -108,11 +108,11 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
 
 void ohp_draw_heat_map(FILE *stream, const ohp_heat_map *map) {
     size_t rows = map->rows.count, columns = map->columns.count;
-    ohp_xy size = {ohp_clamp(90.0 * columns, 180, OHP_PLOT_WIDTH), ohp_clamp(40.0 * rows, 180, 340)};
+    ohp_xy size = {.x = ohp_clamp(90.0 * columns, 180, OHP_PLOT_WIDTH), .y = ohp_clamp(40.0 * rows, 180, 340)};
     heat_plot plot = {.map = map,
                       .colours = ohp_colour_map_fit(&map->colours, map->values, rows * columns),
                       .rows = rows,
                       .columns = columns,
-                      .cell = {size.x / ohp_max(columns, 1), size.y / ohp_max(rows, 1)}};
+                      .cell = {.x = size.x / ohp_max(columns, 1), .y = size.y / ohp_max(rows, 1)}};
     ohp_render(stream, map->title, "Heat map", size, paint_plot, &plot);
 }

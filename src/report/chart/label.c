@@ -32,7 +32,7 @@ static text_line take_line(const ohp_label *label, ohp_text_span *rest, bool las
 }
 
 ohp_xy ohp_label_size(ohp_label label) {
-    ohp_xy size = {0, 0};
+    ohp_xy size = {.x = 0, .y = 0};
     ohp_text_span rest = ohp_span_of(label.text);
     for (int i = 0; rest.start < rest.end; i++) {
         size.x = fmax(size.x, take_line(&label, &rest, i == label.wraps).width);
@@ -47,7 +47,8 @@ static void reach_corners(ohp_canvas *canvas, ohp_xy at, const ohp_label *label,
     for (int corner = 0; corner < 4; corner++) {
         double x = ((corner & 1) - before[label->alignment]) * size.x;
         double y = (corner >> 1) * size.y - leading(label) / 2;
-        ohp_canvas_reach(canvas, (ohp_xy){at.x + x * cosine + y * sine, at.y - x * sine + y * cosine});
+        ohp_canvas_reach(canvas,
+                         (ohp_xy){.x = at.x + x * cosine + y * sine, .y = at.y - x * sine + y * cosine});
     }
 }
 

@@ -75,8 +75,9 @@ static styled_series style_series(const line_plot *plot, size_t index, size_t *c
 }
 
 static ohp_xy locate(const styled_series *line, const double *values, size_t i) {
-    return (ohp_xy){OHP_PLOT_WIDTH * ohp_scale_place(&line->plot->x, x_at(line->series, i)) + line->shift,
-                    OHP_PLOT_HEIGHT * (1 - ohp_scale_place(&line->plot->y, value_at(line->series, values, i)))};
+    return (ohp_xy){.x = OHP_PLOT_WIDTH * ohp_scale_place(&line->plot->x, x_at(line->series, i)) + line->shift,
+                    .y = OHP_PLOT_HEIGHT *
+                         (1 - ohp_scale_place(&line->plot->y, value_at(line->series, values, i)))};
 }
 
 static bool present(ohp_xy point) { return !isnan(point.x + point.y); }
@@ -123,8 +124,8 @@ static void paint_error_bar(ohp_canvas *canvas, const styled_series *line, size_
     for (int end = 0; end < 2; end++) ohp_path_step(canvas, end ? 'L' : 'M', ends[end]);
     for (int end = 0; end < 2; end++) {
         if (ends[end].y < 0.01 || ends[end].y > OHP_PLOT_HEIGHT - 0.01) continue; /* cut off, so no cap */
-        ohp_path_step(canvas, 'M', (ohp_xy){ends[end].x - 3, ends[end].y});
-        ohp_path_step(canvas, 'L', (ohp_xy){ends[end].x + 3, ends[end].y});
+        ohp_path_step(canvas, 'M', (ohp_xy){.x = ends[end].x - 3, .y = ends[end].y});
+        ohp_path_step(canvas, 'L', (ohp_xy){.x = ends[end].x + 3, .y = ends[end].y});
     }
     ohp_path_end(canvas, OHP_NO_FILL, (ohp_stroke){.colour = line->stroke.colour, .width = 1});
 }
@@ -192,8 +193,9 @@ static void paint_zero_axes(ohp_canvas *canvas, const line_plot *plot) {
            y = (1 - ohp_scale_place(&plot->y, 0)) * canvas->height;
     ohp_stroke stroke = {.colour = OHP_GREY, .width = 1};
     if (x > 0 && x < canvas->width && !plot->chart->categories.count)
-        ohp_paint_line(canvas, (ohp_xy){x, 0}, (ohp_xy){x, canvas->height}, stroke);
-    if (y > 0 && y < canvas->height) ohp_paint_line(canvas, (ohp_xy){0, y}, (ohp_xy){canvas->width, y}, stroke);
+        ohp_paint_line(canvas, (ohp_xy){.x = x, .y = 0}, (ohp_xy){.x = x, .y = canvas->height}, stroke);
+    if (y > 0 && y < canvas->height)
+        ohp_paint_line(canvas, (ohp_xy){.x = 0, .y = y}, (ohp_xy){.x = canvas->width, .y = y}, stroke);
 }
 
 static void paint_legend(ohp_canvas *canvas, const line_plot *plot) {
@@ -228,6 +230,6 @@ static void paint_plot(ohp_canvas *canvas, const void *subject) {
 
 void ohp_draw_lines(FILE *stream, const ohp_line_chart *chart) {
     line_plot plot = fit_plot(chart);
-    ohp_render(stream, chart->title, "Line chart", (ohp_xy){OHP_PLOT_WIDTH, OHP_PLOT_HEIGHT}, paint_plot,
-               &plot);
+    ohp_render(stream, chart->title, "Line chart", (ohp_xy){.x = OHP_PLOT_WIDTH, .y = OHP_PLOT_HEIGHT},
+               paint_plot, &plot);
 }

@@ -18,10 +18,10 @@ typedef struct {
 } network_plot;
 
 static ohp_xy position_of(const ohp_network_chart *chart, size_t node) {
-    if (node >= chart->nodes) return (ohp_xy){NAN, NAN};
-    if (chart->x && chart->y) return (ohp_xy){chart->x[node], chart->y[node]};
+    if (node >= chart->nodes) return (ohp_xy){.x = NAN, .y = NAN};
+    if (chart->x && chart->y) return (ohp_xy){.x = chart->x[node], .y = chart->y[node]};
     double angle = 2 * M_PI * node / chart->nodes;
-    return (ohp_xy){-cos(angle), sin(angle)};
+    return (ohp_xy){.x = -cos(angle), .y = sin(angle)};
 }
 
 /* False if the node has no position. */
@@ -38,14 +38,15 @@ static void fit_positions(network_plot *plot) {
         ohp_data_range_add(&x, position_of(plot->chart, node).x);
         ohp_data_range_add(&y, position_of(plot->chart, node).y);
     }
-    ohp_xy half = {x.most / 2 - x.least / 2, y.most / 2 - y.least / 2};
+    ohp_xy half = {.x = x.most / 2 - x.least / 2, .y = y.most / 2 - y.least / 2};
     double nodes = (double)ohp_max(plot->chart->nodes, 1);
-    plot->middle = (ohp_xy){x.least + half.x, y.least + half.y};
+    plot->middle = (ohp_xy){.x = x.least + half.x, .y = y.least + half.y};
     plot->half_side = fmax(half.x, half.y) > 0 ? fmax(half.x, half.y) : 1;
     double elongation = plot->half_side / fmax(fmin(half.x, half.y), plot->half_side / 10);
     plot->pixels = ohp_clamp(8 * sqrt(nodes * elongation), 200, 340);
-    ohp_xy drawn = {half.x / plot->half_side * 2 * plot->pixels, half.y / plot->half_side * 2 * plot->pixels};
-    plot->size = (ohp_xy){fmax(drawn.x + 2 * BORDER, 180), fmax(drawn.y + 2 * BORDER, 180)};
+    ohp_xy drawn = {.x = half.x / plot->half_side * 2 * plot->pixels,
+                    .y = half.y / plot->half_side * 2 * plot->pixels};
+    plot->size = (ohp_xy){.x = fmax(drawn.x + 2 * BORDER, 180), .y = fmax(drawn.y + 2 * BORDER, 180)};
     double spacing = fmax(sqrt(drawn.x * drawn.y / nodes), 2 * plot->pixels / nodes);
     if (!plot->chart->x || !plot->chart->y) spacing = 4 * M_PI * plot->pixels / nodes;
     plot->radius = ohp_clamp(0.2 * spacing, 1.2, 7);

@@ -15,11 +15,11 @@ bool ohp_pixel_mask_set(ohp_pixel_mask *covered, ohp_xy point, int side) {
 }
 
 ohp_xy ohp_confine(ohp_xy point) {
-    return (ohp_xy){ohp_clamp(point.x, 0, OHP_PLOT_WIDTH), ohp_clamp(point.y, 0, OHP_PLOT_HEIGHT)};
+    return (ohp_xy){.x = ohp_clamp(point.x, 0, OHP_PLOT_WIDTH), .y = ohp_clamp(point.y, 0, OHP_PLOT_HEIGHT)};
 }
 
 static ohp_xy between(ohp_xy from, ohp_xy to, double share) {
-    return (ohp_xy){from.x * (1 - share) + to.x * share, from.y * (1 - share) + to.y * share};
+    return (ohp_xy){.x = from.x * (1 - share) + to.x * share, .y = from.y * (1 - share) + to.y * share};
 }
 
 /* Liang and Barsky's method, for one coordinate: narrows the shares of the segment that lie in [0, limit]. */

@@ -33,7 +33,6 @@ static ohp_status draw_forecast(const char *folder, const char *name, const ohp_
     const double *values = forecasts->rows + q * steps * width + target;
     ohp_series series[] = {{.name = "Forecast, 95% interval",
                             .points = steps,
-                            .x = NULL,
                             .y = values,
                             .low = values + s->targets,
                             .high = values + 2 * s->targets,

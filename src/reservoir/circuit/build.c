@@ -68,10 +68,10 @@ static ohp_status analyse(ohp_arena *arena, ohp_circuit *circuit, ohp_error *err
     memcpy(edges, network->edges, count * sizeof *edges);
     for (size_t t = 0; t < terminal_count; t++) {
         terminals[t] = circuit->contacts ? (uint32_t)(network->nodes + t) : circuit->terminals[t];
-        if (circuit->contacts) edges[count++] = (ohp_edge){terminals[t], circuit->terminals[t]};
+        if (circuit->contacts) edges[count++] = (ohp_edge){.from = terminals[t], .to = circuit->terminals[t]};
     }
     for (uint32_t node = 0; circuit->shunts && node < network->nodes; node++)
-        edges[count++] = (ohp_edge){node, substrate};
+        edges[count++] = (ohp_edge){.from = node, .to = substrate};
     terminals[terminal_count] = substrate;
     return ohp_star_mesh_analyse(arena, substrate + circuit->shunts, edges, count, terminals,
                                  terminal_count + circuit->shunts, &circuit->star_mesh, error);

@@ -250,8 +250,7 @@ static const ohp_param PARAMS[] = {
      .family = &ohp_sensors},
     {OHP_KEY(config, dt), .type = OHP_REAL,
      .help = "How long each input sample is held. The state is read at the end. By default it suits the "
-             "device: 0.1 "
-             "for `threshold`.",
+             "device: 0.1 for `threshold`.",
      .min = 1e-30, .max = 1e30, .unit = "s"},
     {OHP_KEY(config, substeps), .type = OHP_INTEGER,
      .help = "A fixed number of first-order steps per sample. By default, the error sets the steps.", .min = 1,

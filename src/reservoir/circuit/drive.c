@@ -12,9 +12,7 @@ static const ohp_param PARAMS[] = {
      .flags = OHP_LIST | OHP_PER_MEMBER, .unit = "V or A"},
     {OHP_KEY(ohp_drive_config, compliance), .type = OHP_REAL,
      .help = "The most current that a voltage source gives (by default, no limit), or the most voltage that a "
-             "current "
-             "source does "
-             "(by default, 100).",
+             "current source does (by default, 100).",
      .min = 0, .max = INFINITY, .flags = OHP_ABOVE_MIN | OHP_PER_MEMBER, .unit = "A or V"},
     {OHP_KEY(ohp_drive_config, floats_at_zero), .type = OHP_FLAG, .fallback = "false",
      .help = "Whether a source lets go of its electrode while its input is exactly 0, as between pulses."},

@@ -19,7 +19,7 @@ static size_t count_positions(const void *config) { return ((const positions_con
 
 static ohp_point place_position(const void *config, size_t electrode) {
     const double *at = ((const positions_config *)config)->at.numbers + 2 * electrode;
-    return (ohp_point){at[0], at[1]};
+    return (ohp_point){.x = at[0], .y = at[1]};
 }
 
 static const ohp_param POSITIONS_PARAMS[] = {
@@ -41,7 +41,8 @@ static size_t count_array(const void *config) {
 static ohp_point place_in_array(const void *config, size_t electrode) {
     const array_config *c = config;
     size_t row = electrode / (size_t)c->columns, column = electrode % (size_t)c->columns;
-    return (ohp_point){((double)column + 0.5) / (double)c->columns, ((double)row + 0.5) / (double)c->rows};
+    return (ohp_point){.x = ((double)column + 0.5) / (double)c->columns,
+                       .y = ((double)row + 0.5) / (double)c->rows};
 }
 
 static const ohp_param ARRAY_PARAMS[] = {
@@ -68,9 +69,7 @@ static const layout ARRAY = {.kind = {.name = "array",
 const ohp_family ohp_electrode_layouts = {
     .name = "electrodes",
     .help = "Electrodes by place. Each takes the nearest free node. `inputs` and `grounds` then number "
-            "electrodes, not "
-            "nodes; by "
-            "default the first are the inputs and the last is the ground.",
+            "electrodes, not nodes; by default the first are the inputs and the last is the ground.",
     .kinds = (const ohp_kind *const[]){&POSITIONS.kind, &ARRAY.kind, NULL},
 };
 
@@ -163,8 +162,8 @@ static uint32_t claim_default(const ohp_circuit *circuit, const islands *parts, 
         return ports[!input];
     }
     if (!circuit->electrodes) {
-        ohp_point place =
-            input ? (ohp_point){0, ((double)terminal + 0.5) / (double)circuit->inputs} : (ohp_point){1, 0.5};
+        ohp_point place = input ? (ohp_point){.x = 0, .y = ((double)terminal + 0.5) / (double)circuit->inputs}
+                                : (ohp_point){.x = 1, .y = 0.5};
         return claim_nearest(&circuit->network, parts, place, claimed);
     }
     size_t number = input ? 0 : circuit->electrode_count - 1;

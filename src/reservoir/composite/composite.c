@@ -164,10 +164,8 @@ static const ohp_param PARAMS[] = {
      .help = "Repeats the parts, each time with fresh random draws, as NAME1, NAME2 and so on.", .min = 1,
      .max = OHP_MOST_PARTS},
     {OHP_KEY(config, arrangement), .type = OHP_WORD,
-     .help =
-         "Each part gets the input (the default); or the first does, and each feeds the next; or each gets the "
-         "input and, a sample "
-         "late, hears some parts at random.",
+     .help = "Each part gets the input (the default); or the first does, and each feeds the next; or each gets "
+             "the input and, a sample late, hears some parts at random.",
      .words = OHP_WORDS("parallel", "series", "recurrent")},
     {OHP_KEY(config, links), .type = OHP_TEXT,
      .help =

@@ -18,14 +18,12 @@ static const ohp_param PARAMS[] = {
      .family = &ohp_topologies},
     {OHP_KEY(config, weights), .type = OHP_FILE,
      .help = "Uniform in +-1, standard normal, +-1 in equal numbers, or 1; or a file: an array W[to][from], or "
-             "a list "
-             "with the "
-             "header from,to,weight. By default, constant for rings and chains, and otherwise uniform.",
+             "a list with the header from,to,weight. By default, constant for rings and chains, and otherwise "
+             "uniform.",
      .words = DISTRIBUTIONS},
     {OHP_KEY(config, spectral_radius), .type = OHP_REAL,
      .help = "Rescales the weights to this. By default 0.9, unless they are given, conservative, free of "
-             "cycles, or "
-             "have a weight_scale.",
+             "cycles, or have a weight_scale.",
      .min = 0, .max = INFINITY, .flags = OHP_PER_MEMBER},
     {OHP_KEY(config, weight_scale), .type = OHP_REAL,
      .help = "Multiplies the weights, in place of a spectral radius.", .flags = OHP_PER_MEMBER},

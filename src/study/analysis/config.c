@@ -129,8 +129,7 @@ static ohp_contrast contrast_of_sums(const ohp_analysis *analysis, const ohp_lay
     ohp_axes kept = analysis->sum_over ? ~analysis->sum_over : 0;
     if (analysis->compare.factor && kept & ohp_axis_bit(analysis->compare.axis)) return analysis->compare;
     bool by_case = ohp_grid_has_cases(layout) && kept & ohp_axis_bit(0);
-    return (ohp_contrast){
-        .factor = by_case ? layout->axes->factors : NULL, .axis = 0, .reference = OHP_EVERY_PAIR};
+    return (ohp_contrast){.factor = by_case ? layout->axes->factors : NULL, .reference = OHP_EVERY_PAIR};
 }
 
 static double count_tests(const ohp_contrast *contrast, const ohp_layout *layout, ohp_axes kept) {

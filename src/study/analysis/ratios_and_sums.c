@@ -14,7 +14,7 @@ typedef struct {
 
 static statistic start_statistic(const ohp_analysis_context *work, double *terms) {
     for (size_t r = 0; r < work->layout->repeats; r++) terms[r] = NAN;
-    return (statistic){.value = 0, .terms = terms};
+    return (statistic){.terms = terms};
 }
 
 static void depend_on(const ohp_analysis_context *work, statistic *s, size_t cell, double slope) {

@@ -89,8 +89,7 @@ bool ohp_receive(const ohp_cluster *cluster, int channel, ohp_message *message) 
 }
 
 void ohp_back_off(double since) {
-    nanosleep(&(struct timespec){.tv_sec = 0,
-                                 .tv_nsec = (long)(1e9 * ohp_clamp((ohp_now() - since) / 16, 1e-4, 2e-3))},
+    nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * ohp_clamp((ohp_now() - since) / 16, 1e-4, 2e-3))},
               NULL);
 }
 

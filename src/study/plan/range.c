@@ -28,20 +28,24 @@ static ohp_status check_interval(const void *config, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(ohp_range, step), OHP_REAL, NULL, "The distance between values.", 0, INFINITY, OHP_ABOVE_MIN},
-    {OHP_KEY(ohp_range, count), OHP_INTEGER, NULL, "The number of values, in place of a step.", 2,
-     OHP_MOST_CELLS},
-    {OHP_KEY(ohp_range, from), OHP_REAL, NULL, "A range's first value.", .flags = OHP_REQUIRED},
-    {OHP_KEY(ohp_range, to), OHP_REAL, NULL, "Its last value, which is included unless a step passes it.",
-     .flags = OHP_REQUIRED},
-    {OHP_KEY(ohp_range, scale), OHP_WORD, "linear", "Equal differences, or equal ratios.",
-     .words = OHP_WORDS("linear", "log")},
-    {OHP_KEY(ohp_range, round), OHP_FLAG, "false", "Rounds each value to a whole number."},
+    {OHP_KEY(ohp_range, step), .type = OHP_REAL, .help = "The distance between values.", .min = 0,
+     .max = INFINITY, .flags = OHP_ABOVE_MIN},
+    {OHP_KEY(ohp_range, count), .type = OHP_INTEGER, .help = "The number of values, in place of a step.",
+     .min = 2, .max = OHP_MOST_CELLS},
+    {OHP_KEY(ohp_range, from), .type = OHP_REAL, .help = "A range's first value.", .flags = OHP_REQUIRED},
+    {OHP_KEY(ohp_range, to), .type = OHP_REAL,
+     .help = "Its last value, which is included unless a step passes it.", .flags = OHP_REQUIRED},
+    {OHP_KEY(ohp_range, scale), .type = OHP_WORD, .fallback = "linear",
+     .help = "Equal differences, or equal ratios.", .words = OHP_WORDS("linear", "log")},
+    {OHP_KEY(ohp_range, round), .type = OHP_FLAG, .fallback = "false",
+     .help = "Rounds each value to a whole number."},
     {0},
 };
 
-const ohp_kind ohp_range_kind = {"range", NULL, PARAMS, sizeof(ohp_range), check_range};
-const ohp_kind ohp_interval_kind = {"range", NULL, PARAMS + 2, sizeof(ohp_range), check_interval};
+const ohp_kind ohp_range_kind = {
+    .name = "range", .params = PARAMS, .size = sizeof(ohp_range), .check = check_range};
+const ohp_kind ohp_interval_kind = {
+    .name = "range", .params = PARAMS + 2, .size = sizeof(ohp_range), .check = check_interval};
 
 ohp_status ohp_range_read(ohp_arena *arena, const ohp_kind *kind, const char *path, const ohp_node *node,
                           ohp_range *range, ohp_error *error) {
@@ -88,7 +92,8 @@ static ohp_status expand(ohp_arena *arena, const char *path, const ohp_node *nod
 
 ohp_status ohp_values_list(ohp_arena *arena, const char *path, const ohp_node *node, ohp_node *list,
                            ohp_error *error) {
-    *list = (ohp_node){OHP_SEQUENCE, .count = node->count, node->children, node->origin};
+    *list = (ohp_node){
+        .shape = OHP_SEQUENCE, .count = node->count, .children = node->children, .origin = node->origin};
     if (node->shape == OHP_MAPPING) OHP_TRY(expand(arena, path, node, list, error));
     if (node->shape == OHP_SCALAR) list->count = 1, list->children = OHP_KEEP(arena, node);
     return list->count ? ohp_arena_check(arena, error) : ohp_refuse(node, "%s has no values", path);

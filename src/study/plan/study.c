@@ -30,14 +30,12 @@ static const ohp_param PARAMS[] = {
     {.name = "sweep",
      .type = OHP_TREE,
      .help = "Dotted keys, each with a list or a range. Every combination is run. Keys in a block whose name "
-             "starts "
-             "with `together` move in step.",
+             "starts with `together` move in step.",
      .flags = OHP_INCIDENTAL,
      .block = &ohp_range_kind},
     {OHP_KEY(config, search), .type = OHP_BLOCK,
      .help = "Chooses some keys in each cell, on the end of the training stretch (task.validation; by default "
-             "a fifth "
-             "of it). The cell's trials then test the winner, and best.yaml holds it.",
+             "a fifth of it). The cell's trials then test the winner, and best.yaml holds it.",
      .flags = OHP_INCIDENTAL, .block = &ohp_search_kind},
     {OHP_KEY(config, analysis), .type = OHP_BLOCK, .help = "Ratios, sums and tests to draw from the trials.",
      .flags = OHP_INCIDENTAL, .block = &ohp_analysis_kind},

@@ -125,13 +125,11 @@ static ohp_status read_cases(ohp_arena *arena, const ohp_node *cases, ohp_sweep 
 
 ohp_status ohp_sweep_read(ohp_arena *arena, const ohp_node *tree, ohp_sweep *sweep, ohp_error *error) {
     const ohp_node *cases = ohp_node_get(tree, "cases");
-    *sweep = (ohp_sweep){.layout = {.axis_count = 0,
-                                    .cells = 1,
-                                    .repeats = 1,
-                                    .axes = OHP_NEW(arena, ohp_axis, OHP_MOST_KEYS + 1)},
-                         .overrides = OHP_NEW(arena, const ohp_node **, OHP_MOST_KEYS + 1),
-                         .has_cases = cases && (cases->count || cases->text),
-                         .nothing = OHP_KEEP(arena, (ohp_node){.shape = OHP_MAPPING, .origin = tree->origin})};
+    *sweep =
+        (ohp_sweep){.layout = {.cells = 1, .repeats = 1, .axes = OHP_NEW(arena, ohp_axis, OHP_MOST_KEYS + 1)},
+                    .overrides = OHP_NEW(arena, const ohp_node **, OHP_MOST_KEYS + 1),
+                    .has_cases = cases && (cases->count || cases->text),
+                    .nothing = OHP_KEEP(arena, (ohp_node){.shape = OHP_MAPPING, .origin = tree->origin})};
     OHP_TRY(ohp_arena_check(arena, error));
     if (cases && sweep->has_cases) OHP_TRY(read_cases(arena, cases, sweep, error));
     sweep_reader r = {.arena = arena, .axes = sweep->has_cases, .cells = sweep->layout.cells};

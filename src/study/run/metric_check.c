@@ -47,8 +47,10 @@ ohp_status ohp_metric_check_start(ohp_arena *arena, ohp_store *store, const ohp_
     const char *metric = ((const ohp_study_config *)entries->binding.config)->analysis.metric;
     if (!metric || ohp_sql(ohp_store_database(store), "SELECT 1 FROM metrics WHERE metric = ?", "t", metric))
         return OHP_OK;
-    *check = (ohp_metric_check){metric, &entries->binding, OHP_NEW(arena, size_t, count),
-                                OHP_NEW(arena, bool, count)};
+    *check = (ohp_metric_check){.metric = metric,
+                                .study = &entries->binding,
+                                .shapes = OHP_NEW(arena, size_t, count),
+                                .succeeded = OHP_NEW(arena, bool, count)};
     OHP_TRY(ohp_arena_check(arena, error));
     return number_shapes(check, entries, count, error);
 }
@@ -56,7 +58,7 @@ ohp_status ohp_metric_check_start(ohp_arena *arena, ohp_store *store, const ohp_
 ohp_status ohp_metric_check_add(ohp_metric_check *check, size_t index, const ohp_outcome *outcome,
                                 ohp_error *error) {
     if (!check->metric || outcome->status != OHP_OK || !outcome->scores) return OHP_OK;
-    ohp_suggestion suggestion = {check->metric};
+    ohp_suggestion suggestion = {.typed = check->metric};
     for (const ohp_score *score = outcome->scores; score; score = score->next) {
         ohp_suggest(&suggestion, score->metric.name);
         if (strcmp(score->metric.name, suggestion.typed) == 0) check->metric = NULL;

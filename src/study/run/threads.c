@@ -40,7 +40,6 @@ ohp_status ohp_threads_start(ohp_arena *arena, ohp_threads *threads, size_t coun
         *thread = (ohp_thread){.threads = threads,
                                .number = threads->count,
                                .job = {.items = room + threads->count * items},
-                               .arena = {0},
                                .worker = {.setup = {.kernels = threads->kernels, .progress = &thread->progress},
                                           .deliver = threads->deliver,
                                           .context = threads->context},

@@ -58,7 +58,7 @@ static void prune(const editor *e, ohp_node *block) {
 
 /* The keys of `tree` that are listed. They are copies, so they may be edited. */
 static ohp_node *pick(ohp_arena *arena, const ohp_node *tree, const char *const *paths) {
-    const ohp_node *picked = &(ohp_node){OHP_MAPPING, .origin = tree->origin};
+    const ohp_node *picked = &(ohp_node){.shape = OHP_MAPPING, .origin = tree->origin};
     for (; picked && *paths; paths++) {
         const ohp_node *value = ohp_node_find(tree, *paths);
         if (value) picked = ohp_node_with(arena, picked, *paths, value);
@@ -81,8 +81,11 @@ ohp_status ohp_best_spec(ohp_arena *arena, const ohp_study *study, const ohp_ent
                          const char **text, ohp_error *error) {
     const ohp_layout *layout = &study->manifest.layout;
     const ohp_node *whole = study->cells->node;
-    editor e = {arena, ohp_binder_create(arena, study->encoding)};
-    ohp_node cases = {OHP_MAPPING, .count = count, OHP_NEW(arena, const ohp_node *, count), whole->origin};
+    editor e = {.arena = arena, .binder = ohp_binder_create(arena, study->encoding)};
+    ohp_node cases = {.shape = OHP_MAPPING,
+                      .count = count,
+                      .children = OHP_NEW(arena, const ohp_node *, count),
+                      .origin = whole->origin};
     OHP_TRY(ohp_arena_check(arena, error));
     for (size_t i = 0; i < count; i++) {
         ohp_node *tree = NULL;

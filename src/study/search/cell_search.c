@@ -57,16 +57,21 @@ static ohp_status add_to_history(const generation *g, const ohp_search *s, const
     ohp_choice_made choices[OHP_MOST_KEYS];
     for (size_t d = 0; d < space->count; d++) {
         const ohp_node *value = ohp_dimension_value(g->arena, &space->dimensions[d], entry->point[d]);
-        choices[d] =
-            (ohp_choice_made){space->dimensions[d].key, .next = d + 1 < space->count ? &choices[d + 1] : NULL};
+        choices[d] = (ohp_choice_made){.key = space->dimensions[d].key,
+                                       .next = d + 1 < space->count ? &choices[d + 1] : NULL};
         OHP_TRY(ohp_arena_check(g->arena, error));
         OHP_TRY(ohp_values_text(g->arena, value, &choices[d].text, error));
     }
     ohp_history_add(ohp_store_database(g->runner->store),
-                    &(ohp_candidate){entry->cell, s->tried - 1, g->number,
-                                     s->tried * (size_t)space->config->repeats,
-                                     objective->failure.status ? objective->failure.message : "ok",
-                                     objective->metric, objective->score, s->leader, choices});
+                    &(ohp_candidate){.cell = entry->cell,
+                                     .number = s->tried - 1,
+                                     .generation = g->number,
+                                     .trials = s->tried * (size_t)space->config->repeats,
+                                     .status = objective->failure.status ? objective->failure.message : "ok",
+                                     .metric = objective->metric,
+                                     .score = objective->score,
+                                     .leader = s->leader,
+                                     .choices = choices});
     return OHP_OK;
 }
 
@@ -129,9 +134,9 @@ static bool found_nothing(const cell_search *s) { return s->search.best_cost == 
 /* Such a cell keeps the setting that names its search, under which no trial ever runs. */
 static ohp_status record_failure(ohp_runner *runner, const cell_search *s, size_t cell, ohp_error *error) {
     OHP_SCRATCH(scratch);
-    ohp_outcome outcome = {s->failure.status ? s->failure.status : OHP_FAILED,
-                           ohp_format(&scratch, "the search found no candidate that works: %s",
-                                      s->failure.status ? s->failure.message : "none gave a score")};
+    ohp_outcome outcome = {.status = s->failure.status ? s->failure.status : OHP_FAILED,
+                           .cause = ohp_format(&scratch, "the search found no candidate that works: %s",
+                                               s->failure.status ? s->failure.message : "none gave a score")};
     for (size_t repeat = 0; repeat < runner->study->manifest.layout.repeats; repeat++)
         OHP_TRY(ohp_store_add(runner->store, cell, repeat, &outcome, error));
     return OHP_OK;

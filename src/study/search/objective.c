@@ -11,7 +11,7 @@ ohp_status ohp_objective_read(ohp_arena *arena, ohp_database *database, const oh
     double *costs = OHP_NEW(arena, double, entry->repeats), sign = 1;
     OHP_TRY(ohp_arena_check(arena, error));
     *objective = (ohp_objective){.metric = ""};
-    ohp_suggestion suggestion = {metric ? metric : ""};
+    ohp_suggestion suggestion = {.typed = metric ? metric : ""};
     for (size_t r = 0; r < entry->repeats; r++) costs[r] = NAN;
     OHP_EACH_ROW(row, database,
                  "SELECT repeat, code, status, metric, value, better = 'lower' FROM settings"

@@ -80,20 +80,24 @@ ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const s
         n += !levels[d];
         if (levels[d]) chances[d] = OHP_NEW(arena, double, levels[d]);
     }
-    ohp_optimiser o = {dimensions,
-                       n,
-                       population,
-                       ohp_copy(arena, levels, dimensions, sizeof *levels),
-                       start,
-                       ohp_random_stream(seed, "search"),
-                       {.weights = OHP_NEW(arena, double, population)},
-                       {OHP_NEW(arena, double, n), 0, OHP_NEW(arena, double, n *n),
-                        OHP_NEW(arena, double, n *n), OHP_NEW(arena, double, n), OHP_NEW(arena, double, n),
-                        chances},
-                       OHP_NEW(arena, double, population *dimensions),
-                       OHP_NEW(arena, double, population *n),
-                       OHP_NEW(arena, double, population *n),
-                       OHP_NEW(arena, uint32_t, population),
+    ohp_optimiser o = {.dimensions = dimensions,
+                       .n = n,
+                       .population = population,
+                       .levels = ohp_copy(arena, levels, dimensions, sizeof *levels),
+                       .start = start,
+                       .random = ohp_random_stream(seed, "search"),
+                       .rates = {.weights = OHP_NEW(arena, double, population)},
+                       .now = {.mean = OHP_NEW(arena, double, n),
+                               .sigma = 0,
+                               .covariance = OHP_NEW(arena, double, n *n),
+                               .root = OHP_NEW(arena, double, n *n),
+                               .sigma_path = OHP_NEW(arena, double, n),
+                               .path = OHP_NEW(arena, double, n),
+                               .chances = chances},
+                       .points = OHP_NEW(arena, double, population *dimensions),
+                       .z = OHP_NEW(arena, double, population *n),
+                       .y = OHP_NEW(arena, double, population *n),
+                       .order = OHP_NEW(arena, uint32_t, population),
                        .best = OHP_NEW(arena, double, dimensions)};
     if (!o.best) return NULL;
     o.centre = is_local ? ohp_copy(arena, start, dimensions, sizeof *start) : NULL;

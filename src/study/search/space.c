@@ -16,24 +16,30 @@ static ohp_status check_budget(const void *config, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(ohp_search_config, budget), OHP_INTEGER, "200",
-     "The trials to spend in each cell. Raising it continues the search.", 1, 1e6},
-    {OHP_KEY(ohp_search_config, repeats), OHP_INTEGER, "1",
-     "Trials per candidate. Its score is their median, with failures as the worst.", 1, 1000},
-    {OHP_KEY(ohp_search_config, metric), OHP_TEXT, NULL,
-     "What to optimise. By default, analysis.metric or the task's first."},
-    {OHP_KEY(ohp_search_config, population), OHP_INTEGER, "8",
-     "Candidates per generation. More keep more cores busy, but learn less from each trial.", 4, 4096},
-    {OHP_KEY(ohp_search_config, seed), OHP_INTEGER, "0",
-     "Changes the optimiser's draws, but not the reservoirs or the signals.", 0, INFINITY},
-    {"reservoir", 0, OHP_TREE, NULL, "Keys to search, each with a range or a list of choices.",
+    {OHP_KEY(ohp_search_config, budget), .type = OHP_INTEGER, .fallback = "200",
+     .help = "The trials to spend in each cell. Raising it continues the search.", .min = 1, .max = 1e6},
+    {OHP_KEY(ohp_search_config, repeats), .type = OHP_INTEGER, .fallback = "1",
+     .help = "Trials per candidate. Its score is their median, with failures as the worst.", .min = 1,
+     .max = 1000},
+    {OHP_KEY(ohp_search_config, metric), .type = OHP_TEXT,
+     .help = "What to optimise. By default, analysis.metric or the task's first."},
+    {OHP_KEY(ohp_search_config, population), .type = OHP_INTEGER, .fallback = "8",
+     .help = "Candidates per generation. More keep more cores busy, but learn less from each trial.", .min = 4,
+     .max = 4096},
+    {OHP_KEY(ohp_search_config, seed), .type = OHP_INTEGER, .fallback = "0",
+     .help = "Changes the optimiser's draws, but not the reservoirs or the signals.", .min = 0,
+     .max = INFINITY},
+    {.name = "reservoir",
+     .type = OHP_TREE,
+     .help = "Keys to search, each with a range or a list of choices.",
      .block = &ohp_interval_kind},
-    {"readout", 0, OHP_TREE, NULL, "The same for the readout."},
-    {"task", 0, OHP_TREE, NULL, "The same for the task, but not for its kind or its stretches."},
+    {.name = "readout", .type = OHP_TREE, .help = "The same for the readout."},
+    {.name = "task", .type = OHP_TREE, .help = "The same for the task, but not for its kind or its stretches."},
     {0},
 };
 
-const ohp_kind ohp_search_kind = {"search", NULL, PARAMS, sizeof(ohp_search_config), check_budget};
+const ohp_kind ohp_search_kind = {
+    .name = "search", .params = PARAMS, .size = sizeof(ohp_search_config), .check = check_budget};
 
 /* ---- Reading ---- */
 
@@ -66,7 +72,7 @@ ohp_status ohp_space_add(ohp_arena *arena, ohp_space *space, const char *key, co
                           key);
     const char *path = ohp_path_join(arena, "search", key);
     ohp_dimension *dimension = &space->dimensions[space->count];
-    *dimension = (ohp_dimension){key, node};
+    *dimension = (ohp_dimension){.key = key, .node = node};
     OHP_TRY(node->shape == OHP_MAPPING
                 ? ohp_range_read(arena, &ohp_interval_kind, path, node, &dimension->range, error)
                 : ohp_values_list(arena, path, node, &dimension->choices, error));

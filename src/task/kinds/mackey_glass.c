@@ -49,14 +49,12 @@ static ohp_status pose(ohp_arena *arena, const ohp_choice *task, ohp_seed seed, 
                              .target_stride = 1,
                              .target_names = names,
                              .free_run = c->mode,
-                             .mean = 0,
                              .deviation = 1};
     OHP_TRY(ohp_split_generated(task->common, 2000, c->mode ? 200 : 2000, problem, error));
     size_t samples = ohp_problem_rows(problem) + 1,
            length = (size_t)exp2(ceil(log2(c->tau * STEPS_PER_SAMPLE + 2)));
     history h = {.config = c,
                  .length = length,
-                 .now = 0,
                  .x = OHP_NEW(arena, double, length),
                  .slope = OHP_NEW(arena, double, length)};
     double *series = OHP_NEW(arena, double, samples);

@@ -227,8 +227,7 @@ static ohp_status check(const void *values, ohp_error *error) {
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, max_delays), .type = OHP_INTEGER,
      .help = "The longest delay in the terms of degree 1, 2, and so on. The washout is at least as long. By "
-             "default "
-             "each is doubled until its capacity has run out, up to 10,000 terms.",
+             "default each is doubled until its capacity has run out, up to 10,000 terms.",
      .min = 0, .max = 1e5, .flags = OHP_LIST},
     {OHP_KEY(config, initial_max_delays), .type = OHP_INTEGER, .fallback = "[100, 30, 14, 8, 6]",
      .help = "Where that doubling starts.", .min = 1, .max = 1e5, .flags = OHP_LIST, .unless = "max_delays"},
@@ -239,8 +238,7 @@ static const ohp_param PARAMS[] = {
 const ohp_task ohp_processing_capacity = {
     .kind = {.name = "ipc",
              .help = "Information processing capacity: recall every polynomial of a random input's past. By "
-                     "default, on 10,000 "
-                     "samples each for training and testing.",
+                     "default, on 10,000 samples each for training and testing.",
              .params = PARAMS,
              .size = sizeof(config),
              .check = check,

@@ -141,8 +141,13 @@ static ohp_status score(const config *c, const cloud *varied, const cloud *alike
         ohp_outcome_score(outcome, RANK_DIFFERENCE, kernel - general);
     }
     ohp_outcome_score(outcome, EFFECTIVE_RANK, effective_rank(spreads, n));
-    ohp_outcome_curve(
-        outcome, (ohp_curve){OHP_PROFILE, "spread", "Principal axis", "Standard deviation", 1, n, spreads});
+    ohp_outcome_curve(outcome, (ohp_curve){.type = OHP_PROFILE,
+                                           .name = "spread",
+                                           .x_label = "Principal axis",
+                                           .y_label = "Standard deviation",
+                                           .first_x = 1,
+                                           .points = n,
+                                           .values = spreads});
     return OHP_OK;
 }
 
@@ -156,7 +161,8 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     size_t features = trials->structure->features;
     ohp_qr qr;
     ohp_batch batch;
-    cloud varied = {&qr, problem->train}, alike = {&qr, problem->own ? problem->test / (size_t)c->length : 0};
+    cloud varied = {.qr = &qr, .rows = problem->train},
+          alike = {.qr = &qr, .rows = problem->own ? problem->test / (size_t)c->length : 0};
     if (varied.rows <= features || (problem->own && alike.rows <= features))
         return ohp_blame(error, varied.rows <= features ? &keys->train : &keys->test,
                          "the ranks of %zu states need over %zu samples to train on and %zu to test on",
@@ -189,21 +195,26 @@ static ohp_status check(const void *values, ohp_error *error) {
 }
 
 static const ohp_param PARAMS[] = {
-    {OHP_KEY(config, length), OHP_INTEGER, "20",
-     "Samples in each stream of the test stretch, which by default holds 1,000 streams.", 2, 1e6},
-    {OHP_KEY(config, shared), OHP_INTEGER, "10", "How many last samples the streams have in common.", 1, 1e6},
-    {OHP_KEY(config, threshold), OHP_REAL, "1e-3",
-     "A direction counts if the states vary along it by this share of their largest variation.", 0, 1},
+    {OHP_KEY(config, length), .type = OHP_INTEGER, .fallback = "20",
+     .help = "Samples in each stream of the test stretch, which by default holds 1,000 streams.", .min = 2,
+     .max = 1e6},
+    {OHP_KEY(config, shared), .type = OHP_INTEGER, .fallback = "10",
+     .help = "How many last samples the streams have in common.", .min = 1, .max = 1e6},
+    {OHP_KEY(config, threshold), .type = OHP_REAL, .fallback = "1e-3",
+     .help = "A direction counts if the states vary along it by this share of their largest variation.",
+     .min = 0, .max = 1},
     OHP_UNIFORM_INPUT_KEY(config),
     {0},
 };
 
 const ohp_task ohp_rank = {
-    {"rank",
-     "The kernel rank, on the training stretch, and the generalisation rank, on the "
-     "test stretch. No readout is trained.",
-     PARAMS, sizeof(config), check,
-     .metrics = OHP_METRICS(&KERNEL_RANK, &GENERALISATION_RANK, &RANK_DIFFERENCE, &EFFECTIVE_RANK)},
-    pose,
-    run,
+    .kind = {.name = "rank",
+             .help = "The kernel rank, on the training stretch, and the generalisation rank, on the "
+                     "test stretch. No readout is trained.",
+             .params = PARAMS,
+             .size = sizeof(config),
+             .check = check,
+             .metrics = OHP_METRICS(&KERNEL_RANK, &GENERALISATION_RANK, &RANK_DIFFERENCE, &EFFECTIVE_RANK)},
+    .pose = pose,
+    .run = run,
     .replay = replay};

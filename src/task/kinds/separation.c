@@ -108,7 +108,6 @@ static ohp_status score(separation_sums *r, size_t delays, double rounds, ohp_ou
                                            .name = "separation",
                                            .x_label = "Delay",
                                            .y_label = "Separation",
-                                           .first_x = 0,
                                            .points = delays,
                                            .values = r->hits});
     return OHP_OK;

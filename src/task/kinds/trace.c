@@ -158,8 +158,7 @@ static const ohp_param PARAMS[] = {
      .flags = OHP_REQUIRED},
     {OHP_KEY(config, input), .type = OHP_TEXT,
      .help = "The columns that drive the reservoir, unscaled, by name or by number from 1. By default, the "
-             "first that "
-             "is no time.",
+             "first that is no time.",
      .flags = OHP_LIST},
     {OHP_KEY(config, measured), .type = OHP_TEXT,
      .help = "The columns that its sensed states should match. By default, the next.", .flags = OHP_LIST},

@@ -158,11 +158,9 @@ static ohp_status finish(ohp_learner *learner, ohp_outcome *outcome, ohp_error *
 
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, ridge), .type = OHP_REAL, .fallback = "auto",
-     .help =
-         "The penalty on the squared weights, against the summed squared error. Auto picks a power of ten for "
-         "each "
-         "target on the last fifth of the training rows, then fits on all of them. For a free run it picks by "
-         "free runs there.",
+     .help = "The penalty on the squared weights, against the summed squared error. Auto picks a power of ten "
+             "for each target on the last fifth of the training rows, then fits on all of them. For a free run "
+             "it picks by free runs there.",
      .max = 1e100, .flags = OHP_PER_MEMBER, .words = OHP_WORDS("auto")},
     {OHP_KEY(config, standardise), .type = OHP_WORD,
      .help = "Multiplies the ridge by the variance of the states, for each unit that they have, so that no "

@@ -233,10 +233,8 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
 static const ohp_param PARAMS[] = {
     {OHP_KEY(config, file), .type = OHP_FILE,
      .help = "A table with the columns from and to (node numbers, from 0), then any device keys, and "
-             "capacitance. The "
-             "columns from_x, from_y, to_x and to_y place the nodes. Or a square matrix, symmetric or "
-             "triangular: of 0 "
-             "and 1 for any device, or of conductances for resistors.",
+             "capacitance. The columns from_x, from_y, to_x and to_y place the nodes. Or a square matrix, "
+             "symmetric or triangular: of 0 and 1 for any device, or of conductances for resistors.",
      .flags = OHP_REQUIRED},
     {0},
 };

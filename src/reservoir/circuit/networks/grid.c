@@ -24,7 +24,6 @@ static ohp_status make(ohp_arena *arena, const void *values, const ohp_network_r
     size_t rows = ohp_round_up(nodes, columns) / columns;
     OHP_TRY(ohp_memory_check((double)nodes * BYTES_PER_NODE, error));
     *network = (ohp_network){.nodes = nodes,
-                             .edge_count = 0,
                              .edges = OHP_NEW(arena, ohp_edge, 2 * nodes),
                              .points = OHP_NEW(arena, ohp_point, nodes),
                              .size = {.x = (double)columns - 1, .y = (double)rows - 1}};

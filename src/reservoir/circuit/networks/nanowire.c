@@ -138,9 +138,7 @@ static const ohp_param PARAMS[] = {
      .min = 1e-9, .max = 1e9, .unit = "um"},
     {OHP_KEY(config, bars), .type = OHP_WORD,
      .help = "Whether the last two nodes are bars along the left and right edges: the input and the ground. By "
-             "default "
-             "they are, if there is "
-             "one input and no `electrodes`.",
+             "default they are, if there is one input and no `electrodes`.",
      .words = OHP_WORDS("false", "true")},
     {0},
 };
