@@ -5,10 +5,8 @@
 
 #include "arguments.h"
 #include "cluster.h"
-#include "manual.h"
-#include "models.h"
+#include "commands.h"
 #include "progress.h"
-#include "studies.h"
 
 static ohp_status describe(ohp_status status, ohp_results *results, const arguments *given, char **text,
                            ohp_error *error) {

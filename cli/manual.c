@@ -1,4 +1,4 @@
-#include "manual.h"
+#include "commands.h"
 
 #include <stdlib.h>
 #include <string.h>

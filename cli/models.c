@@ -1,4 +1,4 @@
-#include "models.h"
+#include "commands.h"
 
 #include <string.h>
 

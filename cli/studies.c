@@ -1,4 +1,4 @@
-#include "studies.h"
+#include "commands.h"
 
 #include <errno.h>
 #include <limits.h>

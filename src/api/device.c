@@ -1,5 +1,5 @@
 #include "api/call.h"
-#include "reservoir/device/custom.h"
+#include "reservoir/device/law.h"
 #include "spec/spec.h"
 
 ohp_status ohp_spec_set_device(ohp_spec *spec, const char *key, const ohp_device *device, ohp_error *error) {

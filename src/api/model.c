@@ -3,7 +3,6 @@
 #include "base/denormals.h"
 #include "io/output.h"
 #include "io/table.h"
-#include "model/export/c_source.h"
 #include "model/file.h"
 #include "model/fit/fit.h"
 #include "model/forecast/forecast.h"

@@ -3,7 +3,7 @@
 #include "api/reservoir.h"
 #include "report/report.h"
 #include "report/simulation_files.h"
-#include "reservoir/circuit/spice.h"
+#include "reservoir/circuit/circuit.h"
 #include "reservoir/table_input.h"
 #include "task/source.h"
 

@@ -9,3 +9,8 @@ ohp_status ohp_print_model(FILE *stream, const void *model, ohp_error *error);
  * message. */
 ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *options, ohp_model **model,
                            ohp_error *error);
+
+/* ---- export/c_source.c: a trained echo state network as a C file ---- */
+
+/* A printer of a model. It refuses any setting that the file would not reproduce. */
+ohp_status ohp_print_c(FILE *stream, const void *model, ohp_error *error);

@@ -32,7 +32,7 @@ typedef struct {
     const size_t *start;     /* per slice, and one more: its first term */
     const double *weights;   /* OHP_STRIP per term; 0 pads a short row */
     const uint32_t *sources; /* beside the weights; NULL if dense, where term k reads node k */
-    ohp_narrow narrow;       /* quicker copies for a lone member, or zeros: see repack.c */
+    ohp_narrow narrow;       /* quicker copies for a lone member, or zeros: see sparse_repack.c */
     ohp_windowed windowed;
 } ohp_sliced;
 

@@ -1,7 +1,9 @@
 /* What `simulate` and `maze` print. */
 #include "report/report.h"
 #include "report/tables/table.h"
-#include "reservoir/circuit/networks/maze.h"
+#include "reservoir/circuit/network.h"
+
+#include <string.h>
 
 ohp_status ohp_describe_simulation(const ohp_batch *batch, ohp_style style, char **text, ohp_error *error) {
     OHP_SCRATCH(arena);

@@ -1,6 +1,6 @@
 /* The file repeats the kernels' arithmetic operation for operation, tanh included. A lightly penalised readout
  * multiplies the rounding of its states a million times, so anything less would not match. */
-#include "model/export/c_source.h"
+#include "model/file.h"
 
 #include <inttypes.h>
 #include <math.h>

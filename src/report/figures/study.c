@@ -3,7 +3,6 @@
 
 #include "report/control_comparison.h"
 #include "study/analysis/analyse.h"
-#include "study/analysis/estimates.h"
 
 enum { MOST_METRICS = 3, MOST_BOXES = 12, MOST_BOX_PANELS = 6, MOST_CURVE_NAMES = 3, MOST_STEPS = 300 };
 

@@ -4,6 +4,8 @@
 #include "numeric/star_mesh.h"
 #include "reservoir/device/bank.h"
 
+#include <stdbool.h>
+
 typedef struct {
     double x, y;
 } ohp_point;
@@ -47,3 +49,8 @@ static inline size_t ohp_most_nodes(size_t edges) { return ohp_max(1000000, 10 *
 
 /* The columns of an edge list that place its nodes. */
 #define OHP_PLACE_COLUMNS OHP_WORDS("from_x", "from_y", "to_x", "to_y")
+
+/* ---- networks/maze.c ---- */
+
+/* Writes * on the cell of each node that is `marked`. */
+void ohp_maze_mark(char *layout, const bool *marked);

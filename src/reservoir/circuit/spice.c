@@ -1,6 +1,6 @@
 /* Writes a circuit as a netlist for ngspice. Its tolerances are absolute, so every one is set from the
  * circuit's own voltages, conductances and time step. */
-#include "reservoir/circuit/spice.h"
+#include "reservoir/circuit/circuit.h"
 
 #include <math.h>
 

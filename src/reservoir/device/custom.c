@@ -1,4 +1,4 @@
-#include "reservoir/device/custom.h"
+#include "reservoir/device/law.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,6 +2,7 @@
  * plain loops over arrays, so that it vectorises and need not know about members or edges. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/param.h"
 #include "base/random.h"
 #include "numeric/kernels.h"
@@ -78,3 +79,8 @@ void ohp_unit_states(const ohp_span *span, const double *first, double *restrict
                      double *restrict high);
 /* The state as users see it. */
 double ohp_shown_state(const ohp_law *law, double state);
+
+/* ---- custom.c: a law from the functions that a caller gives ---- */
+
+/* A law made from a user's two functions. It points into `device`. */
+ohp_status ohp_custom_law(ohp_arena *arena, const ohp_device *device, const ohp_law **law, ohp_error *error);

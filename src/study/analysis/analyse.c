@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "io/text.h"
-#include "study/analysis/estimates.h"
 
 /* ---- Cells ---- */
 

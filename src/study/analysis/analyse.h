@@ -28,3 +28,10 @@ typedef struct {
 /* Per cell. NULL if the arena refuses. */
 ohp_interval *ohp_find_ratios(ohp_analysis_context *work);
 void ohp_find_sums(ohp_analysis_context *work, ohp_sums *sums);
+
+/* ---- estimates.c: each metric's mean, interval and median in each cell ---- */
+
+/* The cap applies to `analysed`, which may be NULL, and to its controls. */
+ohp_status ohp_estimate_cells(ohp_results *results, const ohp_measure *analysed, ohp_error *error);
+/* A value per repeat, as medians and quartiles rank them. */
+void ohp_cell_sample(const ohp_results *results, const ohp_measure *measure, size_t cell, double *sample);

@@ -1,4 +1,4 @@
-#include "study/analysis/estimates.h"
+#include "study/analysis/analyse.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Reads `cases` and `sweep` into a grid of cells. */
 #pragma once
 
-#include "study/plan/layout.h"
+#include "study/plan/grid.h"
 #include "study/plan/range.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "study/search/best_spec.h"
+#include "study/search/cell_search.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

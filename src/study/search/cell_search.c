@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "study/search/best_spec.h"
-#include "study/search/objective.h"
 #include "study/search/search.h"
 #include "study/store/history.h"
 

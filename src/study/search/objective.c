@@ -1,4 +1,4 @@
-#include "study/search/objective.h"
+#include "study/search/cell_search.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/metric.h"
-#include "study/plan/layout.h"
+#include "study/plan/grid.h"
 #include "study/store/database.h"
 
 typedef struct {

@@ -1,5 +1,4 @@
 /* A grid with a node for each open cell of a text maze (Pershin and Di Ventra 2011). */
-#include "reservoir/circuit/networks/maze.h"
 
 #include <ctype.h>
 #include <string.h>
