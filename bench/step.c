@@ -52,7 +52,7 @@ static ohp_status time_steps(const ohp_reservoir *r, bool batch, bool ramp, size
 /* A pivot with d later neighbours updates each pair of them. */
 static size_t count_multiply_adds(const ohp_structure *structure) {
     if (structure->kind != &ohp_circuit_kind) return 0;
-    const ohp_star_mesh *schedule = &((const ohp_circuit *)structure->own)->schedule;
+    const ohp_star_mesh *schedule = &((const ohp_circuit *)structure->own)->star_mesh;
     size_t count = 0;
     for (const ohp_front *front = schedule->fronts; front < schedule->fronts + schedule->front_count; front++)
         for (size_t d = front->tail; d < front->tail + front->pivots; d++) count += d * (d + 1) / 2;
@@ -69,7 +69,7 @@ int main(int count, char **words) {
     ohp_reservoir *reservoir = NULL;
     double began = ohp_now();
     bool failed = ohp_spec_parse(words[1], &spec, &error) ||
-                  ohp_reservoir_create(spec, 1, &(ohp_options){atoi(words[2])}, &reservoir, &error);
+                  ohp_reservoir_create(spec, 1, &(ohp_options){.threads = atoi(words[2])}, &reservoir, &error);
     double building = ohp_now() - began;
     failed = failed || time_steps(reservoir, strcmp(words[3], "batch") == 0, strcmp(words[4], "ramp") == 0,
                                   strtoul(words[5], NULL, 10), &error);

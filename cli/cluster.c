@@ -27,7 +27,8 @@ static long number_in(const char *variable) {
     return text ? strtol(text, NULL, 10) : -1;
 }
 
-/* Open MPI, MPICH and its kin, then srun. A batch script is no step, so it has none of these. */
+/* Reads the variables of Open MPI, of MPICH and its derivatives, or of srun. A Slurm batch script has none of
+ * these unless it calls srun. */
 static launch find_launch(void) {
     static const char *const VARIABLES[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                                {"PMI_RANK", "PMI_SIZE"},
@@ -38,7 +39,8 @@ static launch find_launch(void) {
     return (launch){.rank = 0, .size = 1};
 }
 
-/* It lies beside the command in a build, and under lib once installed. MPI's plug-ins need its symbols. */
+/* The module lies beside the command in a build, and under lib once installed. It is loaded globally, since
+ * MPI's plug-ins need its symbols. */
 static const mpi_module *load_module(const char **cause) {
     static const char *const PLACES[] = {"", "../lib/ohmpond/"};
     char command[PATH_MAX], path[2 * PATH_MAX];
@@ -73,7 +75,7 @@ static void leave(void) {
     job.module->leave(&job.cluster);
 }
 
-static void fall_silent(void) {
+static void discard_output(void) {
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere < 0) return;
     dup2(nowhere, STDOUT_FILENO);
@@ -93,7 +95,7 @@ void cluster_join(void) {
     if (!threaded) refuse(copies, "this MPI does not support threads");
     if (job.cluster.size < 2)
         refuse(copies, "they cannot reach each other; use the launcher of the MPI that Ohmpond was built with");
-    if (job.cluster.rank > 0) fall_silent();
+    if (job.cluster.rank > 0) discard_output();
 }
 
 ohp_status cluster_run(const ohp_spec *spec, const char *folder, const ohp_options *options,

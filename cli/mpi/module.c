@@ -99,8 +99,8 @@ static int first_unready(const ohp_cluster *cluster, bool ready) {
     return first;
 }
 
-/* A launcher kills the other ranks when one fails, so none leaves before rank 0 has had its say. The wait is
- * asleep, as rank 0 may still be drawing the report. */
+/* A launcher kills the other ranks when one fails, so none exits before rank 0 has printed its message. They
+ * sleep while they wait, as rank 0 may still be drawing the report. */
 static void leave(ohp_cluster *cluster) {
     MPI_Request request;
     MPI_Ibarrier(MPI_COMM_WORLD, &request);

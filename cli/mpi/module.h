@@ -1,5 +1,4 @@
-/* ohmpond-mpi.so, the only code that links MPI. The command loads it when a launcher has started several ranks.
- */
+/* ohmpond-mpi.so, the only code that links MPI. The command loads it only when it runs as several ranks. */
 #pragma once
 
 #include "ohmpond.h"

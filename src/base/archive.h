@@ -23,8 +23,8 @@ typedef struct {
 /* The same archive, under a longer prefix. */
 ohp_archive ohp_archive_within(const ohp_archive *archive, const char *name);
 
-/* Adds an array, and returns its values for the caller to fill. NULL if the arena refuses, or nothing is being
- * saved. */
+/* Adds an array, and returns its values for the caller to fill. NULL if the arena refuses, or nothing
+ * is being saved. */
 double *ohp_archive_add(const ohp_archive *archive, const char *name, size_t rows, size_t columns);
 /* Finds an array with this many columns and any number of rows. */
 ohp_status ohp_archive_find(const ohp_archive *archive, const char *name, size_t columns,

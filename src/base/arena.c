@@ -18,7 +18,7 @@ static char *contents(struct ohp_allocation *allocation) {
     return after + -(uintptr_t)after % CACHE_LINE;
 }
 
-/* Faulting in small pages is a quarter of the time of reading a large table. */
+/* Without huge pages, page faults take a quarter of the time of reading a large table. */
 static void advise_huge_pages(char *start, size_t bytes) {
     size_t skipped = -(uintptr_t)start % HUGE_PAGE;
     if (bytes >= skipped + HUGE_PAGE)

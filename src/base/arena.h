@@ -1,5 +1,6 @@
-/* An arena owns many allocations and frees them together, so a half-built object needs no clean-up of its
- * own. A refusal is remembered: allocate several arrays, then check once before touching any. */
+/* An arena owns many allocations and frees them together, so a half-built object needs no clean-up of its own.
+ * An arena that runs out of memory "refuses": it returns NULL from then on, and remembers it. So allocate
+ * several arrays, then check once before touching any. */
 #pragma once
 
 #include "base/error.h"
@@ -33,8 +34,7 @@ static inline void ohp_rewind(const ohp_rewind_point *point) {
     if (point->snapshot) ohp_arena_restore(point->arena, point->snapshot);
 }
 
-/* Puts back what `of` now holds when the scope ends. The snapshot is in `scratch`, which must then be checked.
- */
+/* Rewinds `of` to its present contents when the scope ends. Check `scratch`, which holds the snapshot. */
 #define OHP_REWIND(scratch, of)                                                                                \
     __attribute__((cleanup(ohp_rewind), unused))                                                               \
     const ohp_rewind_point rewind_point = {.arena = (of), .snapshot = ohp_arena_snapshot(scratch, of)}

@@ -13,7 +13,7 @@
 void ohp_error_set(ohp_error *error, ohp_status status, const void *blame, const char *format, ...)
     OHP_PRINTF(4);
 
-/* Both describe a failure and give its status, for `return ohp_fail(...)`. */
+/* These describe a failure and give its status, for `return ohp_fail(...)`. */
 #define ohp_fail(error, status, ...) (ohp_error_set(error, status, NULL, __VA_ARGS__), status)
 /* Bad input, blamed on a field of a bound config. ohp_binding_locate adds the file, line and key. */
 #define ohp_blame(error, field, ...) (ohp_error_set(error, OHP_BAD_INPUT, field, __VA_ARGS__), OHP_BAD_INPUT)

@@ -25,6 +25,6 @@ static void in_child(void) {
     pthread_mutex_init(&locks[OHP_ARPACK_LOCK], NULL);
 }
 
-__attribute__((constructor)) static void watch_forks(void) {
+__attribute__((constructor)) static void handle_forks(void) {
     pthread_atfork(before_fork, after_fork, in_child);
 }

@@ -14,10 +14,8 @@ typedef struct {
 
 /* NULL if memory is short. */
 FILE *ohp_memory_stream_open(ohp_memory_stream *memory);
-/* Leaves the bytes for the caller to free, or NULL if any were lost. It accepts a memory stream that did not
- * open. */
+/* Returns the bytes for the caller to free, or NULL if any were lost or the stream never opened. */
 char *ohp_memory_stream_close(ohp_memory_stream *memory);
 
-/* Closes the stream and moves its text into the arena. If any was lost, it is "" and the arena records a
- * refusal. */
+/* Closes the stream and moves its text into the arena. If any is lost, gives "" and a refusal in the arena. */
 const char *ohp_memory_stream_keep(ohp_arena *arena, ohp_memory_stream *memory);

@@ -1,5 +1,4 @@
-/* What a trial measures. Reservoirs, readouts and tasks each declare their own metrics and add to one outcome.
- */
+/* What a trial measures. Reservoirs, readouts and tasks each declare their metrics and add to one outcome. */
 #pragma once
 
 #include <math.h>
@@ -36,8 +35,8 @@ static inline bool ohp_is_control(const ohp_metric *m) { return m->control && m-
 
 /* One of a family of metrics: `which` takes the place of the * in the name and the label, as in "nmse_*". */
 ohp_metric ohp_metric_for(ohp_arena *arena, ohp_metric family, const char *which);
-/* `metric` as scored by a control. The name is the control's, followed by the metric's unless that is the
- * headline. */
+/* `metric` as scored by a control. The name is the control's, followed by the metric's unless that
+ * is the headline. */
 ohp_metric ohp_control_of(ohp_arena *arena, ohp_metric control, ohp_metric metric, bool headline);
 
 typedef struct ohp_score {
@@ -70,6 +69,6 @@ typedef struct {
     ohp_arena *arena; /* owns the lists, and records a refusal */
 } ohp_outcome;
 
-/* Both copy numbers, but not strings. */
+/* These add to an outcome. They copy numbers, but strings must outlive it. */
 void ohp_outcome_score(ohp_outcome *outcome, ohp_metric metric, double value);
 void ohp_outcome_curve(ohp_outcome *outcome, ohp_curve curve);

@@ -32,7 +32,7 @@ size_t ohp_thread_count(const ohp_options *options) {
     return options && options->threads > 0 ? (size_t)options->threads : ohp_cores();
 }
 
-/* They are null unless the process has an OpenMP runtime. */
+/* These weak symbols are null unless the process has an OpenMP runtime. */
 __attribute__((weak)) int omp_get_max_threads(void);
 __attribute__((weak)) void omp_set_num_threads(int count);
 

@@ -35,8 +35,7 @@ void ohp_random_seek(ohp_random *random, uint64_t position) {
     random->left -= position % OHP_RANDOM_WORDS;
 }
 
-/* Marsaglia's polar method. Points in the disc are found first, with no branch to mispredict, and then scaled.
- */
+/* Marsaglia's polar method. All the points in the disc are found first, without a branch, and then scaled. */
 static inline void draw_pairs(ohp_random *random, size_t pairs, double *to) {
     for (double *point = to; point < to + 2 * pairs;) {
         double x = point[0] = ohp_random_between(random, -1, 1),

@@ -25,7 +25,7 @@ ohp_random ohp_random_stream(ohp_seed seed, const char *purpose);
 static inline void ohp_random_branch(ohp_random *random, uint64_t branch) { random->key[3] += branch; }
 void ohp_random_refill(ohp_random *random);
 
-/* In words. */
+/* How many words have been drawn. */
 static inline uint64_t ohp_random_position(const ohp_random *random) {
     return 4 * random->counter - random->left;
 }
@@ -56,6 +56,5 @@ double ohp_random_at(const ohp_random *random, uint64_t a, uint64_t b);
 
 /* Moves a uniform choice of `count` of the n items to the front, in random order. */
 void ohp_random_shuffle(ohp_random *random, uint32_t *items, size_t n, size_t count);
-/* A uniform choice of `count` of the numbers below n, in ascending order. It takes time in proportion to count.
- */
+/* A uniform choice of `count` of the numbers below n, in ascending order. Its time grows with `count` alone. */
 void ohp_random_subset(ohp_random *random, uint64_t n, size_t count, uint64_t *chosen);

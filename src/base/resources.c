@@ -23,7 +23,7 @@ static size_t read_number(const char *group, const char *name, int position) {
     return number > 0 ? (size_t)number : 0;
 }
 
-/* 0 if it has none. */
+/* One group's limit, or 0 if it has none. */
 static size_t limit_of(const char *group, ohp_resource resource, bool version_1) {
     if (resource == OHP_BYTES) return read_number(group, version_1 ? "memory.limit_in_bytes" : "memory.max", 0);
     size_t quota = read_number(group, version_1 ? "cpu.cfs_quota_us" : "cpu.max", 0);
@@ -38,8 +38,8 @@ static bool lists(char *controllers, const char *wanted) {
     return false;
 }
 
-/* Each line is ID:CONTROLLERS:GROUP. Version 1 has a tree per controller, and version 2 one tree that names
- * none. */
+/* Each line is ID:CONTROLLERS:GROUP. Version 1 has a tree per controller, and version 2 one tree
+ * that names none. */
 size_t ohp_control_group_limit(FILE *list, const char *root, ohp_resource resource) {
     const char *controller = resource == OHP_BYTES ? "memory" : "cpu";
     size_t limit = SIZE_MAX;

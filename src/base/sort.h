@@ -9,5 +9,5 @@
 /* None may be NaN. */
 void ohp_sort_reals(double *values, size_t count);
 void ohp_sort_integers(uint64_t *values, size_t count);
-/* Reorders the values. */
+/* Leaves out NaN, and is NaN if nothing is left. It reorders the values. */
 double ohp_median(double *values, size_t count);

@@ -11,7 +11,7 @@ static ohp_status cannot_read(ohp_error *error) {
     return ohp_fail(error, OHP_BAD_INPUT, "cannot read: %s", strerror(errno));
 }
 
-/* Moves to a buffer twice the size for as long as the stream fills it, since a pipe has no size. */
+/* A pipe has no known size, so the buffer is doubled for as long as the stream fills it. */
 static ohp_status read_stream(ohp_arena *arena, FILE *stream, size_t most, char **bytes, size_t *size,
                               ohp_error *error) {
     struct stat file = {0};

@@ -26,7 +26,7 @@ bool ohp_input_exists(const char *path);
  * bytes. The caller puts the file's name in front of a failure. */
 ohp_status ohp_read_at_most(ohp_arena *arena, const char *path, size_t mebibytes, char **bytes, size_t *size,
                             ohp_error *error);
-/* With the limit on tables, arrays and models. */
+/* The same, with the size limit that holds for tables, arrays and models. */
 ohp_status ohp_read_bytes(ohp_arena *arena, const char *path, char **bytes, size_t *size, ohp_error *error);
 
 static inline const char *ohp_encoding(const ohp_options *options) {

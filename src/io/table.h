@@ -18,8 +18,8 @@ typedef struct {
     size_t *index;
 } ohp_columns;
 
-/* `path` is as ohp_find_inputs takes it, and "-" is standard input. `encoding` is an iconv name, or NULL for
- * UTF-8. */
+/* `path` is as ohp_find_inputs takes it, and "-" is standard input. `encoding` is an iconv name, or
+ * NULL for UTF-8. */
 ohp_status ohp_table_read(ohp_arena *arena, const char *path, const char *encoding, const ohp_table **table,
                           ohp_error *error);
 

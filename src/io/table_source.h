@@ -40,7 +40,7 @@ ohp_status ohp_table_stack(ohp_arena *arena, const ohp_table *parts, size_t coun
 /* The part of a stack that holds a row, which *row then counts in. Any other table is its own part. */
 const ohp_table *ohp_table_part(const ohp_table *table, size_t *row);
 
-/* What to keep as `by_name`. */
+/* Sorts pointers to the names, for a source's `by_name`. */
 const char ***ohp_sort_names(ohp_arena *arena, const char **names, size_t count);
 
 /* The text of a cell of one text file, trimmed and unquoted. */

@@ -14,7 +14,7 @@ static ohp_status damaged(const char *how, ohp_error *error) {
     return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: %s", how);
 }
 
-/* Loading finds the length of an array, and allocates it. */
+/* Saves or loads an array whose number of rows is known only from the file. Loading allocates it. */
 static ohp_status archive_sized(ohp_arena *arena, const ohp_archive *archive, const char *name, size_t *rows,
                                 size_t columns, double **values, ohp_error *error) {
     const ohp_array *array = NULL;
@@ -107,7 +107,7 @@ static const ohp_table *unpack_table(void *context, const ohp_node *scalar, cons
     return OHP_KEEP(arena, (ohp_table){scalar->text, array->rows, array->columns, names, array->values});
 }
 
-/* With every default written out, so that no later default can change the model. */
+/* The model's settings with every default written out, so that a later change of default cannot alter it. */
 static ohp_status resolve(ohp_arena *arena, const ohp_model *m, const ohp_node **tree, ohp_error *error) {
     const ohp_node *given = ohp_with_number(arena, m->tree, "horizon", (double)m->horizon);
     ohp_model_tunables(arena, m, &given);
@@ -174,7 +174,7 @@ static ohp_status load_signals(const ohp_archive *archive, ohp_signals *signals,
     return archive_signals(archive, signals, error);
 }
 
-/* So that the model can be saved again once the file's arrays are gone. */
+/* Copies the reservoir's arrays into the model, so that it can be saved again once the file's are freed. */
 static ohp_status keep_structure(ohp_model *m, const ohp_array *arrays, ohp_error *error) {
     m->built = NULL;
     for (const ohp_array *a = arrays; a; a = a->next) {

@@ -98,8 +98,8 @@ static inline void ohp_model_drop(ohp_model **model) { ohp_model_free(*model); }
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name`
 #define OHP_MODEL(name) __attribute__((cleanup(ohp_model_drop))) ohp_model *name = NULL
 
-/* Its reservoir's tunable keys. *tree gets the values of those that it lacks. A refusal is left in the arena.
- */
+/* Lists the keys of the model's reservoir that `fit` may tune, and adds to *tree the present value of each that
+ * it lacks. Check the arena afterwards. */
 const ohp_tunable *ohp_model_tunables(ohp_arena *arena, const ohp_model *model, const ohp_node **tree);
 /* The horizon that the keys and the signals imply. */
 size_t ohp_horizon(const ohp_model_config *config, const ohp_signals *signals);

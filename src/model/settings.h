@@ -1,5 +1,5 @@
-/* Reads and changes a model's tree of settings by dotted paths. Each function accepts the NULL of an arena that
- * refused. */
+/* Reads and changes a model's tree of settings by dotted paths. Each function accepts a NULL tree, which an
+ * earlier call returns when memory runs out. */
 #pragma once
 
 #include "spec/bind.h"

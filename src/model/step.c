@@ -45,7 +45,7 @@ ohp_status ohp_model_run(ohp_model *m, const double *inputs, size_t steps, doubl
     return OHP_OK;
 }
 
-/* It stays on the series that it was on. */
+/* Keeps the scales of the present series, which are part of the state that is rewound. */
 void ohp_model_reset(ohp_model *m) {
     size_t bytes = (m->signals.inputs + m->signals.targets) * sizeof *m->series_scales;
     if (m->series_scales) memcpy(m->scratch, m->series_scales, bytes);

@@ -8,8 +8,8 @@ void ohp_model_begin(ohp_model *model, size_t steps, const ohp_options *options)
 
 /* Both of these work in the model's own units, which with `scale_series` are not those of any series. */
 
-/* Finds the outputs of the steps just observed, which lie from `place` in the trainer's rows. `outputs` may be
- * NULL. */
+/* Finds the outputs of the steps just observed, which lie from `place` in the trainer's rows. `outputs`
+ * may be NULL. */
 void ohp_model_emit(ohp_model *model, size_t place, size_t steps, double *outputs);
 /* Observes and emits any number of steps. It allocates nothing. */
 ohp_status ohp_model_run(ohp_model *model, const double *inputs, size_t steps, double *outputs,

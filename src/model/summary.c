@@ -22,7 +22,7 @@ static ohp_status score_last_value(const ohp_model *model, const ohp_examples *e
     return OHP_OK;
 }
 
-/* Least squares on the same examples. */
+/* The linear baseline: least squares on recent inputs, with the same examples. */
 static ohp_status score_linear(const ohp_model *model, const ohp_examples *examples, json_t *summary,
                                ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -62,7 +62,7 @@ static ohp_status score_classes(const ohp_examples *examples, const ohp_held_out
     return OHP_OK;
 }
 
-/* By dotted keys, as they would be given on the command line. */
+/* Lists the settings by dotted keys, as they would be given on the command line. */
 static ohp_status list_settings(json_t *settings, const ohp_node *node, const char *path, ohp_error *error) {
     OHP_SCRATCH(scratch);
     for (size_t i = 0; node->shape == OHP_MAPPING && i < node->count; i++)

@@ -1,5 +1,4 @@
-/* What a model says of itself: its names, its settings, and its held-out scores beside those of the baselines.
- */
+/* A model's summary: its names, its settings, and its held-out scores beside those of the baselines. */
 #pragma once
 
 #include "model/fit/train.h"

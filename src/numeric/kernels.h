@@ -45,7 +45,7 @@ static inline void ohp_lanes_set(ohp_lanes *lanes, size_t width, size_t member, 
     for (size_t i = member; i < OHP_STRIP; i += width) lanes->lane[i] = value;
 }
 
-/* next = (1 - leak) state + leak f(gain W state + input_gain Win input + bias_gain bias + kick) */
+/* next = (1 - leak) state + leak f(gain W state + input_gain Win input + bias_gain bias + extra_drive) */
 typedef struct {
     ohp_sliced links;
     size_t inputs;
@@ -53,9 +53,9 @@ typedef struct {
     const double *bias;
     ohp_activation activation;
     ohp_lanes gain, input_gain, bias_gain, leak;
-    const double
-        *changes; /* per member, beside the weights: a further matrix, which has no gain; may be NULL */
-    const double *input, *kick, *state; /* the kick may be NULL */
+    /* Per member, beside the weights: a further matrix, which has no gain; may be NULL. */
+    const double *changes;
+    const double *input, *extra_drive, *state; /* `extra_drive` may be NULL */
     double *next;
 } ohp_layer;
 

@@ -22,7 +22,7 @@ ohp_status ohp_singular_values(const double *r, size_t r_row, size_t n, const do
                                ohp_error *error);
 /* The largest magnitude among the eigenvalues of an n x n matrix, which is destroyed. */
 ohp_status ohp_dense_radius(double *matrix, size_t n, double *radius, ohp_error *error);
-/* Cholesky on the first `rows` rows of a symmetric matrix, given by its upper part and `columns` wide. They
- * become those rows of R, with zeros below the diagonal. Returns false if the matrix is not positive definite.
- */
+/* Cholesky on the first `rows` rows of a symmetric matrix, given by its upper part and `columns`
+ * wide. They become those rows of R, with zeros below the diagonal. Returns false if the matrix is
+ * not positive definite. */
 bool ohp_factor_rows(double *top, size_t stride, size_t rows, size_t columns);

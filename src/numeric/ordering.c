@@ -125,18 +125,18 @@ static ohp_status order_by(ohp_arena *arena, const problem *p, const ohp_adjacen
 static ohp_status postorder(ohp_arena *scratch, const problem *p, const ohp_ordering *o, uint32_t *position,
                             ohp_error *error) {
     uint32_t n = (uint32_t)p->free_nodes, *size = OHP_NEW(scratch, uint32_t, n + 1);
-    uint32_t *heir = OHP_NEW(scratch, uint32_t, n + 1), *place = OHP_NEW(scratch, uint32_t, n + 1);
+    uint32_t *last_child = OHP_NEW(scratch, uint32_t, n + 1), *place = OHP_NEW(scratch, uint32_t, n + 1);
     uint32_t *next = OHP_NEW(scratch, uint32_t, n + 1); /* where a node's next other child starts */
     OHP_TRY(ohp_arena_check(scratch, error));
     for (uint32_t k = 0; k < n; k++) {
         size_t parent = ohp_min(o->parent[k], n);
-        if (!size[parent] || o->later[k] >= o->later[heir[parent]]) heir[parent] = k;
+        if (!size[parent] || o->later[k] >= o->later[last_child[parent]]) last_child[parent] = k;
         size[parent] += ++size[k];
     }
     place[n] = n;
     for (uint32_t k = n; k-- > 0;) {
         size_t parent = ohp_min(o->parent[k], n);
-        place[k] = (heir[parent] == k ? place[parent] : (next[parent] += size[k])) - 1;
+        place[k] = (last_child[parent] == k ? place[parent] : (next[parent] += size[k])) - 1;
         next[k] = place[k] + 1 - size[k];
     }
     for (size_t node = 0; node < p->nodes; node++)

@@ -27,8 +27,8 @@ void ohp_qr_absorb(const ohp_qr *qr, double *factor, double *block, size_t rows,
  * weights can remove. */
 void ohp_qr_absorb_with_residual(const ohp_qr *qr, double *factor, double *block, size_t rows,
                                  double *residuals);
-/* These fold in another factor, or the rows sqrt(penalties[i]) e_i. `block` is scratch for OHP_BLOCK_ROWS rows.
- */
+/* These fold in another factor, or the rows sqrt(penalties[i]) e_i. `block` is scratch
+ * for OHP_BLOCK_ROWS rows. */
 ohp_status ohp_qr_merge(const ohp_qr *qr, double *factor, const double *other, double *block,
                         ohp_job_progress *progress, ohp_error *error);
 ohp_status ohp_qr_penalise(const ohp_qr *qr, double *factor, const double *penalties, double *block,

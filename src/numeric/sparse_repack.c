@@ -82,9 +82,8 @@ static void try_narrow(ohp_arena *arena, ohp_sliced *sliced) {
 
 ohp_status ohp_sliced_repack(ohp_arena *arena, const ohp_kernels *kernels, ohp_sliced *sliced,
                              ohp_error *error) {
-    enum {
-        MOST_WINDOWED_TERMS = 8000
-    }; /* beyond the second-level cache, the padding costs more than it saves */
+    /* Beyond the second-level cache, the padding costs more than it saves. */
+    enum { MOST_WINDOWED_TERMS = 8000 };
     if (kernels->lanes->width == OHP_STRIP && sliced->sources && sliced->slices >= 2 &&
         terms_of(sliced) <= MOST_WINDOWED_TERMS)
         try_windows(arena, sliced);

@@ -1,5 +1,5 @@
-/* Works out the schedule of a star-mesh elimination: its fronts, their columns, and the entries that each adds
- * to. */
+/* Works out the schedule of a star-mesh elimination: its fronts, their columns, and the entries that
+ * each adds to. */
 #include "numeric/star_mesh.h"
 
 #include <stdlib.h>
@@ -28,8 +28,8 @@ static double cost_as_block(double pivots, double tail) {
 }
 
 /* Splits the order into the cheapest fronts. A block is a chain of the tree; an earlier pivot with fewer
- * neighbours than the last is padded with zeros. pivots[k] is the size of the front that ends at k, or 0 for a
- * star. */
+ * neighbours than the last is padded with zeros. pivots[k] is the size of the front that ends at k, or 0
+ * for a star. */
 static void choose_fronts(const plan *p, double *cost, uint32_t *pivots) {
     for (size_t k = 0; k < p->free_nodes; k++) {
         cost[k + 1] = cost[k] + cost_as_star(p->order.later[k]);

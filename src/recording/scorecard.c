@@ -60,8 +60,8 @@ static const char *default_keys(ohp_arena *arena, const char *kind, const ohp_no
     return strcmp(kind, "narma") == 0 ? "order: [2, 10]" : "";
 }
 
-/* Adds a case for the next task. The user's task keys lie over its defaults, and replace them if of another
- * kind. */
+/* Adds a case for the next task. The user's task keys lie over its defaults, and replace them if
+ * of another kind. */
 static ohp_status add_case(ohp_arena *arena, ohp_scorecard *card, const char *kind, const ohp_node **tree,
                            ohp_error *error) {
     const ohp_node *task = NULL, *given = ohp_node_get(*tree, "task");

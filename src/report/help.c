@@ -55,7 +55,7 @@ static void add_keys(json_t *keys, json_t *metrics, const ohp_kind *kind, const 
     }
 }
 
-/* False if memory ran out. */
+/* Returns false if memory ran out. */
 static bool add_section(json_t *sections, const char *family, const char *kind_name, const char *help,
                         const ohp_kind *kind) {
     json_t *keys = json_array(), *metrics = json_array();

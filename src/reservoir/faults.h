@@ -1,5 +1,5 @@
-/* Permanent faults. This says how many of each there are and picks them; each kind of reservoir gives them
- * meaning. */
+/* Permanent faults. This says how many of each there are and picks them; each kind of reservoir
+ * gives them meaning. */
 #pragma once
 
 #include "base/arena.h"

@@ -55,9 +55,9 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
     return ohp_arena_check(arena, error);
 }
 
-/* Features with the same earlier factor use consecutive taps, so each such group is one scalar times a vector.
- * A lone member rounds the group up to whole strips: the excess is overwritten next, or lands in the padding.
- */
+/* Features with the same earlier factor use consecutive taps, so each such group is one scalar times a
+ * vector. A lone member rounds the group up to whole strips: the excess is overwritten next, or lands
+ * in the padding. */
 OHP_VECTORISED static void multiply_out(const nvar_plan *p, size_t features, size_t width, double *values) {
     typedef double strip __attribute__((vector_size(OHP_STRIP * sizeof(double)), aligned(8), may_alias));
     for (size_t f = p->taps, length = 0; f < features; f += length) {

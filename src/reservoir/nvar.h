@@ -1,5 +1,5 @@
-/* The next-generation reservoir of Gauthier et al. (2021): no network, only delayed inputs and their products.
- */
+/* The next-generation reservoir of Gauthier et al. (2021): no network, only delayed inputs
+ * and their products. */
 #pragma once
 
 #include "reservoir/reservoir.h"

@@ -139,7 +139,7 @@ ohp_status ohp_structure_build(ohp_arena *arena, const ohp_choice *reservoir, co
 /* For builders: refuses a size whose readout cannot fit, before any slow work. */
 ohp_status ohp_structure_admit(const ohp_structure *structure, size_t features, ohp_error *error);
 
-/* Both add to the end of the list. */
+/* These append to the list: one key, or all of a reservoir's. */
 void ohp_add_tunable(ohp_tunables list, const char *key, double value, const char *range);
 void ohp_list_tunable(const ohp_structure *structure, const ohp_choice *member, ohp_tunables list);
 
@@ -165,9 +165,8 @@ typedef struct {
     const uint32_t *sensed; /* as in the structure */
 } ohp_reading;
 
-/* One step on the setup's inputs, which the caller puts at the start of batch->input. Denormals must be
- * flushed.
- */
+/* One step on the setup's inputs, which the caller puts at the start of batch->input. Denormals
+ * must be flushed. */
 ohp_status ohp_batch_step(ohp_batch *batch, ohp_phase phase, ohp_reading *reading, ohp_error *error);
 /* leaked = (1 - leak) leaked + leak values, on padded arrays. */
 void ohp_leak(const ohp_lanes *leak, const double *values, size_t count, double *restrict leaked);

@@ -53,7 +53,7 @@ ohp_status ohp_state_vector_start(ohp_arena *arena, ohp_batch *batch, ohp_memory
     return ohp_arena_check(arena, error);
 }
 
-/* Copies in whichever direction is due. */
+/* Gathers a member's state into the vector or, if it was gathered, scatters it back. */
 static void transfer(ohp_state_vector *vector, ohp_batch *batch, size_t m, ohp_memory_lister *list) {
     vector->members[m] = (ohp_variables){.values = vector->values + m, .range = 1};
     list(batch, m,

@@ -1,6 +1,6 @@
-/* Gathers a member's memory, which lies in several arrays with different units, into one vector of shares of
- * each array's range. The caller may change the vector, and the changes are scattered back before the next
- * step. */
+/* Gathers a member's memory, which lies in several arrays with different units, into one vector of
+ * shares of each array's range. The caller may change the vector, and the changes are scattered back
+ * before the next step. */
 #pragma once
 
 #include "reservoir/device/bank.h"

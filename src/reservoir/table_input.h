@@ -4,8 +4,8 @@
 #include "io/dataset/dataset.h"
 
 /* Replaces the reservoir by a copy in which each `dt` that was left open is the dataset's step. With
- * `must_agree`, a `dt` that was given must be that step too. It does nothing if the dataset's times are no
- * durations. */
+ * `must_agree`, a `dt` that was given must be that step too. It does nothing if the dataset's times
+ * are no durations. */
 ohp_status ohp_adopt_step(ohp_arena *arena, const ohp_dataset *data, bool must_agree, ohp_choice *reservoir,
                           ohp_error *error);
 

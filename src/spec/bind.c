@@ -115,8 +115,8 @@ static ohp_node *add_resolved_block(const bind_pass *pass, const block *b, const
         pass, b, key, &(ohp_node){.shape = OHP_MAPPING, .origin = given ? given->origin : &ohp_default_origin});
 }
 
-/* Whether the row's default can be written out: it must have an effect, and must not take away another key's.
- */
+/* Whether the row's default can be written out. It must have an effect, and writing it must not switch off
+ * another key (see `unless`). */
 static bool default_is_writable(const block *b, const ohp_kind *kind, const ohp_param *param) {
     OHP_EACH_PARAM(other, kind) {
         if (other->unless && strcmp(other->unless, param->name) == 0) return false;
@@ -235,8 +235,7 @@ static const char *nearest_key(ohp_arena *arena, const ohp_param *param, const o
                                             : suggestion->nearest;
 }
 
-/* A key that no kind knows is an error now. One that belongs to another kind may yet be used by another cell.
- */
+/* A key that no kind has is an error at once. A key of another kind may yet be used by another cell. */
 static ohp_status check_leftover(bind_pass *pass, const block *b, const ohp_param *param,
                                  const ohp_node *child) {
     ohp_suggestion suggestion = {.typed = child->key};

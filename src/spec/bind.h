@@ -22,9 +22,9 @@ ohp_binder *ohp_binder_create(ohp_arena *arena, const char *encoding);
 /* `node` is a mapping, or NULL for all defaults. `path` is its dotted path in messages, or "". */
 ohp_status ohp_bind(ohp_binder *binder, const ohp_node *node, const char *path, const ohp_kind *kind,
                     ohp_binding *binding, ohp_error *error);
-/* The binding's tree with every default written out, and without the keys that have no effect. Binding it gives
- * the same setting, whatever the defaults are by then. `binder` made the binding, whose nodes the tree shares.
- */
+/* The binding's tree with every default written out, and without the keys that have no effect. Binding
+ * it gives the same setting, whatever the defaults are by then. `binder` made the binding, whose nodes
+ * the tree shares. */
 ohp_status ohp_binding_resolve(ohp_arena *arena, const ohp_binder *binder, const ohp_binding *binding,
                                const ohp_node **tree, ohp_error *error);
 /* Fails if a key was met, but used by none of the bindings so far. `base` is the spec as written. */

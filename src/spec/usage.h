@@ -1,5 +1,5 @@
-/* Which keys a study's trials have used. A key that only some cells use is fine; one that none uses is a
- * mistake. */
+/* Which keys a study's trials have used. A key that only some cells use is fine; one that none uses
+ * is a mistake. */
 #pragma once
 
 #include "spec/node.h"

@@ -80,8 +80,8 @@ static ohp_status append(yaml_reader *r, ohp_node *parent, const ohp_node *child
     return OHP_OK;
 }
 
-/* Makes a child of `mapping` safe to add to. An alias may share it, so it is copied, but only the first time.
- */
+/* Makes a child of `mapping` safe to add to. An alias may share it, so it is copied, but only
+ * the first time. */
 static ohp_node *own_child(ohp_arena *arena, ohp_node *mapping, size_t i) {
     const ohp_node *child = mapping->children[i];
     if (child->owner == mapping) return (ohp_node *)child;
@@ -133,8 +133,7 @@ static ohp_status place_entry(yaml_reader *r, bool split_keys, ohp_node *mapping
     return insert(r, mapping, nested->children[0]);
 }
 
-/* Adds to `entries` those of `source` whose keys it lacks. An entry of `own` takes the place of its namesake.
- */
+/* Adds to `entries` those of `source` whose keys it lacks. If `own` has the key, its entry is used instead. */
 static ohp_status gather(yaml_reader *r, const ohp_node *source, const ohp_node *own, ohp_node *entries) {
     if (source->shape != OHP_MAPPING)
         return refuse(r, "%s", "`<<` takes a block of keys, such as *base, or a list of them");

@@ -2,7 +2,7 @@
 
 #include "task/metrics.h"
 
-/* Longer delays lengthen the washout, which on a recording takes rows from the rest. */
+/* Longer delays need a longer washout, which on a recording leaves fewer rows to train and test on. */
 static bool keeps_enough_rows(const ohp_problem *longer, const ohp_problem *first) {
     return 3 * (longer->train + longer->test) >= 2 * (first->train + first->test);
 }

@@ -7,8 +7,8 @@
 /* Whether a delay is in the last quarter of those from 0 to `longest`. */
 static inline bool ohp_is_late(size_t delay, size_t longest) { return 4 * delay > 3 * longest; }
 
-/* Changes a copy of the task's config to try longer delays, if the outcome calls for them. Returns whether it
- * did. */
+/* Changes a copy of the task's config to try longer delays, if the outcome calls for them. Returns
+ * whether it did. */
 typedef bool ohp_lengthener(ohp_arena *arena, const ohp_trials *member, void *config);
 
 /* ohp_train_and_test, repeated for each member until `lengthen` is content or the samples allow no more. */

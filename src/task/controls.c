@@ -44,7 +44,8 @@ const ohp_metric ohp_quadratic_taps = {.name = "quadratic_fit_taps",
                                        .secondary = true,
                                        .help = "The same for the quadratic control."};
 
-/* The headline, and for a free run also the correlation distance, by which those are usually judged. */
+/* Adds the control `c`'s scores to an outcome: the main metric, and for a free run also the correlation
+ * distance, by which free runs are usually judged. */
 static void copy_scores(const ohp_metric *c, const ohp_outcome *from, bool free_run, ohp_outcome *to) {
     bool headline = true;
     for (const ohp_score *score = to->scores; score; score = score->next) {
@@ -58,7 +59,7 @@ static void copy_scores(const ohp_metric *c, const ohp_outcome *from, bool free_
     }
 }
 
-/* A control that fails has no scores. If one member fails its batch, the others must not share its fate. */
+/* A control that fails has no scores. If a batch fails, each member is run again alone. */
 static ohp_status attempt(const ohp_trials *trials, ohp_error *error) {
     ohp_status status = ohp_train_and_test(trials, error);
     for (size_t m = 0; status == OHP_FAILED && m < trials->count; m++) {
@@ -85,8 +86,8 @@ static ohp_status add_frozen(const ohp_trials *trials, const ohp_trials *copy, c
 
 /* ---- Fits on the delayed inputs ---- */
 
-/* Runs a lone member's readout on `line` in place of the circuit. It trains only on rows where the line is
- * full. */
+/* Runs a lone member's readout on `line` in place of the circuit. It trains only on rows where the
+ * line is full. */
 static ohp_status fit(const ohp_trials *member, ohp_problem problem, const ohp_nvar_config *line,
                       ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -160,7 +161,8 @@ static ohp_status choose_line(const ohp_trials *member, long degree, ohp_nvar_co
     return OHP_OK;
 }
 
-/* The first member with the same readout. A fit on the inputs depends on nothing else. */
+/* The first member with the same readout keys. The two share their fits on the inputs, which
+ * ignore the circuit. */
 static size_t first_alike(const ohp_trials *trials, size_t m) {
     size_t first = 0;
     while (first < m && memcmp(trials->readouts[first].config, trials->readouts[m].config,

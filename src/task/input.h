@@ -21,8 +21,8 @@ ohp_status ohp_input_follow(const ohp_choice *task, const ohp_readings *readings
 ohp_status ohp_input_follow_random(const ohp_choice *task, const ohp_readings *readings, ohp_problem *problem,
                                    ohp_error *error);
 
-/* Pearson's correlation of x(t) with u(t - lag), or 0 if either is constant. The values of x are `stride`
- * apart. */
+/* Pearson's correlation of x(t) with u(t - lag), or 0 if either is constant. The values of x
+ * are `stride` apart. */
 double ohp_lagged_correlation(const double *x, size_t stride, const double *u, size_t rows, long lag);
 
 /* Gives rows x `columns` values zero mean and unit variance over the problem's training stretch. A constant

@@ -1,4 +1,4 @@
-/* Detect and recompute. A monitor watches one member's states through the test. At each alarm a new readout,
+/* Detect and recompute. A monitor checks one member's states throughout the test. At each alarm a new readout,
  * and a new monitor, are learnt on the calibration stretch that follows, while the old readout stays in use. */
 #pragma once
 

@@ -6,6 +6,6 @@
 
 extern const ohp_family ohp_sources;
 
-/* One channel. */
+/* Makes the samples of the source's one channel. */
 ohp_status ohp_source_generate(ohp_arena *arena, const ohp_choice *source, const double **values, size_t *steps,
                                ohp_error *error);

@@ -25,8 +25,8 @@ typedef struct ohp_problem {
     size_t washout, train, test; /* consecutive stretches of rows */
     size_t input_count, target_count;
     const double *inputs;
-    const double
-        *targets; /* row t, which starts at t x target_stride, is wanted once input row t has been seen */
+    /* Row t, which starts at t x target_stride, is wanted once input row t has been seen. */
+    const double *targets;
     ptrdiff_t target_stride;
     const char **target_names; /* NULL if the targets are not scored one by one */
     bool free_run;             /* in testing, each prediction is the next input */
@@ -62,8 +62,8 @@ typedef struct {
 typedef struct ohp_tally {
     size_t rows, padded;
     double *moments; /* as the kernel add_moments keeps them */
-    const struct ohp_tally
-        *whole; /* if these rows are a sample of others, whose variance then normalises the error */
+    /* If these rows are a sample of others, whose variance then normalises the error. */
+    const struct ohp_tally *whole;
 } ohp_tally;
 
 typedef struct {
@@ -72,7 +72,7 @@ typedef struct {
                        ohp_error *error);
     /* A member that fails says so in its outcome; a failure that is returned is the whole batch's. */
     ohp_status (*run)(const ohp_trials *trials, ohp_error *error);
-    /* For ohp_train_and_test. */
+    /* Turns a member's test predictions into scores. Only tasks that use ohp_train_and_test have it. */
     void (*score)(const ohp_trials *trials, const ohp_tally *tally, ohp_outcome *outcome);
     /* Poses the problem on a recording's input. It blames the readings' key if that input cannot support the
      * measure. NULL if no recording could. */

@@ -117,7 +117,7 @@ static void add_to_tally(experiment *e, member *own, size_t rows) {
     }
 }
 
-/* Follows up a prediction that was made a row at a time. */
+/* After a prediction of a single row: tallies the end of a run, stops a diverged one, and looks for faults. */
 static ohp_status follow_up(experiment *e, size_t m, size_t row, bool ends_a_run, ohp_error *error) {
     const ohp_trainer *t = &e->trainer;
     member *own = &e->members[m];

@@ -1,5 +1,5 @@
-/* A readout learns weights w so that [1, input, state] w is near the targets. Rows stream through it in blocks.
- */
+/* A readout learns weights w so that [1, input, state] w is near the targets. Rows stream through
+ * it in blocks. */
 #pragma once
 
 #include "base/archive.h"

@@ -67,8 +67,7 @@ typedef struct {
 
 static double ridge_at(const ridge_search *s, size_t step) { return ohp_shift_ridge(s->top, -(int)step); }
 
-/* The squared error on a fold with the factor [R | Z] is |R w - Z|^2, plus its residual.
- */
+/* The squared error on a fold with the factor [R | Z] is |R w - Z|^2, plus its residual. */
 static void add_fold_errors(ridge_search *s, size_t step, size_t fold) {
     const ohp_qr *qr = s->path->learner->qr;
     const double *held = factor_of(s->path, fold + 1);

@@ -8,8 +8,8 @@
 /* In all of these, feature 0 is the constant, and `starts_unit` says of each feature whether its unit may
  * differ from that of the one before. */
 
-/* That list for rows of [1, inputs, states], from the one for the states, which is NULL if they share a unit.
- */
+/* Makes `starts_unit` for rows of [1, inputs, states]. `of_states` is the same list for the states alone, or
+ * NULL if they all share a unit. */
 const bool *ohp_list_units(ohp_arena *arena, size_t inputs, const bool *of_states, size_t states);
 /* The variance in each feature's unit, over the rows of `count` factors that lie one after the other. A unit
  * that is constant gets its mean square instead, and one that is all zeros gets 1. */

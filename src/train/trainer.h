@@ -50,8 +50,8 @@ typedef struct {
     double *wanted, *outputs;       /* padded blocks that the members share */
     bool shows_states;              /* the rows are left as observed, even if they are being averaged */
     ohp_random teacher_noise;
-    ohp_arena
-        *state_arena; /* holds all that changes from step to step, so a snapshot of it rewinds the trainer */
+    /* Holds all that changes from step to step, so a snapshot of it rewinds the trainer. */
+    ohp_arena *state_arena;
     ohp_trainer_state *state;
     const void *rest;
 } ohp_trainer;

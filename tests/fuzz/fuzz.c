@@ -1,5 +1,5 @@
-/* libFuzzer's entry point for each parser that we wrote. OHP_FUZZ names the parser; tests/fuzz/run runs them
- * all. */
+/* libFuzzer's entry point for each parser that we wrote. OHP_FUZZ names the parser; tests/fuzz/run
+ * runs them all. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -136,8 +136,8 @@ static void patch(const ohp_npz *npz, const uint8_t *change) {
     }
 }
 
-/* Checksums stop most damage at the door, so a sample that is no archive is read as changes to a sound model.
- */
+/* Checksums reject most damage before the parser sees it, so a sample that is no archive is read as changes to
+ * a sound model. */
 static void model(const sample *s) {
     OHP_SCRATCH(arena);
     ohp_error error;

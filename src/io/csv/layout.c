@@ -81,8 +81,8 @@ static bool header_reads_as_title(const survey *file) {
     return phrase || ohp_cell_has(cursor.cell, ":=");
 }
 
-/* Over the data's columns, a row of units has no numbers, and most of its words are units. Dashes stand for no
- * unit. */
+/* Over the data's columns, a row of units has no numbers, and most of its words are units. Dashes stand
+ * for no unit. */
 static bool is_units(const survey *file, const ohp_row *row) {
     const ohp_row *header = &file->header;
     if (!header->width || file->above.start != header->start) return false;

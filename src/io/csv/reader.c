@@ -86,9 +86,9 @@ static ohp_status read_row(reader *read, ohp_cursor *cursor, ohp_error *error) {
     return OHP_OK;
 }
 
-/* Is 1,250 a fraction or a thousand? A clear decimal mark in its own column settles that, or else one in the
- * other columns, or else the mark that is usual with this separator. Each tally keeps the marks that stay in
- * doubt. */
+/* Is 1,250 a fraction or a thousand? A clear decimal mark in its own column settles that, or else one in
+ * the other columns, or else the mark that is usual with this separator. Each tally keeps the marks that
+ * stay in doubt. */
 static bool doubts_remain(const reader *read) {
     unsigned trusted = 0, remaining = 0;
     for (size_t column = 0; column < read->table->columns; column++) {

@@ -106,9 +106,9 @@ static ohp_status list_entries(ohp_arena *scratch, const ohp_dataset *data, entr
     return OHP_OK;
 }
 
-/* Sorting several runs that each start their clock again would shuffle them into one. That shows as a mean step
- * well below the usual step between the file's rows. *row is the first that goes back, or 0 if the runs do not
- * overlap. */
+/* Sorting several runs that each start their clock again would shuffle them into one. That shows as a mean
+ * step well below the usual step between the file's rows. *row is the first that goes back, or 0 if the runs
+ * do not overlap. */
 static ohp_status find_restart(const ohp_dataset *data, const entry *sorted, size_t *row, ohp_error *error) {
     const double *times = data->times;
     size_t rows = data->rows, falls = 0, first_fall = 0;

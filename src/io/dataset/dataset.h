@@ -40,15 +40,13 @@ typedef struct {
     ohp_run_of_rows *series;
 } ohp_dataset;
 
-/* Finds the time and the groups, and sorts the rows. The dataset keeps the table and what the roles point to.
- */
+/* Finds the time and the groups, and sorts the rows. The table and the roles' texts must outlive it. */
 ohp_status ohp_dataset_open(ohp_arena *arena, const ohp_table *table, const ohp_roles *roles, ohp_dataset *data,
                             ohp_error *error);
 /* As ohp_table_select, without the spare columns. A failure blames the patterns. */
 ohp_status ohp_dataset_select(ohp_arena *arena, const ohp_dataset *data, const ohp_list *patterns,
                               ohp_columns *columns, ohp_error *error);
-/* Ends a failure whose message offers options with the keys that stand for them, if the roles came from a spec.
- */
+/* Failures suggest options such as --time. If the roles came from a spec, this adds the keys to use instead. */
 ohp_status ohp_dataset_explain(const ohp_dataset *data, ohp_status status, ohp_error *error);
 
 /* ---- Gaps in time ---- */

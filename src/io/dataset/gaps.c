@@ -7,8 +7,8 @@
 enum { FEWEST_CYCLES = 3, LONG_GAP = 1000, FEW_ROWS = 10, LONGEST_CYCLE = 1 << 20 };
 static const double JITTER = 0.25, EVEN_SHARE = 0.9; /* of a step, and of all steps */
 
-/* The place of each time on the grid of steps, and the places in a cycle, such as a week, at which any row
- * falls. */
+/* The place of each time on the grid of steps, and the places in a cycle, such as a week, at which
+ * any row falls. */
 typedef struct {
     const ohp_dataset *data;
     double *places;
@@ -60,8 +60,8 @@ static size_t list_missing(const grid *g, size_t i, double *times) {
     return count;
 }
 
-/* Times that are often off the grid, or that leave much of it empty, are those of irregular events. They lack
- * nothing. */
+/* Times that are often off the grid, or that leave much of it empty, are those of irregular events.
+ * They lack nothing. */
 static size_t count_missing(const grid *g) {
     const ohp_dataset *data = g->data;
     size_t missing = 0, longest = 0, even = 0, most = ohp_max(data->rows / 2, FEW_ROWS);

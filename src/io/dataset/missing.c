@@ -27,7 +27,8 @@ static inline bool could_be_marker(double value) {
                                           fabs(shortfall - 0.01) < slack);
 }
 
-/* Such a number is a marker only if it stands far from the rest of its column. Returns whether any was. */
+/* Turns markers of missing values into NaN, and returns whether there were any. A number that could be a marker
+ * is one only if it stands far from the rest of its column. */
 static bool blank_markers(double *x, size_t rows, size_t stride) {
     double low = INFINITY, high = -INFINITY;
     size_t others = 0;

@@ -44,8 +44,8 @@ ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count
 double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps);
 /* How many steps lie between two times. */
 double ohp_clock_steps(const ohp_clock *clock, double from, double to);
-/* The steps in a year, a week or a day: the longest that is a whole number of them, up to `most`. Otherwise 1.
- */
+/* The steps in a year, a week or a day: the longest that is a whole number of them, up to
+ * `most`. Otherwise 1. */
 double ohp_clock_cycle(const ohp_clock *clock, double most);
 /* Whether a sample is missing between two times. */
 bool ohp_clock_skips(const ohp_clock *clock, double time, double next);

@@ -118,7 +118,7 @@ static bool is_only_input(const ohp_dataset *data) {
     return !others;
 }
 
-/* Beside a year or a date, the parts of a calendar are times however they move. */
+/* In a table that has a year or a date, columns such as Month and Day are parts of the time, and no signals. */
 static ohp_likeness take_calendar(ohp_dataset *data, const ohp_calendar *calendar, ohp_likeness best,
                                   bool is_timed) {
     long year = calendar->part[OHP_YEAR];

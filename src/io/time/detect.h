@@ -18,8 +18,8 @@ typedef enum {
 
 /* Whether it is named as pandas names an index. */
 bool ohp_is_unnamed(const ohp_table *table, size_t column);
-/* Marks every such column as spare, and makes the surest the dataset's time. `is_timed` says that the user
- * named one. */
+/* Marks every column that looks like times as spare, and makes the surest of them the dataset's time.
+ * `is_timed` says that the user named one. */
 ohp_likeness ohp_find_time(ohp_dataset *data, const ohp_calendar *calendar, bool is_timed);
 /* Sets the unit of the dataset's times, once they are read. */
 void ohp_find_time_unit(ohp_dataset *data);

@@ -99,7 +99,8 @@ static const char FUNCTIONS[] =
     "    }\n"
     "}\n#endif\n#endif\n";
 
-/* Keys are let through by name, so that one that is added later is refused until the file can follow it. */
+/* Whether the exported C reproduces this key. Keys are listed, so a new one is refused until
+ * it is supported. */
 static bool is_reproduced(const ohp_model *model, const char *key) {
     const ohp_esn_config *c = model->config->reservoir.config;
     for (const char *const *known =

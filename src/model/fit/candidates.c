@@ -8,7 +8,8 @@
 #include "study/search/search.h"
 
 enum { GENERATIONS = 5, MOST_CANDIDATES = 2 * OHP_MOST_KEYS + 1, SEARCH_FOLDS = 3 };
-/* Ten times the features must lower the error by a fifth. Needless ones make forecasts run away. */
+/* The cost of size: ten times the features must lower the error by a fifth. Needless features
+ * make forecasts diverge. */
 static const double SIZE_COST = 0.1;
 enum { HUGE_READOUT = 2000 }; /* features. Each fold takes a factor's memory, so it gets few */
 
@@ -37,7 +38,8 @@ ohp_status ohp_validate(const ohp_validator *v, const ohp_node *tree, ohp_model 
 
 /* ---- The space ---- */
 
-/* A key is left alone if it is given, or if those that are rule it out or make it idle. */
+/* Whether to search the space's last key. Not if the user gave it, or if the user's other keys forbid it or
+ * leave it without effect. */
 static bool is_open(ohp_arena *arena, ohp_space *space, const ohp_node *given) {
     ohp_binding low, high;
     ohp_error ignored;

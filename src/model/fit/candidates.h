@@ -15,7 +15,7 @@ typedef struct {
 ohp_status ohp_validate(const ohp_validator *validator, const ohp_node *tree, ohp_model **model,
                         ohp_validation *score, ohp_error *error);
 /* Searches the keys that the reservoir's kind offers, but for those in `given`. `start` has the plan's
- * settings. *best is NULL if no key is open. *ridge comes as one that suits the start, and becomes that of the
- * best. */
+ * settings. *best is NULL if no key is open. On entry *ridge is a ridge that suits `start`, and on return it is
+ * the best candidate's. */
 ohp_status ohp_search_reservoir(const ohp_validator *validator, const ohp_model *start, const ohp_node *given,
                                 const ohp_node **best, double *ridge, ohp_error *error);

@@ -1,34 +1,37 @@
-/* Both are chosen by the marginal likelihood. That is the summed log score of predicting each row from a fit to
- * those before it, so it is time-ordered validation that wastes no row, which a short series cannot afford. One
- * QR factor gives it for every number of lags: -log p = (rows / 2) log(penalised residual) + sum of log(|R_ii|
- * / sqrt(penalty_i)). */
+/* The number of lags and their ridge are chosen by the marginal likelihood. That is the summed log score of
+ * predicting each row from a fit to those before it, so it is time-ordered validation that wastes no row, which
+ * a short series cannot afford. One QR factor gives it for every number of lags:
+ *     -log p = (rows / 2) log(penalised residual) + sum of log(|R_ii| / sqrt(penalty_i)). */
 #include "model/fit/choose_lags.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { RIDGES = 20 }; /* powers of four, down from 1024 */
-static const double SPARED = 1e-9;
+static const double NEGLIGIBLE_PENALTY = 1e-9;
 /* More lags than usual must be this many nats likelier: there are so many that one often fits by chance. */
 static const double LONG_COST = 5;
 
-double ohp_lag_penalty(double lag_ridge, size_t lag) { return lag ? lag_ridge * sqrt((double)lag) : SPARED; }
+double ohp_lag_penalty(double lag_ridge, size_t lag) {
+    return lag ? lag_ridge * sqrt((double)lag) : NEGLIGIBLE_PENALTY;
+}
 
 typedef struct {
     double cost, ridge;
     size_t lags;
 } lag_choice;
 
-/* `residuals` starts as each target's sum of squares. */
+/* Scores each number of lags under one ridge, and updates `best`. `residuals` starts as each target's
+ * sum of squares. */
 static void score_each_count(const ohp_model *model, const double *factor, const double *penalties,
                              double *residuals, double rows, size_t fewest, double ridge, lag_choice *best) {
     const ohp_qr *qr = &model->trainer.qr;
-    double occam = 0;
+    double complexity = 0;
     for (size_t i = 0; i < qr->features; i++) {
         const double *row = factor + i * qr->stride;
         size_t lags = i / model->signals.inputs;
-        if (i > model->signals.inputs) occam += log(fabs(row[i]) / sqrt(penalties[i]));
-        double cost = (double)qr->targets * occam;
+        if (i > model->signals.inputs) complexity += log(fabs(row[i]) / sqrt(penalties[i]));
+        double cost = (double)qr->targets * complexity;
         for (size_t k = 0; k < qr->targets; k++) {
             residuals[k] -= pow(row[qr->features + k], 2);
             cost += rows / 2 * log(fmax(residuals[k], 1e-14 * rows)); /* below that, it is rounding */

@@ -1,5 +1,5 @@
-/* The linear part of a forecaster: how many past samples the readout sees, and how far their weights are
- * shrunk. */
+/* The linear part of a forecaster: how many past samples the readout sees, and how far their
+ * weights are shrunk. */
 #pragma once
 
 #include "model/fit/training_data.h"

@@ -22,7 +22,7 @@ static const struct ohp_table *table_read_by(void *binder, const ohp_node *scala
     return ohp_binder_table(binder, scalar);
 }
 
-/* A study's file can serve as a spec: what it says of tasks and sweeps is left out. */
+/* The spec's tree with fit's defaults. A study's file can serve too: its tasks and sweeps are left out. */
 static const ohp_node *tree_of(ohp_arena *arena, const ohp_spec *spec, bool classify) {
     static const ohp_origin nowhere = {.place = "the spec"};
     static const ohp_node empty = {.shape = OHP_MAPPING, .origin = &nowhere};
@@ -81,8 +81,8 @@ static double closed_loop_nmse(const trained *t) {
     return isnan(t->held_out.free_nmse) ? t->held_out.nmse : t->held_out.free_nmse;
 }
 
-/* With feedback every output is made in closed loop, but tuning had a teacher. So larger ridges are tried
- * without one. */
+/* Tuning fed the true targets back, but in use the model is fed its own outputs. So larger ridges are tried in
+ * that closed loop. */
 static ohp_status try_larger_ridges(ohp_tuning *t, trained *best, ohp_error *error) {
     if (t->is_linear || !ohp_trainer_feeds_back(&best->model->trainer)) return OHP_OK;
     int decades = (int)lround(log10(LARGEST_RIDGE / t->best.ridge));
@@ -119,7 +119,7 @@ static void keep_example(const ohp_training_data *data, const ohp_held_out *held
     }
 }
 
-/* `t` has all but its best settings. The caller frees the result even after a failure. */
+/* Tunes, trains and summarises one model. The caller frees the result even after a failure. */
 static ohp_status fit(ohp_tuning t, const ohp_samples *samples, trained *result, ohp_error *error) {
     t.plan.signals = &t.data->signals;
     OHP_TRY(ohp_arena_check(t.arena, error));

@@ -76,7 +76,8 @@ static ohp_status score_held_out(ohp_model *model, const ohp_examples *examples,
     return ohp_backtest_finish(&test, held_out->predicted, &held_out->free_nmse, error);
 }
 
-/* Unless `free_run` asks for the best, forecasts that beat the mean are left alone. */
+/* Tries forecast ridges from `least` up. It stops once forecasts beat the mean (NMSE below 1), unless
+ * `free_run` asks for the best. */
 static ohp_status choose_forecast_ridge(ohp_model *model, const ohp_examples *examples, double least,
                                         ohp_held_out *held_out, ohp_error *error) {
     double chosen = 0, *margins = model->margins, enough = model->config->free_run > 0 ? 0 : 1;

@@ -23,6 +23,6 @@ typedef struct {
 /* Leaves the model as it stands after the last row, with weights learnt from every example. */
 ohp_status ohp_model_train(ohp_arena *arena, ohp_model *model, const ohp_examples *examples,
                            ohp_open_choices open, ohp_held_out *held_out, ohp_error *error);
-/* The mean over the targets of squared error over variance, on the examples from `first` on that have a
- * prediction. */
+/* The mean over the targets of squared error over variance, on the examples from `first` on that
+ * have a prediction. */
 double ohp_examples_nmse(const ohp_examples *examples, size_t first, const double *predicted);

@@ -17,8 +17,8 @@ typedef struct {
     double mean, deviation, range, low;
 } ohp_column_spread;
 
-/* Of the finite values in a column. A constant has its own size as its deviation and range, or 1 if that is 0.
- */
+/* Measures the finite values in a column. A constant column gets its magnitude (or 1, if it is zero) as its
+ * deviation and range, so that both can be divided by. */
 ohp_column_spread ohp_measure_column(const double *values, size_t rows, size_t columns);
 /* The first row with a value that is not finite, or `rows`. */
 size_t ohp_first_bad_row(const double *values, size_t rows, size_t columns);

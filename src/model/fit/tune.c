@@ -22,9 +22,9 @@ enum {
     MOST_SEARCHED_FEATURES = 500
 };
 static const double WORTHWHILE = 0.03; /* in the logarithm of the error */
-static const double SILENCING_RIDGE = 1e30;
-/* The best of many tries gains about LUCK / examples by chance, and a few small folds can agree by chance too.
- */
+static const double HUGE_RIDGE = 1e30;
+/* A gain in log error counts only if it exceeds this many standard errors, plus CLEAR_GAIN, plus LUCK /
+ * examples, which is about what the best of many tries gains by chance. */
 static const double STANDARD_ERRORS = 2, CLEAR_GAIN = 0.02, LUCK = 20;
 
 static ohp_status set(ohp_tuning *t, const char *key, double value, ohp_error *error) {
@@ -94,7 +94,7 @@ static ohp_status validate(const ohp_validator *v, const ohp_node *tree, ohp_val
     return ohp_validate(v, tree, &model, score, error);
 }
 
-/* Keeps these settings if they are clearly better. Ones that are ruled out, or that diverge, are not. */
+/* Keeps these settings if they score clearly better. Settings that are invalid or diverge are passed over. */
 static ohp_status try_settings(ohp_tuning *t, const ohp_validator *v, const ohp_node *tree, double ridge,
                                bool *kept, ohp_error *error) {
     ohp_validation score = {.folds = t->best.folds, .ridge = ridge};
@@ -117,7 +117,7 @@ static ohp_status grow(ohp_tuning *t, const ohp_validator *v, size_t most, size_
     return OHP_OK;
 }
 
-/* Its candidates are scored roughly, so the winner is scored again. */
+/* Searches the reservoir's keys. Candidates are scored roughly, so the winner is scored again in full. */
 static ohp_status search(ohp_tuning *t, const ohp_validator *v, const ohp_node *given, ohp_error *error) {
     OHP_MODEL(start);
     const ohp_node *winner = NULL;
@@ -132,20 +132,21 @@ static ohp_status search(ohp_tuning *t, const ohp_validator *v, const ohp_node *
 }
 
 /* The best settings move with an ESN's size, so it grows before the search as well as after. A very large one
- * takes the settings of a stand-in. */
+ * is tuned at a smaller size. */
 static ohp_status tune_reservoir(ohp_tuning *t, const ohp_validator *v, const ohp_node *given,
                                  ohp_error *error) {
     const ohp_esn_config *esn = t->given->reservoir.kind == &ohp_esn.kind ? t->given->reservoir.config : NULL;
-    bool grows = esn && esn->units == OHP_UNSET, stand_in = esn && esn->units > SEARCHED_UNITS, shrunk = false;
+    bool grows = esn && esn->units == OHP_UNSET, tuned_smaller = esn && esn->units > SEARCHED_UNITS,
+         shrunk = false;
     size_t units = USUAL_UNITS, supported = ohp_min(MOST_UNITS, ohp_examples_count(&v->examples) / 4);
-    if (stand_in) OHP_TRY(set(t, "reservoir.units", SEARCHED_UNITS, error));
+    if (tuned_smaller) OHP_TRY(set(t, "reservoir.units", SEARCHED_UNITS, error));
     OHP_TRY(validate(v, t->plan.tree, &t->best, error));
     if (grows) OHP_TRY(grow(t, v, ohp_min(supported, SEARCHED_UNITS), &units, error));
     OHP_TRY(search(t, v, given, error));
     if (grows) OHP_TRY(grow(t, v, ohp_max(supported, SEARCHED_UNITS), &units, error));
     if (grows && units == USUAL_UNITS)
         OHP_TRY(try_setting(t, v, "reservoir.units", FEWEST_UNITS, &shrunk, error));
-    if (!stand_in) return OHP_OK;
+    if (!tuned_smaller) return OHP_OK;
     OHP_TRY(set(t, "reservoir.units", (double)esn->units, error));
     return validate(v, t->plan.tree, &t->best, error);
 }
@@ -165,8 +166,7 @@ static ohp_status compare_with_lags(ohp_tuning *t, const ohp_validator *v, const
                                     ohp_error *error) {
     ohp_validation linear = {.folds = t->best.folds};
     t->plan.linear = true;
-    OHP_TRY(
-        validate(v, ohp_with_number(t->arena, t->plan.tree, "readout.ridge", SILENCING_RIDGE), &linear, error));
+    OHP_TRY(validate(v, ohp_with_number(t->arena, t->plan.tree, "readout.ridge", HUGE_RIDGE), &linear, error));
     t->plan.linear = false;
     t->is_linear = !clearly_beats(&t->best, &linear);
     if (t->is_linear) t->best = linear;

@@ -12,7 +12,7 @@ typedef struct {
     ohp_training_data *data;
     size_t scaling_rows; /* `scale_series`, as given or as it is being tried */
     ohp_validation best; /* if the ridge was chosen */
-    bool is_linear;      /* the reservoir did not clearly beat the lags alone, so the ridge silences it */
+    bool is_linear;      /* the reservoir did not clearly beat the lags alone, so its weights are held at 0 */
 } ohp_tuning;
 
 static inline bool ohp_has_automatic_ridge(const ohp_model_config *config) {

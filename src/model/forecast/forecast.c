@@ -28,8 +28,8 @@ static bool has_strayed(const ohp_signals *s, const double *value) {
     return false;
 }
 
-/* Once an output leaves the range of the training data, it and all later ones come from the forecast weights.
- */
+/* Once an output leaves the range of the training data, it and all later ones come from
+ * the forecast weights. */
 static ohp_status step_free(ohp_model *m, const double *input, ohp_error *error) {
     OHP_TRY(ohp_model_run(m, input, 1, NULL, error));
     const double *output = m->pending + (ohp_model_steps(m) - 1) % m->horizon * m->signals.targets;

@@ -20,8 +20,8 @@ static bool grows(const ohp_model *model, const ohp_examples *examples, size_t k
     return (early.high - early.low) * s->deviation[s->inputs + k] < SETTLED * s->ranges[k];
 }
 
-/* A forecast that needs future inputs cannot be tried, and that of a growing series is right to leave its
- * range. */
+/* A forecast that needs future inputs cannot be tried, and that of a growing series is right to
+ * leave its range. */
 static bool should_last(const ohp_model *model, const ohp_examples *examples) {
     const ohp_signals *s = &model->signals;
     for (size_t i = 0; i < s->inputs; i++)

@@ -11,10 +11,10 @@ static inline bool ohp_leaves_a_fit(const ohp_model *model, double ridge) {
     return ridge <= (double)model->learner->seen;
 }
 
-/* Both need the readout to have just finished. */
+/* Finds the weights under forecast_ridge. This and the next need the readout to have just finished. */
 ohp_status ohp_solve_for_forecasts(ohp_model *model, ohp_error *error);
 /* If a long forecast from where the model stands diverges, finds the first larger forecast_ridge, from `least`
- * up, under which it does not. Otherwise, or if there is none, *lasting is 0. It spoils the forecast weights.
- */
+ * up, under which it does not. Otherwise, or if there is none, *lasting is 0. The forecast weights must be
+ * solved again afterwards. */
 ohp_status ohp_find_lasting_ridge(ohp_model *model, const ohp_examples *examples, double least, double *lasting,
                                   ohp_error *error);

@@ -50,7 +50,8 @@ static bool is_as_wide(const ohp_model *model, const ohp_table *table) {
     return (size_t)json_integer_value(recall(model, "width")) == table->columns;
 }
 
-/* A column of the fitted file counts only if this one has it too. */
+/* The pattern for the group or time column: the one given, or else the fitted file's if this file
+ * has it too. */
 static const char *role(const char *given, const ohp_model *model, const char *key, const ohp_table *table) {
     const char *pattern = given_or_recalled(given, model, key);
     if (given || !pattern || strcmp(pattern, "none") == 0) return pattern;
@@ -58,8 +59,8 @@ static const char *role(const char *given, const ohp_model *model, const char *k
     return (numbered ? is_as_wide(model, table) : ohp_table_find(table, pattern) != OHP_UNSET) ? pattern : NULL;
 }
 
-/* By name if both files have names, or by place if they are as wide. Otherwise the list is empty, which picks
- * every signal. */
+/* Patterns that find the model's inputs in a new file: by name if both files have names, or by position if they
+ * are as wide. Otherwise the list is empty, which picks every signal. */
 static ohp_list input_patterns(ohp_arena *arena, const ohp_model *model, const ohp_table *table,
                                const ohp_columns *wanted) {
     bool by_name = table->names && json_is_true(json_object_get(model->about, "named"));
@@ -156,8 +157,7 @@ static ohp_status recall_histories(ohp_arena *arena, const ohp_model *model, ohp
                          .time = json_string_value(recall(model, "time")),
                          .clock = recall_clock(model),
                          .count = ohp_max(1, json_array_size(list))};
-    /* A lone series goes on from where the model stands. If that has moved since the fit, its time is unknown.
-     */
+    /* A lone series goes on from where the model stands. If it has moved since the fit, the time is lost. */
     const json_t *steps = recall(model, "steps");
     if (h->count == 1 && steps && (size_t)json_integer_value(steps) != ohp_model_steps(model))
         list = NULL, h->group = NULL;

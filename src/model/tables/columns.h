@@ -25,7 +25,7 @@ ohp_status ohp_remember_file(ohp_model *model, const ohp_files *files, const ohp
 ohp_status ohp_read_feed(ohp_arena *arena, const ohp_model *model, const char *path, const ohp_files *files,
                          const char *encoding, bool known_only, ohp_feed *feed, ohp_error *error);
 
-/* The series that an output file continues, and the names of its columns of text. Either may be NULL. */
+/* The series that an output file continues, and the names of its group and time columns, which may be NULL. */
 typedef struct {
     const char *group, *time;
     ohp_clock clock;
@@ -33,6 +33,6 @@ typedef struct {
     ohp_series_end *series;
 } ohp_histories;
 
-/* Those of `feed`, or with NULL those that the model was fitted to. */
+/* Lists the series of `feed`, or with NULL those that the model was fitted to. */
 ohp_status ohp_find_histories(ohp_arena *arena, const ohp_model *model, const ohp_feed *feed,
                               ohp_histories *histories, ohp_error *error);

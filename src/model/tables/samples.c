@@ -119,7 +119,7 @@ static ohp_status read_samples(fitting *f, const ohp_files *files, ohp_error *er
     return files->label ? read_classes(f, error) : read_targets(f, error);
 }
 
-/* The gaps are those of the file, before any rows were put back. */
+/* Notes the time column and its gaps, which are counted as they were before any rows were put back. */
 static void note_times(const ohp_dataset *data, json_t *summary) {
     OHP_SCRATCH(scratch);
     size_t gaps = 0;

@@ -14,8 +14,8 @@ INLINE void step_sparse(const ohp_layer *layer, size_t first, size_t end) {
     }
 }
 
-/* One sum waits four cycles for its last term, so `together` slices advance at once. Returns where it stopped.
- */
+/* One sum waits four cycles for its last term, so `together` slices advance at once. Returns
+ * where it stopped. */
 INLINE size_t sum_dense(const ohp_layer *layer, size_t first, size_t end, size_t together, bool narrow) {
     const ohp_sliced *links = &layer->links;
     size_t nodes = links->start[1];

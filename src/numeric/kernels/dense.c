@@ -42,8 +42,8 @@ typedef union {
     double at[PANEL];
 } panel_row;
 
-/* One pass over the block: adds (column j) x `change` to it, and dots the new column `next` with every column.
- */
+/* One pass over the block: adds (column j) x `change` to it, and dots the new column `next`
+ * with every column. */
 INLINE panel_row update_and_dot(panel_row *block, size_t rows, size_t j, const panel_row *change, size_t next) {
     vec dots[PANEL_VECS] = {0}, by[PANEL_VECS], next_by = splat(change->at[next]);
     EACH(v, PANEL_VECS) by[v] = change->v[v];
@@ -56,9 +56,9 @@ INLINE panel_row update_and_dot(panel_row *block, size_t rows, size_t j, const p
     return result;
 }
 
-/* Reflection j is I - tau (e_j; v)(e_j; v)', with v = scale x (column j). Applied in turn to further columns,
- * they give s_j = tau_j (y_j - sum over i < j of (v_j . v_i) s_i). Row j of M is minus that map from y to s_j.
- */
+/* Reflection j is I - tau (e_j; v)(e_j; v)', with v = scale x (column j). Applied in turn to further
+ * columns, they give s_j = tau_j (y_j - sum over i < j of (v_j . v_i) s_i). Row j of M is minus that map
+ * from y to s_j. */
 static void reflect(double *numbers, size_t rows, double *r, size_t r_row, size_t pivots, double *map) {
     panel_row *block = (panel_row *)numbers, *m = (panel_row *)map, change = {0}, scales = {0}, column;
     for (size_t c = 0; c < PANEL; c++) column.at[c] = (double)c;

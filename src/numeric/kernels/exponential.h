@@ -3,8 +3,8 @@
 
 #include "numeric/kernels/vector.h"
 
-/* exp(y) = scale (even + odd) / (even - odd): scale = 2^k, and the rest is the (6, 6) Pade form in y - k ln 2.
- */
+/* exp(y) = scale (even + odd) / (even - odd): scale = 2^k, and the rest is the (6, 6) Pade form in y -
+ * k ln 2. */
 typedef struct {
     vec scale, even, odd;
 } exp_parts;

@@ -31,7 +31,7 @@ INLINE void fire(const ohp_layer *layer, size_t slice, strip total) {
     strip inputs = sum_inputs(layer, slice);
     EACH_VEC(v) {
         vec offset = fused(load(layer->bias_gain.lane), load_shared(layer->bias + slice * OHP_STRIP, v),
-                           layer->kick ? ((const strip *)layer->kick)[slice].v[v] : (vec){0});
+                           layer->extra_drive ? ((const strip *)layer->extra_drive)[slice].v[v] : (vec){0});
         total.v[v] =
             fused(load(layer->gain.lane), total.v[v], fused(load(layer->input_gain.lane), inputs.v[v], offset));
     }

@@ -61,8 +61,8 @@ INLINE vec magnitude(vec x) { return (vec)((mask)x & INT64_MAX); }
     { item(0), item(1) }
 #endif
 
-/* Loads are what limits a gather, so its indices are fetched in pairs. This beats the processor's own gather.
- */
+/* Loads are what limits a gather, so its indices are fetched in pairs. This beats the
+ * processor's own gather. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first index of a pair is its low half");
 INLINE vec gather(const double *from, const uint32_t *at) {
     uint64_t pairs[LANES / 2];

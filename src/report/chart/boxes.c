@@ -92,8 +92,8 @@ static void paint_box(ohp_canvas *canvas, five_numbers five, double x, double wi
                         ohp_blend(colour, OHP_WHITE, 0.85), OHP_FRAME_STROKE);
 }
 
-/* Of many values it draws a sample, and also any value at a height where nothing is drawn yet, so no outlier is
- * lost. */
+/* Of many values it draws a sample, and also any value at a height where nothing is drawn yet, so no
+ * outlier is lost. */
 static void paint_points(ohp_canvas *canvas, const box_plot *plot, const ohp_box *box, double x, double width,
                          unsigned colour) {
     bool shown[OHP_PLOT_HEIGHT + 1] = {0};

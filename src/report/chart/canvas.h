@@ -103,9 +103,8 @@ bool ohp_pixel_mask_set(ohp_pixel_mask *covered, ohp_xy point, int side);
 
 /* The nearest point of the plot. */
 ohp_xy ohp_confine(ohp_xy point);
-/* Cuts a segment started to its part in the plot. If it has none, returns false and leaves the ends on the
- * edge.
- */
+/* Cuts a segment down to its part in the plot. If it has none, returns false and leaves the ends
+ * on the edge. */
 bool ohp_clip(ohp_xy *from, ohp_xy *to);
 
 /* Start from {.canvas = canvas}, inside a path. */

@@ -89,8 +89,7 @@ typedef struct {
 } ohp_box_chart;
 
 /* Each box has the median, the quartiles, whiskers to the last values within 1.5 box heights, and the points.
- * Of more than 300 points it shows a sample, and the outliers.
- */
+ * Of more than 300 points it shows a sample, and the outliers. */
 void ohp_draw_boxes(FILE *stream, const ohp_box_chart *chart);
 
 /* Networks */

@@ -94,8 +94,8 @@ static bool has_band(const styled_series *line, size_t i) {
            present(locate_bound(line, line->series->high, i));
 }
 
-/* One side of a band: the upper goes forwards and the lower comes back. Each pixel keeps its outermost point.
- */
+/* One side of a band: the upper goes forwards and the lower comes back. Each pixel keeps
+ * its outermost point. */
 static void trace_bound(ohp_canvas *canvas, const styled_series *line, size_t first, size_t count, bool upper) {
     const double *values = upper ? line->series->high : line->series->low;
     ohp_xy previous = {0};

@@ -1,6 +1,6 @@
-/* Thins in two stages. Of the points in one thin column only the first, last, highest and lowest matter, which
- * is enough for a time series. A path that keeps turning back also loses the segments that would add no
- * covered. */
+/* Thins in two stages. Of the points in one thin column only the first, last, highest and lowest matter,
+ * which is enough for a time series. A path that keeps turning back also loses the segments that would
+ * add no new pixel. */
 #include "report/chart/canvas.h"
 
 #include <math.h>

@@ -49,6 +49,6 @@ static inline bool ohp_bounds_is_wide(ohp_bounds extent) {
 /* A fixed range with a margin, for panels to share. */
 ohp_chart_axis ohp_bounds_axis(ohp_bounds extent, const char *label, bool log);
 
-/* Writes the figures into figures/ under a folder, gives each its file name, and removes those of ours that are
- * stale. */
+/* Writes the figures into figures/ under a folder, gives each its file name, and removes those of ours
+ * that are stale. */
 ohp_status ohp_figures_save(ohp_arena *arena, ohp_gallery *galleries, const char *parent, ohp_error *error);

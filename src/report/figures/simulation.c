@@ -11,8 +11,8 @@ struct ohp_run_plots {
     const char *const *names;
     double *states; /* steps x shown */
     double *input;  /* the first channel */
-    /* For a circuit: the first input's terminal at each step, and the whole network when it carried most
-     * current. */
+    /* For a circuit: the first input's terminal at each step, and the whole network when it
+     * carried most current. */
     ohp_solver *solver;
     double dt, *volts, *amps, *siemens;
     size_t peak;

@@ -3,7 +3,8 @@
 
 #include "report/figures/gallery.h"
 
-/* Their number and size are bounded, whatever the study's. A gallery's note says what it leaves out. */
+/* Draws a study's figures. Their number and size are bounded, however large it is. A gallery's note says what
+ * it leaves out. */
 ohp_gallery *ohp_draw_study(ohp_arena *arena, const ohp_results *results);
 /* Each search's scores against the trials spent. */
 void ohp_draw_searches(ohp_figures *figures);

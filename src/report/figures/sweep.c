@@ -70,8 +70,8 @@ static int by_number(const void *a, const void *b, void *numbers) {
     return OHP_COMPARE(x, y);
 }
 
-/* Picks at most `most` levels of an axis, evenly spaced. The axis SIZE_MAX means none, and gives one nameless
- * level. */
+/* Picks at most `most` levels of an axis, evenly spaced. The axis SIZE_MAX means none, and gives
+ * one nameless level. */
 static void choose_levels(const sweep_plot *p, size_t axis, size_t most, axis_levels *r) {
     *r = (axis_levels){.axis = axis, .count = 1};
     size_t *order = axis == SIZE_MAX ? NULL : OHP_NEW(p->arena, size_t, p->layout->axes[axis].levels),

@@ -12,5 +12,5 @@ typedef struct {
     const char *const *files; /* to link to; ends with NULL */
 } ohp_page;
 
-/* The subject is a page. */
+/* Its subject is an ohp_page. */
 ohp_printer ohp_print_page;

@@ -101,7 +101,7 @@ static inline ohp_document ohp_document_start(ohp_arena *arena) {
     return (ohp_document){.root = {.arena = arena, .shape = OHP_RECORD}};
 }
 
-/* The subject of each is a document. */
+/* The subject of each is an ohp_document. */
 ohp_printer ohp_print_document_text, ohp_print_document_json;
 
 static inline ohp_status ohp_render_document(const ohp_document *document, ohp_style style, char **text,

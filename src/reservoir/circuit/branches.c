@@ -48,7 +48,7 @@ ohp_status ohp_branches_start(ohp_arena *arena, const ohp_batch *batch, const oh
     b->charges = OHP_NEW(arena, double, b->charge_count);
     b->fluxes = OHP_NEW(arena, double, ohp_max(b->charge_count, implicit ? bank->size : 0));
     b->slopes = OHP_NEW(arena, double, implicit ? bank->size : 0);
-    b->heard = OHP_NEW(arena, double, circuit->echoers.count *width);
+    b->sampled = OHP_NEW(arena, double, circuit->echoers.count *width);
     b->echoes = OHP_NEW(arena, double, circuit->echoers.count *width);
     if (circuit->faults.any) b->factors = OHP_NEW(arena, double, ohp_round_up(edges, OHP_STRIP));
     if (b->noise.config) b->noise_factors = OHP_NEW(arena, double, bank->size);
@@ -202,9 +202,9 @@ void ohp_branches_charge(ohp_branches *b, const ohp_batch_kernels *kernels,
                       b->charges + b->edge_charges);
 }
 
-void ohp_branches_listen(ohp_branches *b, const double *voltages) {
+void ohp_branches_sample_echoes(ohp_branches *b, const double *voltages) {
     for (size_t i = 0; i < b->circuit->echoers.count; i++)
-        memcpy(b->heard + i * b->width,
+        memcpy(b->sampled + i * b->width,
                voltages + b->circuit->star_mesh.position[b->circuit->echoers.items[i]] * b->width,
                b->width * sizeof *voltages);
 }

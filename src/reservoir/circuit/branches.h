@@ -28,7 +28,7 @@ typedef struct {
      * Each part is padded, or empty. */
     double *farads, *companions, *charges;
     size_t edge_charges, charge_count;
-    double *heard, *echoes; /* per echoer: its node's voltage at the end of this sample, and of the last */
+    double *sampled, *echoes; /* per echoer: its node's voltage at the end of this sample, and of the last */
     double *fluxes; /* laid out like the capacitors: each branch's conductance times its series voltage */
 } ohp_branches;
 
@@ -41,7 +41,7 @@ void ohp_branches_assemble(ohp_branches *branches, const ohp_bank *bank);
 /* Sets the currents that the capacitors, echoers and tangents inject into an eliminated network. */
 void ohp_branches_inject(const ohp_branches *branches, const ohp_batch_kernels *kernels,
                          ohp_star_mesh_state *solution);
-/* These two take the present voltages, as the capacitors' and as what the echoers hear. */
+/* These two keep the present voltages: across the capacitors, and at the echoers' nodes. */
 void ohp_branches_charge(ohp_branches *branches, const ohp_batch_kernels *kernels,
                          const ohp_star_mesh_state *solution);
-void ohp_branches_listen(ohp_branches *branches, const double *voltages);
+void ohp_branches_sample_echoes(ohp_branches *branches, const double *voltages);

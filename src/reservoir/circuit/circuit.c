@@ -36,7 +36,7 @@ static void list_memory(ohp_batch *batch, size_t m, ohp_state_copy *copy) {
                                              .count = circuit->node_capacitors ? circuit->network.nodes : 0,
                                              .range = 1});
     ohp_copy_variables(copy,
-                       (ohp_variables){.values = b->heard + m, .count = circuit->echoers.count, .range = 1});
+                       (ohp_variables){.values = b->sampled + m, .count = circuit->echoers.count, .range = 1});
 }
 
 static void freeze_at_means(const ohp_batch *batch, const ohp_batch *live, ohp_bank *bank) {
@@ -66,7 +66,7 @@ static ohp_status start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
 static ohp_status check_echoes(const ohp_branches *b, size_t sample, ohp_error *error) {
     for (size_t i = 0; i < b->circuit->echoers.count * b->width; i++) {
         double gain = b->configs[i % b->width]->echo.gain;
-        if (fabs(b->heard[i]) > 1e30 && fabs(gain) > 1)
+        if (fabs(b->sampled[i]) > 1e30 && fabs(gain) > 1)
             return ohp_fail(
                 error, OHP_FAILED,
                 "the echoes diverged: node %u passed 1e30 V at step %zu; bring echo.gain, %g, nearer to 0",
@@ -87,7 +87,7 @@ static ohp_status step(ohp_batch *batch, ohp_phase phase, const double **values,
     ohp_solver_set_input(solver, batch->input);
     OHP_TRY(ohp_stepper_advance(&r->stepper, solver, batch->step, error));
     solver->circuit->sensor->measure(solver, batch->structure->features, r->sensed);
-    ohp_solver_listen(solver);
+    ohp_solver_sample_echoes(solver);
     for (size_t m = 0; m < batch->count; m++) r->held[m] += solver->held[m];
     for (size_t i = 0; r->summed_g && i < solver->bank.size; i++) r->summed_g[i] += solver->bank.g[i];
     r->samples++;
@@ -119,7 +119,7 @@ static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *er
         ohp_archive_values(to, "edge_charges", b->charges, NULL, circuit->edge_capacitors ? edges : 0, error));
     OHP_TRY(ohp_archive_values(to, "node_charges", b->charges + b->edge_charges, NULL,
                                circuit->node_capacitors ? circuit->network.nodes : 0, error));
-    OHP_TRY(ohp_archive_values(to, "echoes", b->heard, NULL, circuit->echoers.count, error));
+    OHP_TRY(ohp_archive_values(to, "echoes", b->sampled, NULL, circuit->echoers.count, error));
     if (b->shuffled) OHP_TRY(ohp_archive_random(to, "conductance_noise", &b->noise.random, error));
     if (b->shuffled) OHP_TRY(ohp_archive_indices(to, "noise_order", b->shuffled, edges, edges, error));
     ohp_solver_conductances_changed(&r->solver);

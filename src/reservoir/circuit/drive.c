@@ -124,9 +124,9 @@ static size_t correct(const sources *s, const ohp_drive_config *drive, const dou
     return wrong;
 }
 
-/* Block principal pivoting. Correcting every wrong source at once takes a few rounds, but can cycle. So while
- * the number that are wrong has stopped falling, only the first is corrected, which cannot cycle on a passive
- * network. */
+/* Block principal pivoting. Correcting every wrong source at once takes a few rounds, but can cycle. So
+ * while the number that are wrong has stopped falling, only the first is corrected, which cannot cycle on
+ * a passive network. */
 bool ohp_drive_settle(const ohp_drive_config *drive, const ohp_reduced_network *reduced, size_t inputs,
                       const double *asked, double *scratch, double *volts) {
     enum { ROUNDS_WITHOUT_GAIN = 5 };

@@ -1,5 +1,5 @@
-/* The sources on a circuit's inputs. Each sets a voltage or a current, until the other reaches its compliance
- * limit. */
+/* The sources on a circuit's inputs. Each sets a voltage or a current, until the other reaches
+ * its compliance limit. */
 #pragma once
 
 #include "reservoir/circuit/circuit.h"
@@ -7,8 +7,8 @@
 /* One member's terminals, as the network joins them once all other nodes are eliminated. */
 typedef struct {
     const ohp_star_mesh *schedule;
-    const double *entries,
-        *injected; /* the member's own, `width` apart; `injected` starts at the first terminal */
+    /* The member's own, `width` apart; `injected` starts at the first terminal. */
+    const double *entries, *injected;
     size_t width;
 } ohp_reduced_network;
 

@@ -4,8 +4,8 @@
 
 enum { MOST_SAMPLES = 1000000, SAMPLES_PER_READING = 8 };
 
-/* From each node, the route takes the strongest device that leads to a lower voltage. Returns the largest drop.
- */
+/* From each node, the route takes the strongest device that leads to a lower voltage. Returns
+ * the largest drop. */
 static double choose_exits(ohp_solver *solver, const uint32_t **next, double *strongest) {
     const ohp_network *network = &solver->circuit->network;
     const double *drops = ohp_solver_bias(solver, false).drops;

@@ -1,4 +1,5 @@
-/* Finds a shortest route from a circuit's input to its ground, as the one that a steady current reinforces. */
+/* Finds a shortest route from a circuit's input to its ground, as the one that a
+ * constant current reinforces. */
 #pragma once
 
 #include "reservoir/circuit/solver.h"

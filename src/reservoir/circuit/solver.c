@@ -111,13 +111,13 @@ void ohp_solver_charge(ohp_solver *s) {
     s->fresh &= ELIMINATED;
 }
 
-void ohp_solver_listen(ohp_solver *s) {
-    if (s->circuit->echoers.count) ohp_branches_listen(&s->branches, ohp_solver_voltages(s));
+void ohp_solver_sample_echoes(ohp_solver *s) {
+    if (s->circuit->echoers.count) ohp_branches_sample_echoes(&s->branches, ohp_solver_voltages(s));
 }
 
 void ohp_solver_echo(ohp_solver *s) {
     if (!s->circuit->echoers.count) return;
-    memcpy(s->branches.echoes, s->branches.heard, s->circuit->echoers.count * s->width * sizeof(double));
+    memcpy(s->branches.echoes, s->branches.sampled, s->circuit->echoers.count * s->width * sizeof(double));
     s->fresh &= ELIMINATED;
 }
 

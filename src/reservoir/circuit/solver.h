@@ -1,5 +1,4 @@
-/* A batch of circuits at one instant. Each quantity is worked out when it is asked for, and only if it is
- * stale.
+/* A batch of circuits at one instant. Each quantity is worked out on demand, and only if it is stale.
  *
  * With one input and no other source, every voltage is in proportion to that input's. The solution is then kept
  * for one volt and scaled by each member's `level`, so a new input alone costs no solve. Otherwise the level
@@ -42,8 +41,8 @@ void ohp_solver_stop_time(ohp_solver *solver);
 void ohp_solver_use_tangents(ohp_solver *solver, const ohp_tangents *tangents);
 /* Takes the present voltages as the capacitors' charges. */
 void ohp_solver_charge(ohp_solver *solver);
-/* The echoers listen at the end of a sample, and repeat what they heard from the start of the next. */
-void ohp_solver_listen(ohp_solver *solver);
+/* The echoers sample their nodes at the end of a sample, and drive those voltages throughout the next. */
+void ohp_solver_sample_echoes(ohp_solver *solver);
 void ohp_solver_echo(ohp_solver *solver);
 
 /* Per position in the order of elimination. Multiply by the level. */

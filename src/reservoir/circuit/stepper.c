@@ -38,8 +38,8 @@ ohp_status ohp_stepper_start(ohp_arena *arena, const ohp_batch *batch, ohp_solve
     return ohp_arena_check(arena, error);
 }
 
-/* First order: backward Euler for the capacitors, and then each device's flow at the voltage that this gives.
- */
+/* First order: backward Euler for the capacitors, and then each device's flow at the voltage
+ * that this gives. */
 static ohp_status take_fixed_steps(ohp_stepper *s, ohp_solver *solver, double duration, size_t steps,
                                    ohp_error *error) {
     ohp_lanes h;
@@ -72,8 +72,8 @@ static ohp_status evolve(ohp_stepper *s, ohp_solver *solver, double duration, oh
     return OHP_OK;
 }
 
-/* Time stops at each tick of a random device's clock, so that no choice of step can change what a probability
- * means. */
+/* Time stops at each tick of a random device's clock, so that no choice of step can change what
+ * a probability means. */
 ohp_status ohp_stepper_advance(ohp_stepper *s, ohp_solver *solver, size_t sample, ohp_error *error) {
     ohp_bank *bank = &solver->bank;
     double elapsed = 0;

@@ -1,5 +1,5 @@
-/* Reservoirs joined by a digital network: in series, in parallel, or in a graph with cycles (Buerger et al.
- * 2015).
+/* Reservoirs joined by a digital network: in series, in parallel, or in a graph with cycles
+ * (Buerger et al. 2015).
  *
  * Parts step in order. A part's inputs are the composite's own, if it is fed them, and then `channels` random
  * mixes of all that its sources sense. A link from an earlier part carries this sample; any other carries the

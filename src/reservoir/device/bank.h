@@ -67,15 +67,15 @@ typedef struct {
 } ohp_substep;
 enum { OHP_MOST_SUBSTEPS = 3 };
 
-/* Moves the states x of the span that starts at `first`, for h seconds at the drops v, which it may overwrite.
- */
+/* Moves the states x of the span that starts at `first`, for h seconds at the drops v, which
+ * it may overwrite. */
 void ohp_bank_flow_span(const ohp_bank *bank, const ohp_span *span, size_t first, double *v, const double *h,
                         double *x);
 /* `from` may be `to`. Updates bank->g to match `to`, and returns whether that changed it. */
 bool ohp_bank_flow(ohp_bank *bank, const double *from, const ohp_bias *bias, const ohp_lanes *h, double *to);
-/* How far the substeps, taken from `from`, end from `other`, whose conductances are in bank->g. Per member, it
- * is the worst change of a state against its range, or of a conductance against itself. `ignored` may be NULL.
- */
+/* How far the substeps, taken from `from`, end from `other`, whose conductances are in bank->g. Per
+ * member, it is the worst change of a state against its range, or of a conductance against itself.
+ * `ignored` may be NULL. */
 ohp_lanes ohp_bank_disagreement(const ohp_bank *bank, const double *from, const ohp_substep *substeps,
                                 size_t count, const ohp_lanes *h, const double *other, const bool *ignored);
 /* Raises each member's `largest` to the size of any of its values, in a padded array. Only the first `width`

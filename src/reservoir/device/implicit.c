@@ -68,10 +68,10 @@ void ohp_implicit_start(const ohp_implicit_flow *flow) {
     for (size_t first = 0; take_devices(flow, first, &d); first += SPAN) take_tangents(&d);
 }
 
-/* Where a curve bends up and away from its tangent, the voltage u that the circuit found is too far along it:
- * far up an exponential, or past a jump. The next tangent is taken instead where the curve meets a load line,
- * through the circuit's point and of slope -g. Bisection between `near` and `far` finds that, to within `slack`
- * amperes. */
+/* Where a curve bends up and away from its tangent, the voltage u that the circuit found is too far along
+ * it: far up an exponential, or past a jump. The next tangent is taken instead where the curve meets a load
+ * line, through the circuit's point and of slope -g. Bisection between `near` and `far` finds that, to
+ * within `slack` amperes. */
 static void find_load_points(const devices *d, const double *u, const double *slack, double *near,
                              double *far) {
     double middle[SPAN] = {0}, x[SPAN], g[SPAN];

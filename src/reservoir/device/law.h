@@ -34,8 +34,8 @@ typedef struct ohp_law {
     void (*conductance)(const ohp_span *span, const double *x, double *g);
     /* The first state and its limits. NULL if it has no state. */
     void (*states)(const ohp_span *span, double *initial, double *low, double *high);
-    /* A law has at most one of these two. `flow` moves x for h seconds at a fixed voltage, within its limits.
-     */
+    /* A law has at most one of these two. `flow` moves x for h seconds at a fixed voltage,
+     * within its limits. */
     void (*flow)(const ohp_span *span, const double *v, const double *h, double *x);
     /* One tick of a random device's clock. Returns whether any state changed. */
     bool (*tick)(const ohp_span *span, const double *v, const double *g, double *x);

@@ -50,8 +50,8 @@ ohp_status ohp_esn_matrix(ohp_arena *arena, const ohp_esn_config *config, ohp_se
 /* Saves the matrix, or loads it. */
 ohp_status ohp_esn_archive_matrix(ohp_arena *arena, const ohp_archive *archive, ohp_sparse *matrix,
                                   ohp_error *error);
-/* The length of the longest chain into each node. Fails, blaming `field`, if there is a cycle or a forbidden
- * loop. */
+/* The length of the longest chain into each node. Fails, blaming `field`, if there is a cycle or
+ * a forbidden loop. */
 ohp_status ohp_esn_levels(const ohp_sparse *matrix, bool loops_allowed, const void *field, uint32_t *level,
                           ohp_error *error);
 void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double *weights, size_t count);

@@ -70,8 +70,8 @@ static void find_changes(ohp_esn_run *r) {
     r->changes_current = !r->wobble.law && !(faults->drift && step >= faults->at);
 }
 
-/* Noise n on a weight adds n x(from) to its target's input, which is gathered in `kick`. In one hop x(from) is
- * not known yet, so the weight itself is changed. A cut link has no noise. */
+/* Noise n on a weight adds n x(from) to its target's input, which is gathered in `extra_drive`. In one hop
+ * x(from) is not known yet, so the weight itself is changed. A cut link has no noise. */
 static bool add_weight_noise(ohp_esn_run *r) {
     size_t width = r->batch->width,
            count = ohp_noise_choose(&r->weight_noise, r->shuffled, ohp_sparse_links(&r->net->matrix));
@@ -82,7 +82,7 @@ static bool add_weight_noise(ohp_esn_run *r) {
         if (one_hop)
             ohp_noise_add(&r->weight_noise, r->changes + link->slot * width, NULL, 1, width);
         else
-            ohp_noise_add_scaled(&r->weight_noise, r->kick + link->to * width, r->x + link->from * width,
+            ohp_noise_add_scaled(&r->weight_noise, r->extra_drive + link->to * width, r->x + link->from * width,
                                  width);
     }
     r->changes_current &= !one_hop;

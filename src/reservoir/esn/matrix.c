@@ -16,8 +16,8 @@ void ohp_draw_weights(ohp_random *random, ohp_distribution distribution, double 
     for (size_t i = 0; i < count; i++) {
         bool negative = distribution == OHP_SIGN && ohp_random_below(random, count - i) < negatives;
         negatives -= negative;
-        /* Weights are rounded to floats, so that a large matrix can be stored in half the memory without loss.
-         */
+        /* Weights are rounded to floats, so that a large matrix can be stored in half the
+         * memory without loss. */
         weights[i] = distribution == OHP_UNIFORM  ? (float)ohp_random_between(random, -1, 1)
                      : distribution == OHP_NORMAL ? (float)ohp_random_normal(random)
                      : negative                   ? -1
@@ -97,8 +97,8 @@ static ohp_status read_list(ohp_arena *arena, const ohp_esn_config *c, ohp_spars
     return OHP_OK;
 }
 
-/* Sorts the links, and drops repeats and those that a restriction forbids. Without cycles, links run upwards.
- */
+/* Sorts the links, and drops repeats and those that a restriction forbids. Without cycles,
+ * links run upwards. */
 static void restrict_wiring(ohp_wiring *wiring, bool cycles, bool loops) {
     bool sorted = true;
     for (size_t k = 1; k < wiring->count; k++) sorted &= wiring->places[k - 1] < wiring->places[k];

@@ -40,7 +40,7 @@ ohp_status ohp_plasticity_start(ohp_arena *arena, ohp_esn_run *r, ohp_error *err
                             .bias = r->net->bias,
                             .activation = r->layer.activation,
                             .leak = r->layer.leak,
-                            .kick = driven,
+                            .extra_drive = driven,
                             .state = driven,
                             .next = r->fired};
     r->driven = driven;

@@ -16,7 +16,7 @@ typedef struct {
     const ohp_net *net;
     const ohp_batch *batch;
     ohp_layer layer;
-    double *x, *other, *kick;
+    double *x, *other, *extra_drive;
     ohp_noise weight_noise, state_noise;
     /* Weights that are not as built: see links.c. */
     ohp_link *links;
@@ -33,7 +33,8 @@ typedef struct {
 } ohp_esn_run;
 
 ohp_status ohp_links_start(ohp_arena *arena, ohp_esn_run *run, ohp_error *error);
-/* Before a step: sets `changes` and `kick`. Returns whether there is a kick, which must be cleared after it. */
+/* Before a step: sets `changes` and `extra_drive`. Returns whether there is extra drive, which must be cleared
+ * after it. */
 bool ohp_links_prepare(ohp_esn_run *run, ohp_phase phase);
 /* After a step. */
 void ohp_links_wobble(ohp_esn_run *run);

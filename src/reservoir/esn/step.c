@@ -55,7 +55,7 @@ ohp_status ohp_esn_start(ohp_arena *arena, ohp_batch *batch, ohp_error *error) {
                                    .activation = c->activation},
                          .x = OHP_NEW(arena, double, size),
                          .other = OHP_NEW(arena, double, size),
-                         .kick = OHP_NEW(arena, double, size),
+                         .extra_drive = OHP_NEW(arena, double, size),
                          .weight_noise = {.random = ohp_random_stream(structure->setup.seed, "weight noise")},
                          .state_noise = {.random = ohp_random_stream(structure->setup.seed, "state noise")},
                          .stuck_at = OHP_NEW(arena, double, net->faults.stuck_nodes.count * batch->width)};
@@ -138,9 +138,9 @@ ohp_status ohp_esn_step(ohp_batch *batch, ohp_phase phase, const double **values
     r->batch = batch;
     if (r->wobble.law && ohp_state_vector_scatter(&r->vector, batch, list_memory)) ohp_bank_settle(&r->wobble);
     if (batch->step == r->net->faults.at) hold_nodes(r, r->x, batch->step > 0);
-    r->layer.kick = ohp_links_prepare(r, phase) ? r->kick : NULL;
+    r->layer.extra_drive = ohp_links_prepare(r, phase) ? r->extra_drive : NULL;
     (r->config->propagation == OHP_ONE_HOP ? propagate_through : propagate_once)(r);
-    if (r->layer.kick) memset(r->kick, 0, r->net->padded * width * sizeof *r->kick);
+    if (r->layer.extra_drive) memset(r->extra_drive, 0, r->net->padded * width * sizeof *r->extra_drive);
     if (ohp_noise_acts(&r->state_noise, phase))
         ohp_noise_add(&r->state_noise, r->x, r->net->position, r->net->matrix.nodes, width);
     hold_nodes(r, r->x, false);

@@ -49,8 +49,8 @@ static void estimate(ohp_results *results, ohp_measure *measure, double *room) {
     }
 }
 
-/* Whether `control` is compared with `measure`. If so it needs the same cap, or the cap would flatter the
- * circuit. */
+/* Whether `control` is compared with `measure`. If so it needs the same cap, or the cap would
+ * flatter the circuit. */
 static bool is_control_of(const ohp_measure *control, const ohp_measure *measure) {
     const char *rival = control->metric.rival;
     return ohp_is_control(&control->metric) &&

@@ -6,8 +6,8 @@
 #include "study/analysis/analyse.h"
 #include "study/store/store.h"
 
-/* The present study's trials, in its own order. CROSS JOIN fixes the order of the loops, so nothing is sorted.
- */
+/* The present study's trials, in its own order. CROSS JOIN fixes the order of the loops, so
+ * nothing is sorted. */
 #define TRIALS " FROM cells CROSS JOIN trials USING (setting) "
 #define IN_ORDER " repeat >= 0 AND repeat < ?1 AND cell >= 0 AND cell < ?2 ORDER BY cell, repeat"
 #define CURVE "SELECT name, x_label, y_label, first_x, doubles"
@@ -138,7 +138,7 @@ static ohp_measure *find_measure(const ohp_results *results, const ohp_measure *
 }
 
 /* A control without a score has diverged and counts as the worst, unless it was skipped. */
-static void excuse_skipped(ohp_results *results, size_t trial, const char *control) {
+static void clear_skipped(ohp_results *results, size_t trial, const char *control) {
     for (ohp_measure *m = results->measures; m < results->measures + results->measure_count; m++)
         if (ohp_is_control(&m->metric) && strcmp(m->metric.control, control) == 0) m->raw[trial] = NAN;
 }
@@ -160,7 +160,7 @@ static void read_scores(ohp_database *database, ohp_results *results) {
         bool rivalled = trial == led && ohp_is_control(&measure->metric) && !isnan(cell->headline->raw[trial]);
         measure->raw[trial] = rivalled && isnan(value) ? ohp_worst(measure) : value;
         if (measure->metric.control && !ohp_is_control(&measure->metric))
-            excuse_skipped(results, trial, measure->metric.control);
+            clear_skipped(results, trial, measure->metric.control);
         if (measure->metric.better == OHP_NEITHER || trial == led) continue;
         measure->leads = true;
         cell->headline = measure;

@@ -14,9 +14,8 @@ static long double log_beta(long double a, long double b) {
     return lgammal_r(a, &sign) + lgammal_r(b, &sign) - lgammal_r(a + b, &sign);
 }
 
-/* 1 + d1 / (1 + d2 / (1 + ...)) by Lentz's method (DLMF 8.17.22), with
- * d(2m) = m (b - m) x / ((a + 2m - 1)(a + 2m)) and d(2m + 1) = -(a + m)(a + b + m) x / ((a + 2m)(a + 2m + 1)).
- */
+/* 1 + d1 / (1 + d2 / (1 + ...)) by Lentz's method (DLMF 8.17.22), with d(2m) = m (b - m) x / ((a + 2m - 1)(a +
+ * 2m)) and d(2m + 1) = -(a + m)(a + b + m) x / ((a + 2m)(a + 2m + 1)). */
 static long double beta_fraction(long double a, long double b, long double x) {
     enum { MOST_TERMS = 100000 };
     long double value = 1, upper = 1, lower = INFINITY;
@@ -33,8 +32,8 @@ static long double beta_fraction(long double a, long double b, long double x) {
     return value;
 }
 
-/* The regularised incomplete beta function I_x(a, b) at x = 1 / (1 + odds): neither x nor 1 - x then cancels.
- */
+/* The regularised incomplete beta function I_x(a, b) at x = 1 / (1 + odds): neither x nor 1 -
+ * x then cancels. */
 static double incomplete_beta(long double a, long double b, long double odds) {
     if (!(a > 0 && b > 0 && odds >= 0)) return NAN;
     long double x = 1 / (1 + odds), y = 1 / (1 + 1 / odds);

@@ -14,12 +14,12 @@ static ohp_status note_idle(ohp_coordinator *c, ohp_address thread, ohp_error *e
     return OHP_OK;
 }
 
-ohp_status ohp_coordinator_listen(ohp_coordinator *c, void (*record)(void *, ohp_batch_result *), void *context,
-                                  bool *heard, ohp_error *error) {
+ohp_status ohp_coordinator_receive(ohp_coordinator *c, void (*record)(void *, ohp_batch_result *),
+                                   void *context, bool *received, ohp_error *error) {
     ohp_message message;
     ohp_status status = OHP_OK;
-    *heard = ohp_receive(c->cluster, 0, &message);
-    if (!*heard) return OHP_OK;
+    *received = ohp_receive(c->cluster, 0, &message);
+    if (!*received) return OHP_OK;
     c->busy -= message.subject == OHP_JOB_DONE;
     if (message.subject == OHP_FINISHED)
         record(context, ohp_read_finished(&message));

@@ -9,9 +9,9 @@ typedef struct {
     size_t waiting, room, busy;
 } ohp_coordinator;
 
-/* Takes one message, and sets *heard if there was one. A batch in it goes to `record`. */
-ohp_status ohp_coordinator_listen(ohp_coordinator *coordinator, void (*record)(void *, ohp_batch_result *),
-                                  void *context, bool *heard, ohp_error *error);
+/* Takes one message, and sets *received if there was one. A batch in it goes to `record`. */
+ohp_status ohp_coordinator_receive(ohp_coordinator *coordinator, void (*record)(void *, ohp_batch_result *),
+                                   void *context, bool *received, ohp_error *error);
 /* Sends a job to the thread that has waited longest. There must be one. */
 ohp_status ohp_coordinator_assign(ohp_coordinator *coordinator, const ohp_study *study, const ohp_job *job,
                                   ohp_error *error);

@@ -21,7 +21,7 @@ void ohp_send_subject(const ohp_cluster *cluster, int channel, ohp_address to, o
                   sizeof(header));
 }
 
-/* It allocates nothing, as the failure may be a lack of memory. */
+/* This allocates nothing, as the failure may be a lack of memory. */
 void ohp_send_failure(const ohp_cluster *cluster, const ohp_error *failure) {
     struct {
         header header;

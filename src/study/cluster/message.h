@@ -44,8 +44,8 @@ ohp_status ohp_send_finished(const ohp_cluster *cluster, ohp_batch_result *finis
 
 /* Returns false at once if none is waiting. The caller frees message->bytes. */
 bool ohp_receive(const ohp_cluster *cluster, int channel, ohp_message *message);
-/* Sleeps between looks for a message, for a small part of the time since the last one. Blocking in MPI would
- * spin. */
+/* Sleeps before the next poll for a message: longer, the longer ago the last one came. A blocking MPI call
+ * would keep a core busy instead. */
 void ohp_back_off(double since);
 
 ohp_status ohp_read_failure(ohp_message *message, ohp_error *error);

@@ -52,7 +52,8 @@ static inline bool ohp_grid_has_cases(const ohp_layout *layout) {
 const ohp_factor *ohp_grid_find(const ohp_layout *layout, const char *name, size_t *axis);
 /* The number of points that some axes span. */
 size_t ohp_grid_size(const ohp_layout *layout, ohp_axes axes);
-/* The cell at one of those points, with the other axes at their first level. Such cells add. */
+/* The cell at one of those points, with the other axes at their first level. Adding two such cells, of disjoint
+ * axes, gives the cell at both points. */
 size_t ohp_grid_cell(const ohp_layout *layout, ohp_axes axes, size_t point);
 /* The cell that differs from `cell` only in being at this level of one axis. */
 size_t ohp_grid_move(const ohp_layout *layout, size_t cell, size_t axis, size_t level);

@@ -76,10 +76,10 @@ static ohp_status bind_cell(ohp_arena *arena, ohp_binder *binder, const ohp_node
 
 /* ---- Searches ---- */
 
-/* Refuses a key that is searched and also given by the sweep or the command line, whose value would be ignored.
- */
-static ohp_status check_exposed(const ohp_space *space, const ohp_layout *layout, const ohp_node *overrides,
-                                ohp_error *error) {
+/* Refuses a key that is searched and also given by the sweep or the command line, whose value
+ * would be ignored. */
+static ohp_status check_not_hidden(const ohp_space *space, const ohp_layout *layout, const ohp_node *overrides,
+                                   ohp_error *error) {
     for (const ohp_dimension *d = space->dimensions; d < space->dimensions + space->count; d++) {
         const ohp_node *given = ohp_node_find(overrides, d->key);
         if (ohp_grid_find(layout, d->key, &(size_t){0}))
@@ -126,7 +126,7 @@ static ohp_status plan_searches(ohp_arena *arena, ohp_binder *binder, const ohp_
         if (!block || !block->count) block = ohp_node_get(binding->node, "search");
         OHP_TRY(
             ohp_space_read(arena, binder, binding, &((const config *)binding->config)->search, space, error));
-        OHP_TRY(check_exposed(space, layout, spec->overrides, error));
+        OHP_TRY(check_not_hidden(space, layout, spec->overrides, error));
         any |= space->count > 0;
         OHP_TRY(plan_search(arena, study, cell, error));
     }

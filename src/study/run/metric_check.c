@@ -5,7 +5,7 @@
 
 #include "io/text.h"
 
-/* A setting without the values that are numbers. */
+/* A setting with its numeric values taken out, which is its shape. */
 static const char *shape_of(ohp_arena *arena, const char *setting) {
     char *shape = OHP_NEW(arena, char, strlen(setting) + 1), *end = shape;
     while (shape && *setting) {

@@ -11,7 +11,7 @@ typedef struct {
     ohp_threads threads;
     size_t workers;   /* on all ranks */
     ohp_job assigned; /* a buffer for the jobs of other ranks */
-    double heard;     /* when another rank last sent a message */
+    double received;  /* when another rank last sent a message */
     ohp_queue queue;  /* this and the next are guarded by threads.mutex */
     ohp_batch_result *finished;
 } run_state;
@@ -63,17 +63,17 @@ static ohp_status commit_if_due(ohp_runner *runner, ohp_error *error) {
     return ohp_store_commit(runner->store, error);
 }
 
-/* Hears one message from the other ranks, and gives work to their idle threads. */
+/* Receives one message from the other ranks, and gives work to their idle threads. */
 static ohp_status coordinate(run_state *r, ohp_error *error) {
     ohp_coordinator *coordinator = r->runner->coordinator;
-    bool heard = false;
-    OHP_TRY(ohp_coordinator_listen(coordinator, record, r, &heard, error));
+    bool received = false;
+    OHP_TRY(ohp_coordinator_receive(coordinator, record, r, &received, error));
     while (coordinator->waiting && take_job(r, &r->assigned))
         OHP_TRY(ohp_coordinator_assign(coordinator, r->runner->study, &r->assigned, error));
-    if (heard)
-        r->heard = ohp_now();
+    if (received)
+        r->received = ohp_now();
     else
-        ohp_back_off(r->heard);
+        ohp_back_off(r->received);
     return OHP_OK;
 }
 
@@ -140,7 +140,7 @@ ohp_status ohp_runner_run(ohp_runner *runner, const ohp_entry *entries, size_t c
     size_t started = ohp_min(cores, ohp_round_up(r.queue.batches, ranks) / ranks);
     r.workers = ohp_max(1, started * ranks);
     r.assigned.items = OHP_NEW(&arena, ohp_job_item, r.queue.largest);
-    r.heard = ohp_now();
+    r.received = ohp_now();
     /* If there are fewer batches than cores, the spare cores share the steps of each reservoir. */
     OHP_TRY(
         ohp_threads_start(&arena, &r.threads, started, cores / ohp_max(1, started), r.queue.largest, error));

@@ -19,8 +19,8 @@ typedef struct {
 } ohp_thread;
 
 struct ohp_threads {
-    /* Both are called from any of the threads. `take` fills thread->job, or returns false to end that thread.
-     */
+    /* Both are called from any of the threads. `take` fills thread->job, or returns false to
+     * end that thread. */
     bool (*take)(ohp_thread *thread);
     void (*deliver)(void *context, ohp_batch_result *finished);
     void *context;

@@ -3,8 +3,8 @@
 enum {
     /* A batch costs about as much as this many lone members, however many lanes are used. */
     FEWEST_TO_BATCH = 3,
-    /* A large readout costs far more than its reservoir, so a batch of them would take memory and save no time.
-     */
+    /* A large readout costs far more than its reservoir, so a batch of them would take memory and
+     * save no time. */
     BATCH_BYTES = 256 << 20
 };
 

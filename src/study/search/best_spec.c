@@ -18,7 +18,8 @@ static ohp_node *deep_copy(ohp_arena *arena, const ohp_node *node) {
     return copy;
 }
 
-/* A text is a path if it names a file, and the file's full name in its place leaves the setting as it was. */
+/* Makes a path absolute. A text counts as a path if it names a file, and if the change leaves the trial's
+ * setting as it was. */
 static void anchor_path(const editor *e, ohp_node *leaf) {
     const char *text = leaf->text;
     char *full = *text == '/' ? NULL : realpath(ohp_format(e->arena, "%s%s", leaf->origin->folder, text), NULL);
@@ -39,7 +40,7 @@ static void anchor_paths(const editor *e, ohp_node *node) {
     for (size_t i = 0; i < node->count; i++) anchor_paths(e, (ohp_node *)node->children[i]);
 }
 
-/* An empty block stays, as it may be a part with all its defaults. */
+/* Whether a trial used this key. An empty block stays, as it may be a part with all its defaults. */
 static bool is_needed(const editor *e, const ohp_node *node) {
     ohp_error ignored;
     if (node->shape == OHP_MAPPING) return true;

@@ -129,7 +129,7 @@ static ohp_status run_generations(ohp_runner *runner, cell_search *searches, ohp
 
 static bool found_nothing(const cell_search *s) { return s->search.best_cost == INFINITY; }
 
-/* Such a cell keeps the setting that names its search, under which no trial ever runs. */
+/* Stores failures for a cell whose search found nothing, under the setting that names the search. */
 static ohp_status record_failure(ohp_runner *runner, const cell_search *s, size_t cell, ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_outcome outcome = {.status = s->failure.status ? s->failure.status : OHP_FAILED,

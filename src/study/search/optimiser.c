@@ -1,7 +1,7 @@
-/* Latin hypercubes scout the cube. From their best point, the numbers follow CMA-ES with active updates
+/* Latin hypercubes explore the cube. From their best point, the numbers follow CMA-ES with active updates
  * (Hansen's tutorial, arXiv:1604.00772, with a Cholesky factor for the root of C), and each choice follows a
- * table of chances. When that stalls, scouting starts again. A small budget is better spent near a
- * start that is known to be sound, so a local search first probes along each axis in place of scouting. */
+ * table of chances. When that stalls, exploring starts again. A small budget is better spent near a start that
+ * is known to be sound, so a local search first probes along each axis in place of exploring. */
 #include "study/search/optimiser.h"
 
 #include <math.h>
@@ -37,9 +37,9 @@ struct ohp_optimiser {
     distribution now;
     double *points, *z, *y; /* y = root z, and a point's numbers are mean + sigma y */
     uint32_t *order;
-    size_t scouted, age, stalled; /* since the last start: points, and generations */
-    double *centre;               /* of the probes that stand in for the first scouts, or NULL */
-    bool scouting;
+    size_t explored, age, stalled; /* since the last start: points, and generations */
+    double *centre;                /* of the probes that replace the first hypercubes, or NULL */
+    bool exploring;
     double *best, best_cost; /* since the last start */
 };
 
@@ -66,9 +66,9 @@ static void set_rates(rates *r, double n, size_t population) {
     r->total = 1 - negative;
 }
 
-static void start_scouting(ohp_optimiser *o) {
-    o->scouting = true;
-    o->scouted = 0;
+static void start_exploring(ohp_optimiser *o) {
+    o->exploring = true;
+    o->explored = 0;
     o->best_cost = INFINITY;
 }
 
@@ -103,13 +103,13 @@ ohp_optimiser *ohp_optimiser_create(ohp_arena *arena, size_t dimensions, const s
     o.centre = is_local ? ohp_copy(arena, start, dimensions, sizeof *start) : NULL;
     if (is_local && !o.centre) return NULL;
     set_rates(&o.rates, (double)ohp_max(n, 1), population);
-    start_scouting(&o);
+    start_exploring(&o);
     return OHP_KEEP(arena, o);
 }
 
 static void settle_on_best(ohp_optimiser *o) {
     distribution *now = &o->now;
-    o->scouting = false;
+    o->exploring = false;
     o->age = o->stalled = 0;
     now->sigma = o->centre ? SIGMA_AFTER_PROBES : FIRST_SIGMA;
     if (o->centre) memcpy(o->best, o->centre, o->dimensions * sizeof *o->best);
@@ -126,7 +126,7 @@ static void settle_on_best(ohp_optimiser *o) {
 
 /* ---- Asking ---- */
 
-static void scout(ohp_optimiser *o) {
+static void explore(ohp_optimiser *o) {
     for (size_t d = 0; d < o->dimensions; d++) {
         for (size_t p = 0; p < o->population; p++) o->order[p] = (uint32_t)p;
         ohp_random_shuffle(&o->random, o->order, o->population, o->population);
@@ -138,13 +138,13 @@ static void scout(ohp_optimiser *o) {
     o->start = NULL;
 }
 
-/* The centre, then a step down and a step up each axis. At a face, the step outward becomes half a step inward.
- */
+/* The centre, then a step down and a step up each axis. At a face, the step outward becomes half
+ * a step inward. */
 static void probe(ohp_optimiser *o) {
     for (size_t p = 0; p < o->population; p++) {
         double *point = memcpy(o->points + p * o->dimensions, o->centre, o->dimensions * sizeof *point);
         if (!p) continue;
-        bool is_last = o->scouted >= (PROBE_ROUNDS - 1) * o->population;
+        bool is_last = o->explored >= (PROBE_ROUNDS - 1) * o->population;
         double *x = &point[(p - 1) / 2], step = (p % 2 ? -PROBE_STEP : PROBE_STEP) / (is_last ? 2 : 1);
         double moved = ohp_clamp(*x + step, 0, 1);
         *x = moved != *x ? moved : *x - step / 2;
@@ -187,8 +187,8 @@ static void sample(ohp_optimiser *o, size_t p) {
 }
 
 const double *ohp_optimiser_ask(ohp_optimiser *o) {
-    if (o->scouting) (o->centre ? probe : scout)(o);
-    for (size_t p = 0; !o->scouting && p < o->population; p++) sample(o, p);
+    if (o->exploring) (o->centre ? probe : explore)(o);
+    for (size_t p = 0; !o->exploring && p < o->population; p++) sample(o, p);
     return o->points;
 }
 
@@ -287,15 +287,15 @@ void ohp_optimiser_tell(ohp_optimiser *o, const double *costs) {
         memcpy(o->best, o->points + o->order[0] * o->dimensions, o->dimensions * sizeof *o->best);
         o->stalled = 0;
     }
-    if (o->scouting) {
-        o->scouted += o->population;
+    if (o->exploring) {
+        o->explored += o->population;
         if (o->centre) move_centre(o, costs);
         size_t enough = o->centre ? PROBE_ROUNDS * o->population : 12 + 3 * o->dimensions;
-        if (o->scouted >= enough && o->best_cost < INFINITY) settle_on_best(o);
+        if (o->explored >= enough && o->best_cost < INFINITY) settle_on_best(o);
         return;
     }
     o->age++;
     for (size_t d = 0; d < o->dimensions; d++)
         if (o->levels[d]) adapt_chances(o, d);
-    if (!adapt_numbers(o) || o->stalled > 10 + 30 * o->n / o->population) start_scouting(o);
+    if (!adapt_numbers(o) || o->stalled > 10 + 30 * o->n / o->population) start_exploring(o);
 }

@@ -39,8 +39,8 @@ ohp_status ohp_space_add(ohp_arena *arena, ohp_space *space, const char *key, co
 /* `cell` is bound from a tree that may have a `search`, and `config` from that block. */
 ohp_status ohp_space_read(ohp_arena *arena, ohp_binder *binder, const ohp_binding *cell,
                           const ohp_search_config *config, ohp_space *space, ohp_error *error);
-/* Refuses an end or a choice that no candidate could take. Sets aside the keys that this cell has no use for.
- */
+/* Refuses an end or a choice that no candidate could take. Leaves out the keys that this cell has
+ * no use for. */
 ohp_status ohp_space_probe(ohp_arena *arena, ohp_space *space, ohp_error *error);
 /* Lines that tell this search from any other, but for its budget. */
 ohp_status ohp_space_identity(ohp_arena *arena, const ohp_space *space, const char **text, ohp_error *error);

@@ -144,9 +144,9 @@ static void connect(ohp_database *database, const char *path, int mode, const ch
     note(database, sqlite3_open_v2(path, &database->handle, mode | SQLITE_OPEN_NOMUTEX, vfs));
 }
 
-/* A first read shows whether the file system has locks, and whether a crash left a transaction to roll back.
- * Rolling back, and reading without locks, are safe only while no run is writing: both need the folder's lock.
- */
+/* A first read shows whether the file system has locks, and whether a crash left a transaction to
+ * roll back. Rolling back, and reading without locks, are safe only while no run is writing: both
+ * need the folder's lock. */
 static void connect_safely(ohp_database *database, const char *path) {
     int mode = database->writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     connect(database, path, mode, NULL);

@@ -34,8 +34,8 @@ static bool read_file(const char *path, char text[LINE_SIZE], struct stat *statu
     return whole;
 }
 
-/* The same for two processes that see each other in /proc: one boot, PID namespace and user. Empty if unknown.
- */
+/* The same for two processes that see each other in /proc: one boot, PID namespace and user.
+ * Empty if unknown. */
 static void identify_machine(char id[LINE_SIZE]) {
     struct stat status;
     if (read_file("/proc/sys/kernel/random/boot_id", id, &status) && stat("/proc/self/ns/pid", &status) == 0)

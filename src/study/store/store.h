@@ -15,8 +15,8 @@ typedef struct {
 typedef struct ohp_store ohp_store;
 
 /* Makes and locks the folder, and records the study. A folder that is in use, is damaged, or holds another
- * study or version is left as it was, and the call fails with OHP_BAD_INPUT. With a NULL folder the store is in
- * memory. */
+ * study or version is left as it was, and the call fails with OHP_BAD_INPUT. With a NULL folder the store
+ * is in memory. */
 ohp_status ohp_store_open(const char *folder, const ohp_manifest *manifest, ohp_store **store,
                           ohp_error *error);
 /* The same for the first of STEM-results, STEM-results-2 and so on that can take the study. */

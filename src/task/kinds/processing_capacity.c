@@ -1,6 +1,6 @@
-/* Dambre's information processing capacity: the sum of the squared correlations between a readout and each of
- * the targets P_a(u(t - i)) P_b(u(t - j)) ..., where the P are orthonormal polynomials and a + b + ... is the
- * degree. */
+/* Dambre's information processing capacity: the sum of the squared correlations between a readout and each
+ * of the targets P_a(u(t - i)) P_b(u(t - j)) ..., where the P are orthonormal polynomials and a + b + ...
+ * is the degree. */
 #include <math.h>
 
 #include "task/capacity.h"

@@ -1,6 +1,6 @@
-/* Legenstein and Maass's two ranks. The kernel rank is that of the states after different histories: how much a
- * readout has to work with. The generalisation rank is that after histories which end alike, and so should be
- * low. */
+/* Legenstein and Maass's two ranks. The kernel rank is that of the states after different histories: how
+ * much a readout has to work with. The generalisation rank is that after histories which end alike, and so
+ * should be low. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -45,13 +45,15 @@ typedef struct {
     const ohp_qr *qr;
     size_t rows;
     double *factors;
-} cloud;
+} state_sample;
 
-static double *factor_of(const cloud *c, size_t m) { return c->factors + m * c->qr->features * c->qr->stride; }
+static double *factor_of(const state_sample *c, size_t m) {
+    return c->factors + m * c->qr->features * c->qr->stride;
+}
 
 /* Takes the state after each of the next `rows` runs of `length` samples. */
 static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *problem, size_t length,
-                         cloud *c, ohp_error *error) {
+                         state_sample *c, ohp_error *error) {
     size_t features = batch->structure->features, stride = c->qr->stride;
     double *states = OHP_NEW(arena, double, batch->count *features),
            *blocks = OHP_NEW(arena, double, batch->count *OHP_BLOCK_ROWS *stride);
@@ -73,14 +75,14 @@ static ohp_status gather(ohp_arena *arena, ohp_batch *batch, const ohp_problem *
 }
 
 /* States in several units are compared by dividing each by the standard deviation in its unit. */
-static void find_sizes(const cloud *c, size_t m, const bool *starts_unit, double *sizes) {
+static void find_sizes(const state_sample *c, size_t m, const bool *starts_unit, double *sizes) {
     if (starts_unit) ohp_unit_variances(c->qr, starts_unit, factor_of(c, m), 1, sizes);
     for (size_t i = 0; i < c->qr->features; i++) sizes[i] = starts_unit ? sqrt(sizes[i]) : 1;
 }
 
 /* The standard deviations along the principal axes, largest first. With the constant first, the rest of R is
  * the factor of the centred states. What centring leaves of a constant state is rounding, and is set to 0. */
-static ohp_status find_spreads(const cloud *c, size_t m, const double *sizes, double *spreads,
+static ohp_status find_spreads(const state_sample *c, size_t m, const double *sizes, double *spreads,
                                ohp_error *error) {
     const double *factor = factor_of(c, m);
     size_t n = c->qr->features - 1;
@@ -128,8 +130,8 @@ static const ohp_metric EFFECTIVE_RANK = {.name = "effective_rank",
                                           .help =
                                               "The exponential of the entropy of the states' singular values."};
 
-static ohp_status score(const config *c, const cloud *varied, const cloud *alike, size_t m, const double *sizes,
-                        double *spreads, ohp_outcome *outcome, ohp_error *error) {
+static ohp_status score(const config *c, const state_sample *varied, const state_sample *alike, size_t m,
+                        const double *sizes, double *spreads, ohp_outcome *outcome, ohp_error *error) {
     size_t n = varied->qr->features - 1;
     OHP_TRY(find_spreads(varied, m, sizes, spreads, error));
     if (alike->rows) OHP_TRY(find_spreads(alike, m, sizes, spreads + n, error));
@@ -161,8 +163,8 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     size_t features = trials->structure->features;
     ohp_qr qr;
     ohp_batch batch;
-    cloud varied = {.qr = &qr, .rows = problem->train},
-          alike = {.qr = &qr, .rows = problem->own ? problem->test / (size_t)c->length : 0};
+    state_sample varied = {.qr = &qr, .rows = problem->train},
+                 alike = {.qr = &qr, .rows = problem->own ? problem->test / (size_t)c->length : 0};
     if (varied.rows <= features || (problem->own && alike.rows <= features))
         return ohp_blame(error, varied.rows <= features ? &keys->train : &keys->test,
                          "the ranks of %zu states need over %zu samples to train on and %zu to test on",

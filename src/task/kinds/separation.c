@@ -117,8 +117,8 @@ static ohp_status run(const ohp_trials *trials, ohp_error *error) {
     OHP_SCRATCH(arena);
     const ohp_problem *problem = trials->problem;
     const config *c = trials->task->config;
-    /* Each copy is the odd one equally often, so that a lasting difference between them scores exactly as
-     * chance. */
+    /* Each copy is the odd one equally often, so that a lasting difference between them scores
+     * exactly as chance. */
     size_t delays = (size_t)c->max_delay + 1,
            rounds = (problem->train + problem->test) / round_length(c) / COPIES * COPIES;
     three_copies s = {.trials = trials,

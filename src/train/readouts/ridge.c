@@ -61,8 +61,8 @@ static ohp_status start(ohp_arena *arena, ohp_learner *learner, ohp_error *error
     return OHP_OK;
 }
 
-/* Returns false, and leaves the earlier rows as a factor, once these rows would make the normal equations
- * unsafe. */
+/* Returns false, and leaves the earlier rows as a factor, once these rows would make the
+ * normal equations unsafe. */
 static bool add_to_normal_equations(const ohp_learner *learner, state *s, const double *block, size_t rows) {
     double ridge = ((const config *)learner->config)->ridge;
     bool begun = s->trace > 0;

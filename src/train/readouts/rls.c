@@ -26,8 +26,8 @@ static size_t squares(const void *values) {
 
 static bool is_automatic(const ohp_learner *learner) { return isnan(((const config *)learner->config)->ridge); }
 
-/* A feature that has been 0 in every row so far has only zeros in the factor, so its penalty can still be
- * added. */
+/* A feature that has been 0 in every row so far has only zeros in the factor, so its penalty can
+ * still be added. */
 static void add_missing_penalties(const ohp_learner *learner) {
     const ohp_qr *qr = learner->qr;
     const state *s = learner->own;

@@ -28,8 +28,7 @@ static size_t bin_of(const bins *b, double place) {
     return (size_t)ohp_clamp(place / b->side * (double)b->cells, 0, (double)b->cells - 1);
 }
 
-/* A counting sort in two passes: without `members` it counts each cell's segments, and with it, it lists them.
- */
+/* One pass of a counting sort: it counts each cell's segments or, once there are `members`, lists them. */
 static void visit_cells(const bins *b, const wire_segment *segments, size_t count) {
     for (uint32_t i = 0; i < count; i++) {
         ohp_point p = segments[i].start, q = {.x = p.x + segments[i].span.x, .y = p.y + segments[i].span.y};

@@ -1,5 +1,5 @@
-/* Groups of touching particles on a board, by the statistical model of Stockdill's thesis (Canterbury, 2016).
- */
+/* Groups of touching particles on a board, by the statistical model of Stockdill's
+ * thesis (Canterbury, 2016). */
 #include <math.h>
 
 #include "numeric/delaunay.h"

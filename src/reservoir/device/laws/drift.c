@@ -21,8 +21,8 @@ static void states(const ohp_span *span, double *initial, double *low, double *h
     ohp_unit_states(span, OHP_VALUES(span, config, x_initial), initial, low, high);
 }
 
-/* The window is 1 - s^2p = (1 - s^2)(1 + s^2 + ... + s^(2p - 2)). This gives h dx/dt without its factor 1 -
- * s^2. */
+/* The window is 1 - s^2p = (1 - s^2)(1 + s^2 + ... + s^(2p - 2)). This gives h dx/dt without its factor
+ * 1 - s^2. */
 OHP_VECTORISED static void find_drift(const ohp_span *span, const double *v, const double *h, const double *x,
                                       const double *s, double *restrict drift) {
     const double *p = OHP_VALUES(span, config, p), *d = OHP_VALUES(span, config, thickness);

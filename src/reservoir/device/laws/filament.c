@@ -1,5 +1,5 @@
-/* The filament of Hochstetter et al. (2021). Its state L grows above v_set and shrinks towards zero below
- * v_reset. */
+/* The filament of Hochstetter et al. (2021). Its state L grows above v_set and shrinks towards
+ * zero below v_reset. */
 #include <math.h>
 
 #include "reservoir/device/law.h"
@@ -23,8 +23,8 @@ OHP_VECTORISED static void binary_conductance(const ohp_span *span, const double
 }
 
 /* Simmons' conductance at low bias across a gap d, in series with g_on and beside g_off:
- *     G = area (3 sqrt(2 m phi) / 2d) (e / h)^2 exp(-4 pi d sqrt(2 m phi) / h). In nm and eV, its constants
- * are: */
+ *     G = area (3 sqrt(2 m phi) / 2d) (e / h)^2 exp(-4 pi d sqrt(2 m phi) / h).
+ * In nm and eV, its constants are: */
 #define SIMMONS_DECAY 10.246334
 #define SIMMONS_SCALE 4.738214e-5
 #define TEXT(number) #number

@@ -1,5 +1,5 @@
-/* A conductance that follows the current through it: dG/dt = (|I| / v_hold - G) / tau. Under a steady current,
- * a network of these keeps only its shortest paths (Bonifaci, Mehlhorn and Varma 2012). */
+/* A conductance that follows the current through it: dG/dt = (|I| / v_hold - G) / tau. Under a constant
+ * current, a network of these keeps only its shortest paths (Bonifaci, Mehlhorn and Varma 2012). */
 #include <math.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* The threshold memristor of Konkoli et al., as Stockdill and Neshatian (2017) give it. The state is the
- * resistance. */
+/* The threshold memristor of Konkoli et al., as Stockdill and Neshatian (2017) give it. The state
+ * is the resistance. */
 #include <math.h>
 
 #include "reservoir/device/law.h"

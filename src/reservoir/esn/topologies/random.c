@@ -1,5 +1,5 @@
-/* An exact number of links, placed uniformly. Feed-forward is the same draw with its backward links taken out.
- */
+/* An exact number of links, placed uniformly. Feed-forward is the same draw with its backward
+ * links taken out. */
 #include <math.h>
 
 #include "reservoir/esn/topology.h"
