@@ -19,6 +19,8 @@ static bool callback_cancels(ohp_job_progress *progress) {
 }
 
 ohp_status ohp_check_progress(ohp_job_progress *progress, ohp_error *error) {
+    if (progress && progress->most_checks && ++progress->checks > progress->most_checks)
+        return ohp_fail(error, OHP_FAILED, "this takes too many steps");
     bool stop = progress && ((progress->cancelled && *progress->cancelled) || callback_cancels(progress));
     return stop ? ohp_fail(error, OHP_CANCELLED, "interrupted") : OHP_OK;
 }

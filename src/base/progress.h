@@ -9,6 +9,8 @@ typedef struct {
     atomic_bool *cancelled;     /* set by another thread; may be NULL */
     const ohp_options *options; /* whose callback to call; may be NULL */
     size_t done, total;
+    size_t checks,
+        most_checks; /* past the second, unless it is 0, the work fails. Unlike a time limit, this repeats */
     double reported; /* when it was last called */
 } ohp_job_progress;
 

@@ -95,6 +95,7 @@ def test_a_key_may_serve_only_some_cells(ohmpond):
         ),
         ("sweep: {reservoir.jump: [2, 3]}", [], "study.yaml:2: no trial uses reservoir.jump"),
         ("sweep: {reservoir.faults.cut_links: [0, 0.75, 1]}", [], "1 is a count of one"),
+        ("sweep: {reservoir.faults: [{cut_links: 0.5}, {cut_links: 1}]}", [], "1 is a count of one"),
         ("sweep: {task.washout: [0.5, 1]}", [], "1 is a count of one"),
         ("search: {reservoir.faults.cut_links: {from: 0, to: 1}}", [], "1 is a count of one"),
         ("sweep: {reservoir.faults.dead_nodes: {from: 0, to: 1, step: 0.5}}", [], "1 is a count of one"),

@@ -111,3 +111,12 @@ def test_refusals(ohmpond, refusal, rng, keys, words):
 def test_laser(study, real_data):
     task = {"kind": "series", "file": str(real_data / "santafe_laser.txt"), "washout": 100, "train": 7900}
     assert study(reservoir={"units": 500}, task=task)["nmse"] <= 0.005
+
+
+@pytest.mark.parametrize("fill", ["previous", "estimate"])
+def test_filled_targets_are_not_scored(ohmpond, fill):
+    """Nothing predicts white noise, but a copy of the value before it is easy."""
+    rng = np.random.default_rng(0)
+    level = np.where(rng.random(3000) < 0.4, np.nan, rng.normal(size=3000))
+    task = {"kind": "series", "file": ohmpond.write_columns("d.csv", level=level), "fill": fill}
+    assert ohmpond.run({"reservoir": {"units": 10}, "task": task})["nmse"] == pytest.approx(1, abs=0.03)

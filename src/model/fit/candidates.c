@@ -11,6 +11,9 @@ enum { GENERATIONS = 5, MOST_CANDIDATES = 2 * OHP_MOST_KEYS + 1, SEARCH_FOLDS = 
 /* The cost of size: ten times the features must lower the error by a fifth. Needless features
  * make forecasts diverge. */
 static const double SIZE_COST = 0.1;
+/* A circuit checks its progress at each of its adaptive steps. A strong drive or a long dt can need thousands a
+ * row. */
+enum { MOST_STEPS_PER_ROW = 100, CHECKS_OF_A_READOUT = 2000 };
 enum { HUGE_READOUT = 2000 }; /* features. Each fold takes a factor's memory, so it gets few */
 
 static ohp_status score_model(const ohp_validator *v, ohp_model *model, ohp_validation *score,
@@ -91,7 +94,8 @@ static void free_generation(generation *g) {
     for (size_t i = 0; i < MOST_CANDIDATES; i++) ohp_model_free(g->models[i]);
 }
 
-/* Only the caller's thread may report progress. A candidate that diverges is simply the worst. */
+/* Only the caller's thread may report progress. A candidate that diverges, or is too slow, is simply the worst.
+ */
 static void score_candidates(void *context, size_t part, size_t parts) {
     (void)parts;
     generation *g = context;
@@ -101,6 +105,9 @@ static void score_candidates(void *context, size_t part, size_t parts) {
         if (!model) continue;
         model->progress = part ? (ohp_job_progress){0} : g->validator->plan->progress;
         model->progress.cancelled = &g->cancelled;
+        if (model->structure.has_devices)
+            model->progress.most_checks =
+                MOST_STEPS_PER_ROW * g->validator->examples.rows + CHECKS_OF_A_READOUT;
         ohp_status status = score_model(g->validator, model, &g->scores[i], &error);
         if (status != OHP_OK) g->scores[i].loss = INFINITY;
         if (status == OHP_CANCELLED) g->cancelled = true;

@@ -109,8 +109,27 @@ ohp_status ohp_values_text(ohp_arena *arena, const ohp_node *value, const char *
 
 static bool is_share_or_count(const ohp_param *param) { return param->flags & OHP_SHARE_OR_COUNT; }
 
+/* Where the values are blocks, checks each key of the last. */
+static ohp_status check_shares_within(const ohp_kind *kind, const char *key, const ohp_node *node,
+                                      const ohp_node *values, ohp_error *error) {
+    OHP_SCRATCH(scratch);
+    const ohp_node *block = values->shape == OHP_SEQUENCE ? values->children[values->count - 1] : NULL;
+    ohp_node inner = {.shape = OHP_SEQUENCE, .children = OHP_NEW(&scratch, const ohp_node *, values->count)};
+    for (size_t k = 0; inner.children && block && block->shape == OHP_MAPPING && k < block->count; k++) {
+        const char *name = block->children[k]->key;
+        inner.count = 0;
+        for (size_t i = 0; i < values->count; i++) {
+            const ohp_node *value = ohp_node_get(values->children[i], name);
+            if (value) inner.children[inner.count++] = value;
+        }
+        OHP_TRY(ohp_check_shares(kind, ohp_path_join(&scratch, key, name), node, &inner, error));
+    }
+    return ohp_arena_check(&scratch, error);
+}
+
 ohp_status ohp_check_shares(const ohp_kind *kind, const char *key, const ohp_node *node, const ohp_node *values,
                             ohp_error *error) {
+    OHP_TRY(check_shares_within(kind, key, node, values, error));
     bool share = false, one = false;
     for (size_t i = 0; i < values->count; i++) {
         double value = 0;

@@ -45,17 +45,18 @@ static ohp_status choose_columns(ohp_arena *arena, const config *c, const ohp_da
     return OHP_OK;
 }
 
-/* A row that was put back has only estimates, which are not learnt from or scored. */
-static ohp_status mask_restored(ohp_arena *arena, const ohp_dataset *data, size_t horizon, ohp_problem *problem,
-                                ohp_error *error) {
-    size_t rows = ohp_problem_rows(problem), count = problem->target_count;
-    if (data->rows == data->table->rows) return OHP_OK;
-    double *targets = ohp_copy(arena, problem->targets, rows * count, sizeof *targets);
-    OHP_TRY(ohp_arena_check(arena, error));
-    for (size_t i = 0; i < rows * count; i++)
-        if (data->order[i / count + horizon] == OHP_RESTORED) targets[i] = NAN;
+/* A target that was filled in, or whose row was put back, is a guess, and is not learnt from or scored. */
+static ohp_status mask_missing(ohp_arena *arena, const ohp_dataset *data, const ohp_columns *columns,
+                               size_t horizon, ohp_problem *problem, ohp_error *error) {
+    size_t rows = ohp_problem_rows(problem), count = columns->count;
+    double *targets = NULL;
+    OHP_TRY(ohp_dataset_values(arena, data, columns, rows + horizon, OHP_MASK_MISSING, &targets, NULL, error));
+    targets += horizon * count;
+    for (size_t i = 0; i < rows * count; i++) {
+        problem->has_missing_targets |= isnan(targets[i]);
+        if (!isnan(targets[i])) targets[i] = problem->targets[i];
+    }
     problem->targets = targets;
-    problem->has_missing_targets = true;
     return OHP_OK;
 }
 
@@ -89,7 +90,8 @@ static ohp_status pose_rows(ohp_arena *arena, const ohp_choice *task, bool is_re
     OHP_TRY(standardise(arena, c, &data, &targets, rows + horizon, problem, &problem->targets, error));
     problem->inputs = problem->targets;
     problem->targets += horizon * targets.count;
-    OHP_TRY(mask_restored(arena, &data, horizon, problem, error));
+    if (c->table.fill != OHP_REFUSE_MISSING || data.rows > data.table->rows)
+        OHP_TRY(mask_missing(arena, &data, &targets, horizon, problem, error));
     ohp_problem for_inputs = *problem;
     return same(&inputs, &targets)
                ? OHP_OK
