@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from fitting import FIXED, column, fit, forecast
 
@@ -254,3 +255,28 @@ def test_a_trace_refuses_times_that_its_circuit_cannot_keep(ohmpond, decay):
     assert (
         trace(ohmpond, chip | {"dt": 0.25}, ohmpond.write_columns("ms.csv", time=1000 * time, **signals)) < 1e-8
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "written", "zone"),
+    [
+        ("date", "MS", "%Y%m", None),
+        ("month", "MS", "%Y%m", None),
+        ("date", "h", "%Y%m%d%H", None),
+        ("time", "15min", "%Y%m%d%H%M", None),
+        ("week", "W-MON", "%G-W%V", None),
+        ("week", "W-MON", "%G%V", None),
+        ("date", "BME", "%F", None),
+        ("date", "BMS", "%F", None),
+        ("date", "B", "%FT%T%z", "Asia/Tokyo"),
+    ],
+)
+def test_calendars_are_sorted_restored_and_continued(ohmpond, name, step, written, zone):
+    dates = pd.date_range("2003-01-01", periods=126, freq=step, tz=zone)  # 2004 has 53 weeks
+    truth = np.sin(np.arange(126) * 0.7)
+    kept = np.delete(np.arange(120), 117)[::-1]
+    columns = {name: np.array(dates.strftime(written))[kept], "y": truth[kept] + 0.01 * NOISE[:119]}
+    assert fit(ohmpond, ohmpond.write_columns("d.csv", **columns))["restored"] == 1
+    rows = forecast(ohmpond, 6)
+    assert [pd.Timestamp(row[name]) for row in rows] == list(dates[120:])
+    np.testing.assert_allclose(column(rows, "y"), truth[120:], atol=0.1)

@@ -16,15 +16,47 @@ static struct tm parts_of(double time) {
 
 static bool is_weekend(double time) { return parts_of(time).tm_wday % 6 == 0; }
 
-static void find_calendar(ohp_clock *clock, const double *times, size_t count) {
-    bool weekdays = clock->step == DAY && count > 10, monthly = clock->step >= 28 * DAY, ends = monthly;
-    for (size_t i = 0; i < count && (weekdays || monthly || ends); i++) {
-        weekdays &= !is_weekend(times[i]);
-        monthly &= parts_of(times[i]).tm_mday == parts_of(times[0]).tm_mday;
-        ends &= parts_of(times[i] + DAY).tm_mday == 1;
+static bool is_monthly(int unit) { return unit >= OHP_MONTHS && unit <= OHP_FIRST_WEEKDAYS; }
+
+static bool is_five_day_week(int unit) { return unit == OHP_WEEKDAYS || unit >= OHP_SUNDAY_TO_THURSDAY; }
+
+/* What moves a week of five days to Monday to Friday. */
+static double week_shift(int unit) {
+    return unit == OHP_SUNDAY_TO_THURSDAY ? DAY : unit == OHP_TUESDAY_TO_SATURDAY ? -DAY : 0;
+}
+
+/* The time in a month that comes `months` after this one's, on the day that a monthly unit keeps. */
+static double add_months(int unit, double time, double months) {
+    struct tm parts = parts_of(time);
+    bool is_end = unit == OHP_MONTH_ENDS || unit == OHP_LAST_WEEKDAYS;
+    parts.tm_mon += (int)fmin(months, 1e7) + is_end;
+    if (unit != OHP_MONTHS) parts.tm_mday = is_end ? 0 : 1; /* day 0 ends the month before */
+    time = (double)timegm(&parts);
+    while (unit >= OHP_LAST_WEEKDAYS && fabs(time) < LATEST && is_weekend(time)) time += is_end ? -DAY : DAY;
+    return time;
+}
+
+static bool all_fall_on(int unit, const double *times, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        bool fits = is_five_day_week(unit) ? !is_weekend(times[i] + week_shift(unit))
+                    : unit == OHP_MONTHS   ? parts_of(times[i]).tm_mday == parts_of(times[0]).tm_mday
+                                           : add_months(unit, times[i], 0) == floor(times[i]);
+        if (!fits) return false;
     }
-    clock->unit = weekdays ? OHP_WEEKDAYS : ends ? OHP_MONTH_ENDS : monthly ? OHP_MONTHS : OHP_SECONDS;
-    if (monthly || ends) clock->step = round(clock->step / MONTH);
+    return true;
+}
+
+static void find_calendar(ohp_clock *clock, const double *times, size_t count) {
+    static const int UNITS[] = {OHP_WEEKDAYS, OHP_SUNDAY_TO_THURSDAY, OHP_TUESDAY_TO_SATURDAY, OHP_MONTH_ENDS,
+                                OHP_MONTHS,   OHP_LAST_WEEKDAYS,      OHP_FIRST_WEEKDAYS};
+    clock->unit = OHP_SECONDS;
+    for (const int *unit = UNITS; unit < UNITS + OHP_COUNT(UNITS); unit++) {
+        bool could_be = is_monthly(*unit) ? clock->step >= 28 * DAY : clock->step == DAY && count > 10;
+        if (!could_be || !all_fall_on(*unit, times, count)) continue;
+        clock->unit = *unit;
+        if (is_monthly(*unit)) clock->step = round(clock->step / MONTH);
+        return;
+    }
 }
 
 ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count, ohp_error *error) {
@@ -49,21 +81,19 @@ ohp_status ohp_clock_measure(ohp_clock *clock, const double *times, size_t count
 
 double ohp_clock_advance(const ohp_clock *clock, double time, size_t steps) {
     if (clock->unit == OHP_NUMBERS || clock->unit == OHP_SECONDS) return time + (double)steps * clock->step;
-    if (clock->unit == OHP_WEEKDAYS) {
-        time += 7 * DAY * floor((double)steps / 5);
+    if (is_five_day_week(clock->unit)) {
+        time += week_shift(clock->unit) + 7 * DAY * floor((double)steps / 5);
         for (size_t left = steps % 5; left && fabs(time) < LATEST; left -= !is_weekend(time)) time += DAY;
-        return time;
+        return time - week_shift(clock->unit);
     }
-    double shift = clock->unit == OHP_MONTH_ENDS ? DAY : 0; /* a month ends the day before a first */
-    struct tm parts = parts_of(time + shift);
-    parts.tm_mon += (int)fmin((double)steps * clock->step, 1e7);
-    return (double)timegm(&parts) - shift;
+    return add_months(clock->unit, time, (double)steps * clock->step);
 }
 
 /* Weekdays or months since some fixed date. */
 static double count_units(const ohp_clock *clock, double time) {
-    if (clock->unit == OHP_WEEKDAYS) {
-        double days = floor(time / DAY) + 3, weeks = floor(days / 7); /* 1970 began on a Thursday */
+    if (is_five_day_week(clock->unit)) {
+        double days = floor((time + week_shift(clock->unit)) / DAY) + 3,
+               weeks = floor(days / 7); /* 1970 began on a Thursday */
         return 5 * weeks + fmin(days - 7 * weeks, 5);
     }
     struct tm parts = parts_of(time);
@@ -76,8 +106,8 @@ double ohp_clock_steps(const ohp_clock *clock, double from, double to) {
 }
 
 double ohp_clock_cycle(const ohp_clock *clock, double most) {
-    if (clock->unit == OHP_NUMBERS || clock->unit == OHP_WEEKDAYS)
-        return clock->unit == OHP_WEEKDAYS && most >= 5 ? 5 : 1;
+    if (clock->unit == OHP_NUMBERS || is_five_day_week(clock->unit))
+        return is_five_day_week(clock->unit) && most >= 5 ? 5 : 1;
     const double spans[] = {clock->unit == OHP_SECONDS ? 7 * DAY : 12, clock->unit == OHP_SECONDS ? DAY : 12};
     for (size_t i = 0; i < OHP_COUNT(spans); i++) {
         double steps = spans[i] / clock->step;
@@ -88,11 +118,14 @@ double ohp_clock_cycle(const ohp_clock *clock, double most) {
 
 bool ohp_clock_skips(const ohp_clock *clock, double time, double next) {
     double due = ohp_clock_advance(clock, time, 1);
-    return next - due > 0.5 * (clock->unit == OHP_WEEKDAYS ? DAY : due - time);
+    return next - due > 0.5 * (is_five_day_week(clock->unit) ? DAY : due - time);
 }
 
-double ohp_clock_span(const ohp_clock *clock) {
-    return clock->step * (clock->unit == OHP_MONTHS || clock->unit == OHP_MONTH_ENDS ? MONTH : 1);
+double ohp_clock_span(const ohp_clock *clock) { return clock->step * (is_monthly(clock->unit) ? MONTH : 1); }
+
+bool ohp_clock_differs(const ohp_clock *clock, size_t steps, const ohp_clock *fitted) {
+    double ratio = ohp_clock_span(clock) / ohp_clock_span(fitted);
+    return (steps > 0 && ratio < 0.6) || (steps > 2 && ratio > 1.6);
 }
 
 ohp_stamp ohp_clock_describe(const ohp_clock *clock) {

@@ -3,13 +3,17 @@
 
 #include "io/table.h"
 
-/* A time is a plain number, or for a date the seconds since 1970. */
+/* A time is a plain number, or for a date the seconds since 1970. Model files hold these numbers. */
 typedef enum {
     OHP_NUMBERS,
     OHP_SECONDS,
     OHP_WEEKDAYS,
     OHP_MONTHS,
     OHP_MONTH_ENDS,
+    OHP_LAST_WEEKDAYS, /* of months */
+    OHP_FIRST_WEEKDAYS,
+    OHP_SUNDAY_TO_THURSDAY, /* as weekdays are in UTC if they start at midnight further east */
+    OHP_TUESDAY_TO_SATURDAY,
     OHP_CLOCK_UNITS
 } ohp_clock_unit;
 typedef enum {
@@ -51,6 +55,9 @@ double ohp_clock_cycle(const ohp_clock *clock, double most);
 bool ohp_clock_skips(const ohp_clock *clock, double time, double next);
 /* The step as a number or in seconds, with months of average length. */
 double ohp_clock_span(const ohp_clock *clock);
+/* Whether data with `steps` distances between their rows keep another step than a model's. Two or three rows
+ * that are further apart do not, since they may only have gaps. */
+bool ohp_clock_differs(const ohp_clock *clock, size_t steps, const ohp_clock *fitted);
 /* The step in words, such as "2 hours". */
 ohp_stamp ohp_clock_describe(const ohp_clock *clock);
 /* Dates are written as ISO 8601. */

@@ -8,13 +8,15 @@
 #include "io/table_source.h"
 #include "io/time/clock.h"
 
-static const char QUARTER[] = "%YQ%q"; /* which strptime does not know */
+static const double DAY = 86400;
+static const char QUARTER[] = "%YQ%q", WEEK[] = "%G-W%V",
+                  PACKED_WEEK[] = "%G%V"; /* which strptime cannot date */
 
 /* Any may be followed by a time of day, which may also stand alone. */
 static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d",  "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y",
                                       "%m-%d-%Y", "%d.%m.%y",  "%d/%m/%y", "%m/%d/%y", "%d %b %Y", "%d-%b-%Y",
                                       "%d-%b-%y", "%b %d, %Y", "%b %Y",    "%Y-%m",    "%Y/%m",    "%m/%Y",
-                                      "%Y%m%d",   QUARTER,     ""};
+                                      "%Y%m%d",   QUARTER,     WEEK,       ""};
 
 /* Reads what follows a date, and returns its end or NULL. */
 static const char *read_time_of_day(const char *text, struct tm *parts, double *seconds, int *style) {
@@ -32,8 +34,24 @@ static const char *read_time_of_day(const char *text, struct tm *parts, double *
     return end;
 }
 
+/* Gives the Monday. In ISO 8601, week 1 holds 4 January, and a week belongs to the year of its Thursday. */
+static const char *read_week(const char *text, const char *format, struct tm *parts) {
+    const char *digits = strptime(text, format == WEEK ? "%Y-W" : "%Y", parts);
+    if (!digits || !ohp_is_digit(digits[0]) || !ohp_is_digit(digits[1])) return NULL;
+    int year = parts->tm_year, week = 10 * (digits[0] - '0') + digits[1] - '0';
+    parts->tm_mday = 4;
+    timegm(parts);
+    parts->tm_mday += 7 * (week - 1) + 3 - (parts->tm_wday + 6) % 7;
+    timegm(parts);
+    if (parts->tm_year != year) return NULL;
+    parts->tm_mday -= 3;
+    timegm(parts);
+    return digits + 2;
+}
+
 static const char *read_day(const char *text, const char *format, struct tm *parts) {
     int year = 0, quarter = 0;
+    if (format == WEEK || format == PACKED_WEEK) return read_week(text, format, parts);
     if (format != QUARTER) return strptime(text, format, parts);
     if (!ohp_read_quarter((ohp_csv_cell){.text = text, .length = strlen(text)}, &year, &quarter)) return NULL;
     parts->tm_year = year - 1900, parts->tm_mon = 3 * (quarter - 1);
@@ -110,6 +128,18 @@ static ohp_status guess_dates(const ohp_table *table, size_t column, double *tim
     return fitting ? OHP_OK : refuse_date(table, furthest, column, error);
 }
 
+/* Dates such as 202401 or 2024013112 read as numbers too. The format that the first would have, or NULL. */
+static const char *packed_format(const ohp_table *table, size_t column) {
+    static const char *const PACKED[] = {"%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S"};
+    double year = table->values[column];
+    for (size_t i = 0; i < OHP_COUNT(PACKED); i++) {
+        year /= 100;
+        if (year > 1800 && year < 2200)
+            return !i && ohp_table_find(table, "week") == (long)column ? PACKED_WEEK : PACKED[i];
+    }
+    return NULL;
+}
+
 ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *format, double *times,
                           ohp_clock *clock, ohp_error *error) {
     OHP_SCRATCH(scratch);
@@ -120,9 +150,8 @@ ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *for
     }
     if (text && !ohp_table_is_numeric(table, column))
         return guess_dates(table, column, times, &clock->style, error);
-    /* Dates such as 20240131 read as numbers too. */
-    if (text && table->values[column] > 18000000 && table->values[column] < 22000000 &&
-        read_dates(table, column, "%Y%m%d", table->rows, times, &clock->style) == table->rows)
+    const char *packed = text ? packed_format(table, column) : NULL;
+    if (packed && read_dates(table, column, packed, table->rows, times, &clock->style) == table->rows)
         return OHP_OK;
     const double *numbers = NULL;
     OHP_TRY(ohp_table_numbers(&scratch, table, &(ohp_columns){.count = 1, .index = &column}, table->rows,
@@ -133,7 +162,6 @@ ohp_status ohp_read_times(const ohp_table *table, size_t column, const char *for
 }
 
 void ohp_pass_midnights(double *times, size_t count) {
-    static const double DAY = 86400;
     size_t falls = 0;
     for (size_t i = 1; i < count; i++) falls += times[i] < times[i - 1];
     if (4 * falls > count) return; /* the rows are not in the order of time */

@@ -14,7 +14,8 @@ static bool is_called(const ohp_table *table, size_t column, const char *const *
 static bool is_called_time(const ohp_table *table, size_t column) {
     return is_called(table, column,
                      OHP_WORDS("time", "date", "datetime", "timestamp", "timestamp_*", "epoch_s", "epoch_ms",
-                               "epoch_us", "epoch_ns", "epoch_time", "unix_time", "unixtime"));
+                               "epoch_us", "epoch_ns", "epoch_time", "unix_time", "unixtime", "yyyymm*",
+                               "yearmonth", "year_month"));
 }
 
 /* pandas writes its index with no name, and calls that column "Unnamed: 0" once it has read it back. */

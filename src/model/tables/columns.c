@@ -82,8 +82,7 @@ static ohp_clock recall_clock(const ohp_model *model) {
     return sound ? clock : (ohp_clock){0};
 }
 
-/* A model predicts at the step that it was fitted to, so data at another step are refused. Two or three rows
- * that are further apart are let through, since they may only have gaps. */
+/* A model predicts at the step that it was fitted to, so data at another step are refused. */
 static ohp_status adopt_clock(const ohp_model *model, ohp_dataset *data, ohp_error *error) {
     OHP_SCRATCH(scratch);
     ohp_clock fitted = recall_clock(model), own = data->clock;
@@ -94,9 +93,7 @@ static ohp_status adopt_clock(const ohp_model *model, ohp_dataset *data, ohp_err
     const char *name = given_or_recalled(NULL, model, "time");
     if (own.style == OHP_AS_NUMBER && (!name || strcasecmp(name, pattern_of(&scratch, data, data->time)) != 0))
         return OHP_OK; /* numbers under another name may be in another unit */
-    size_t steps = data->table->rows - data->count;
-    double ratio = ohp_clock_span(&own) / ohp_clock_span(&fitted);
-    if (!(steps > 0 && ratio < 0.6) && !(steps > 2 && ratio > 1.6)) return OHP_OK;
+    if (!ohp_clock_differs(&own, data->table->rows - data->count, &fitted)) return OHP_OK;
     return ohp_fail(error, OHP_BAD_INPUT,
                     "%s: its step is %s, but the model's is %s; resample it, or give --time none to take the "
                     "rows as they come",
