@@ -246,6 +246,15 @@ ohp_status ohp_forecast_file(ohp_model *model, size_t steps, const ohp_files *fi
  * second replaces each NaN by a forecast from the values before it in its column. */
 ohp_status ohp_place_times(const double *times, size_t rows, bool are_dates, size_t *places, ohp_error *error);
 ohp_status ohp_estimate_missing(double *values, size_t rows, size_t columns, ohp_error *error);
+/* Fails if rising times keep another step than those that a model was `fitted` to. */
+ohp_status ohp_check_time_step(const double *times, size_t rows, const double *fitted, size_t fitted_rows,
+                               bool are_dates, ohp_error *error);
+/* Finds the times in CSV text of `rows` rows below a header, and gives them in the text's order. They are NaN
+ * unless a column is written as dates or named as a time. */
+ohp_status ohp_parse_times(const char *csv, size_t rows, double *times, bool *are_dates, ohp_error *error);
+/* Whether any value is an instrument's marker, such as 9.9e37 or -9999. Unless it is NULL, `blanked` is a copy
+ * of the values, and gets NaN for each. */
+bool ohp_blank_markers(const double *values, size_t rows, size_t columns, double *blanked);
 
 /* ---- Signals ---- */
 

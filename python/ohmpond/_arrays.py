@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._library import InputError, ffi
+from ._library import InputError, ffi, lib
 
 Array = NDArray[np.float64]
 
@@ -40,18 +40,7 @@ def as_doubles(values: Any, what: str) -> Array:
         raise InputError(f"{what} must be an array of real numbers: {cause}") from None
 
 
-def _check_order(values: Any, what: str) -> None:
-    """A few steps back are left alone, as local time takes one each autumn."""
-    times = values.index
-    if hasattr(times, "year") and 10 * np.count_nonzero(times[1:] < times[:-1]) > len(times):
-        raise InputError(
-            f"the dates of {what} are not in order; call sort_index(), or to_numpy() to keep this order"
-        )
-
-
 def as_table(values: Any, what: str, columns: int | None = None) -> Array:
-    if is_pandas(values):
-        _check_order(values, what)
     array = as_doubles(values, what)
     if array.ndim not in (1, 2):
         raise InputError(f"{what} must be (time, channel) or (time,), but its shape is {array.shape}")
@@ -59,6 +48,27 @@ def as_table(values: Any, what: str, columns: int | None = None) -> Array:
     if columns is not None and table.shape[1] != columns:
         raise InputError(f"{what} must be (time, {columns}), but its shape is {array.shape}")
     return table
+
+
+def blank_markers(table: Array) -> Array:
+    """The table itself, or a copy with NaN for each of an instrument's markers, such as 9.9e37 or -9999."""
+    if not lib.ohp_blank_markers(pointer(table), *table.shape, ffi.NULL):
+        return table
+    blanked = table.copy()
+    lib.ohp_blank_markers(pointer(table), *table.shape, pointer(blanked))
+    return blanked
+
+
+def refuse_markers(table: Array) -> Array:
+    """For inputs, which cannot be missing."""
+    if (blanked := blank_markers(table)) is table:
+        return table
+    row, column = np.argwhere(np.isnan(blanked) & ~np.isnan(table))[0]
+    raise InputError(
+        f"input row {row + 1}, column {column + 1}: {table[row, column]:g} marks an overload or a missing "
+        "value; give an estimate in its place, drop the row if the index has times, or change it slightly "
+        "if it is real"
+    )
 
 
 def as_sequences(values: Any, channels_first: bool | None = None) -> list[Any]:

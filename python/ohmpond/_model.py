@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _keys
-from ._arrays import Array, as_sequences, as_table, check_layout, joined, pointer
-from ._gaps import find_places, joined_places, restore_inputs, restore_targets
+from ._arrays import Array, as_sequences, as_table, blank_markers, check_layout, joined, pointer, refuse_markers
+from ._gaps import joined_places, restore_inputs, restore_targets
 from ._library import InputError, StrPath, c_string, call, ffi, lib
 from ._options import Options, Progress
 from ._reservoir import Reservoir
 from ._spec import make_spec
+from ._times import read_rising_times
 from ._trained import Trained, train
 
 _Self = TypeVar("_Self", bound="Model")
@@ -137,18 +138,25 @@ class Model:
         inputs, targets = trained.examples(x, y)
         if len(inputs) != len(targets):
             raise InputError(f"x has {len(inputs)} rows, but y has {len(targets)}")
-        if (places := find_places(x, trained.times)) is not None:
-            inputs, targets = restore_inputs(inputs, places), restore_targets(targets, places)
+        times = None
+        if len(inputs) > 1:
+            times = trained.read_times(x)
+            inputs, places = trained.restore(inputs, times, resume=True)
+            targets = restore_targets(blank_markers(targets), places)
         self._call(trained, lib.ohp_model_partial_fit, pointer(inputs), pointer(targets), len(inputs))
+        if trained.timeline:
+            trained.timeline.move(times, inputs)
         return self
 
     def _run(self, function: Any, x: Any, columns: int, resume: bool, move: bool = True) -> Array:
         trained = self._fitted()
-        places = find_places(x, trained.times)
-        inputs = restore_inputs(trained.table(x), places)
+        times = trained.read_times(x)
+        inputs, places = trained.restore(trained.table(x), times, resume)
         rows = np.empty((len(inputs), columns))
         around = [lib.ohp_model_from_rest] if not resume else [] if move else [lib.ohp_model_from_here]
         self._call(trained, *around, function, pointer(inputs), len(inputs), pointer(rows))
+        if resume and move and trained.timeline:
+            trained.timeline.move(times, inputs)
         return rows if places is None else rows[places]
 
     def predict(self, x: ArrayLike, *, resume: bool = False, move: bool = True) -> Array:
@@ -164,8 +172,7 @@ class Model:
     def transform(self, x: ArrayLike, *, resume: bool = False) -> Array:
         """As `predict`, but it gives the states. Before `fit`, they are those of `ohmpond simulate`."""
         if self._trained is None and not resume:
-            inputs = as_table(x, "x")
-            return Reservoir(self, inputs.shape[1]).advance(inputs)
+            return Reservoir(self, as_table(x, "x").shape[1]).advance(x)
         trained = self._fitted()
         return self._run(lib.ohp_model_transform, x, lib.ohp_model_features(trained.address), resume)
 
@@ -178,6 +185,7 @@ class Model:
         trained = self._fitted()
         with trained.lock:
             lib.ohp_model_reset(trained.address)
+            trained.lose_time()
         return self
 
     @overload
@@ -215,10 +223,11 @@ class Model:
         trained = self._fitted()
         given = list(map(trained.arranged, as_sequences(sequences, self.channels_first)))
         table, lengths = joined(given, "x", trained.inputs)
-        places, lengths = joined_places(given, lengths)
-        inputs = restore_inputs(table, places, lengths)
+        places, lengths = joined_places(list(map(read_rising_times, given)), lengths)
+        inputs = restore_inputs(refuse_markers(table), places, lengths)
         scores = np.empty((len(lengths), trained.outputs))
         self._call(trained, lib.ohp_model_classify, pointer(inputs), lengths, len(lengths), pointer(scores))
+        trained.lose_time()
         return trained.shaped(scores)
 
     @property

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, as_table, pointer
+from ._arrays import Array, as_table, pointer, refuse_markers
 from ._handle import Handle
 from ._library import Error, ffi, lib
 from ._options import Options
 from ._spec import make_spec
+from ._times import read_rising_times
 
 if TYPE_CHECKING:
     from ._model import Model
@@ -29,7 +30,8 @@ class Reservoir:
     def advance(self, x: ArrayLike) -> Array:
         """Continues through the rows of x. Row t of the sensed states has seen row t of x."""
         handle = self._handle
-        inputs = as_table(x, "x", handle.inputs)
+        read_rising_times(x, is_recording=True)
+        inputs = refuse_markers(as_table(x, "x", handle.inputs))
         states = np.empty((len(inputs), handle.outputs))
         with handle.lock:
             self._options.call(

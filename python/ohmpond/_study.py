@@ -13,6 +13,7 @@ from ._library import InputError, StrPath, c_string, c_strings, call, call_for_t
 from ._options import Options, Progress
 from ._results import Results
 from ._spec import Spec, make_spec
+from ._times import read_rising_times
 
 Columns = str | int | Sequence[str | int]
 
@@ -26,6 +27,7 @@ def _scratch() -> Iterator[Path]:
 def _as_file(data: Any, scratch: Path) -> StrPath | None:
     if data is None or isinstance(data, str) or hasattr(data, "__fspath__"):
         return data  # type: ignore[no-any-return]
+    read_rising_times(data, is_recording=True)
     if column_names(data):
         data.to_csv(scratch / "data.txt", index=False)
         return scratch / "data.txt"

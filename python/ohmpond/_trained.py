@@ -10,16 +10,19 @@ from ._arrays import (
     Array,
     as_doubles,
     as_table,
+    blank_markers,
     by_name,
     column_names,
     is_pandas,
     joined,
     pointer,
+    refuse_markers,
 )
-from ._gaps import count_gaps, joined_places, read_times, restore_inputs, restore_targets
+from ._gaps import Places, Timeline, count_gaps, find_places, joined_places, restore_inputs, restore_targets
 from ._handle import Handle
 from ._library import InputError, c_strings, call, call_for_text, ffi, lib
 from ._options import Options, Progress
+from ._times import Times, read_rising_times
 
 
 def _own(names: list[str], letter: str) -> list[str]:
@@ -47,7 +50,7 @@ class Trained(Handle):
         super().__init__(address, inputs, targets, lib.ohp_model_predict, ffi.NULL)
         self.flat, self.threads = flat, threads
         self.gaps: dict[str, int] = {}
-        self.times: Array | None = None  # of the training rows, if they had dates
+        self.timeline: Timeline | None = None  # if the training rows had times
         self._last_options: tuple[int | None, Progress, Options] | None = None
         summary = json.loads(self.describe(lib.OHP_AS_JSON))
         self._names, self._target_names = _own(summary["inputs"], "u"), _own(summary["targets"], "y")
@@ -69,9 +72,29 @@ class Trained(Handle):
     def table(self, x: Any) -> Array:
         return as_table(self.arranged(x), "x", self.inputs)
 
+    def read_times(self, x: Any) -> Times | None:
+        return read_rising_times(x, self.timeline.trained_on if self.timeline else None)
+
+    def restore(self, table: Array, times: Times | None, resume: bool) -> tuple[Array, Places]:
+        """The inputs with their missing rows put back, and the places of those that were given."""
+        if len(table) > 1:  # the library judges a lone row by the training data
+            refuse_markers(table)
+        if self.timeline is None:
+            places = find_places(times)
+            return restore_inputs(table, places), places
+        places = self.timeline.place(times, resume)
+        return self.timeline.restore_inputs(table, places, resume), places
+
+    def lose_time(self) -> None:
+        if self.timeline:
+            self.timeline.end = None
+
     def future(self, rows: Any) -> Array:
         """It needs no column for an input that is forecast."""
-        return as_table(self.arranged(rows, self._target_names), "future", self.inputs)
+        times = self.read_times(rows)
+        if (self.timeline.place(times, resume=True) if self.timeline else find_places(times)) is not None:
+            raise InputError("future lacks some of the rows that follow the data; give a row for every step")
+        return refuse_markers(as_table(self.arranged(rows, self._target_names), "future", self.inputs))
 
     def examples(self, x: Any, y: Any) -> tuple[Array, Array]:
         """Either may be a lone row. Shifted targets often have new names, and then go by place."""
@@ -81,6 +104,8 @@ class Trained(Handle):
         )
 
     def step(self, sample: Any) -> Array:
+        if self.timeline:
+            self.timeline.end = None
         return Handle.step(
             self, _rows(sample, "sample", self.inputs, self._names) if is_pandas(sample) else sample
         )
@@ -93,7 +118,7 @@ class Trained(Handle):
         with self.lock:
             call(lib.ohp_model_to_bytes, self.address, content, size)
         saved = ffi.unpack(ffi.gc(content[0], lib.free), size[0])
-        return _from_bytes, (saved, self.flat, self.threads), {"gaps": self.gaps, "times": self.times}
+        return _from_bytes, (saved, self.flat, self.threads), {"gaps": self.gaps, "timeline": self.timeline}
 
 
 def _from_bytes(content: bytes, flat: bool, threads: int | None) -> Trained:
@@ -116,7 +141,7 @@ def _targets(y: list[Any], lengths: list[int], pooled: bool) -> Array:
     targets, given = joined(y, "y")
     if given != (wanted := [len(lengths)] if pooled else lengths):
         raise InputError(f"y needs a row per {'sequence' if pooled else 'row'} of x: {wanted}, but has {given}")
-    return targets
+    return targets if pooled else blank_markers(targets)
 
 
 def train(
@@ -125,11 +150,15 @@ def train(
     if pooled and y is None:
         raise InputError("`pooling` needs y, with a row per sequence")
     inputs, given_lengths = joined(x, "x")
-    places, lengths = joined_places(x, given_lengths)
+    times = list(map(read_rising_times, x))
+    places, lengths = joined_places(times, given_lengths)
     names = column_names(x[0]) or [""] * inputs.shape[1]
-    restored = restore_inputs(inputs, places, lengths)
+    restored = restore_inputs(refuse_markers(inputs), places, lengths)
     fields = {"inputs": pointer(restored), "input_count": inputs.shape[1], "sequences": len(lengths)}
     example = (y or x)[0]
+    if y is not None and not pooled:
+        for sequence in y:
+            read_rising_times(sequence)
     if y is not None or places is not None:
         targets = inputs if y is None else _targets(y, given_lengths, pooled)
         names += column_names(example) or [""] * targets.shape[1]
@@ -144,5 +173,9 @@ def train(
     made = ffi.new("ohp_model **")
     options.call(lib.ohp_model_fit, spec, ffi.new("ohp_samples *", fields), options.pointer, made)
     trained = Trained(made, np.ndim(example) == 1, options.pointer.threads or None)
-    trained.gaps, trained.times = count_gaps(places), read_times(x[0])
+    trained.gaps = count_gaps(places)
+    if times[0] is not None:
+        trained.timeline = Timeline(times[0])
+        if len(x) == 1:
+            trained.timeline.move(times[0], restored)
     return trained

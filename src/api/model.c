@@ -1,6 +1,9 @@
 /* The public calls on a model and arrays. */
+#include <math.h>
+
 #include "api/call.h"
 #include "base/denormals.h"
+#include "io/dataset/dataset.h"
 #include "io/output.h"
 #include "io/table.h"
 #include "model/file.h"
@@ -26,10 +29,37 @@ ohp_status ohp_model_describe(const ohp_model *model, ohp_style style, char **te
     return ohp_describe_model(model, style, text, error);
 }
 
+/* Two standard deviations about the mean in training, if the model kept them. */
+static ohp_usual_range trained_range(const ohp_model *model, size_t signal) {
+    if (!model->config->scale) return (ohp_usual_range){0};
+    ohp_series_scale own = model->series_scales ? model->series_scales[signal] : (ohp_series_scale){.size = 1};
+    double mean = own.level + own.size * model->signals.mean[signal],
+           reach = 2 * own.size * model->signals.deviation[signal];
+    return (ohp_usual_range){.low = mean - reach, .high = mean + reach};
+}
+
+/* A few rows are too few to show that one of them is a marker, so they are judged by the training data. */
+static inline ohp_status refuse_markers(const ohp_model *model, const double *values, size_t rows,
+                                        bool are_targets, ohp_error *error) {
+    enum { FEW_ROWS = 16 };
+    size_t columns = are_targets ? model->signals.targets : model->signals.inputs,
+           first = are_targets ? model->signals.inputs : 0;
+    for (size_t i = 0; rows <= FEW_ROWS && i < rows * columns; i++)
+        if (fabs(values[i]) >= OHP_SMALLEST_MARKER &&
+            ohp_is_marker(values[i], trained_range(model, first + i % columns)))
+            return ohp_fail(error, OHP_BAD_INPUT,
+                            "%s row %zu, column %zu: %g marks an overload or a missing value; give %s in its "
+                            "place, or change it slightly if it is real",
+                            are_targets ? "target" : "input", i / columns + 1, i % columns + 1, values[i],
+                            are_targets ? "NaN" : "an estimate");
+    return OHP_OK;
+}
+
 ohp_status ohp_model_predict(ohp_model *model, const double *inputs, size_t steps, double *outputs,
                              const ohp_options *options, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
     ohp_model_begin(model, steps, options);
+    OHP_TRY(refuse_markers(model, inputs, steps, false, error));
     return ohp_model_advance(model, inputs, steps, outputs, NULL, error);
 }
 
@@ -37,6 +67,7 @@ ohp_status ohp_model_transform(ohp_model *model, const double *inputs, size_t st
                                const ohp_options *options, ohp_error *error) {
     OHP_FLUSH_DENORMALS;
     ohp_model_begin(model, steps, options);
+    OHP_TRY(refuse_markers(model, inputs, steps, false, error));
     return ohp_model_advance(model, inputs, steps, NULL, states, error);
 }
 
@@ -66,6 +97,8 @@ ohp_status ohp_model_partial_fit(ohp_model *model, const double *inputs, const d
     OHP_PUBLIC_CALL;
     OHP_FLUSH_DENORMALS;
     ohp_model_begin(model, steps, options);
+    OHP_TRY(refuse_markers(model, inputs, steps, false, error));
+    OHP_TRY(refuse_markers(model, targets, steps, true, error));
     return ohp_model_update(model, inputs, targets, steps, error);
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "io/table_source.h"
 #include "io/time/detect.h"
 
 /* Keeps columns that are named without a wildcard from being taken for times. */
@@ -214,8 +215,8 @@ static ohp_status arrange(ohp_arena *arena, ohp_dataset *data, ohp_error *error)
     return sort_rows(arena, data, error);
 }
 
-ohp_status ohp_dataset_open(ohp_arena *arena, const ohp_table *table, const ohp_roles *roles, ohp_dataset *data,
-                            ohp_error *error) {
+static ohp_status assign_roles(ohp_arena *arena, const ohp_table *table, const ohp_roles *roles,
+                               ohp_dataset *data, ohp_error *error) {
     *data = (ohp_dataset){.table = table,
                           .roles = *roles,
                           .named = OHP_NEW(arena, bool, table->columns),
@@ -229,8 +230,32 @@ ohp_status ohp_dataset_open(ohp_arena *arena, const ohp_table *table, const ohp_
     OHP_TRY(reserve(data, roles->inputs, error));
     OHP_TRY(reserve(data, roles->targets, error));
     OHP_TRY(find_spare(data, roles->label, &data->label, error));
-    OHP_TRY(find_spare(data, roles->group, &data->group, error));
+    return find_spare(data, roles->group, &data->group, error);
+}
+
+ohp_status ohp_dataset_open(ohp_arena *arena, const ohp_table *table, const ohp_roles *roles, ohp_dataset *data,
+                            ohp_error *error) {
+    OHP_TRY(assign_roles(arena, table, roles, data, error));
     return ohp_dataset_explain(data, arrange(arena, data, error), error);
+}
+
+ohp_status ohp_parse_times(const char *csv, size_t rows, double *times, bool *are_dates, ohp_error *error) {
+    OHP_SCRATCH(arena);
+    ohp_table table = {.path = "times"};
+    ohp_dataset data;
+    char *text = ohp_copy(&arena, csv, strlen(csv) + 1, 1);
+    OHP_TRY(ohp_arena_check(&arena, error));
+    for (size_t row = 0; row < rows; row++) times[row] = NAN;
+    if (ohp_table_from_text(&arena, text, (ohp_lines){0}, &table, error))
+        return error->status == OHP_BAD_INPUT ? OHP_OK : error->status;
+    OHP_TRY(assign_roles(&arena, &table, &(ohp_roles){0}, &data, error));
+    ohp_calendar calendar = ohp_find_calendar(&table);
+    if (ohp_find_time(&data, &calendar, false) < OHP_COUNTER) return OHP_OK;
+    if (table.rows != rows) return ohp_fail(error, OHP_BAD_INPUT, "some rows have no time");
+    OHP_TRY(read_times(&arena, &data, &calendar, error));
+    memcpy(times, data.times, rows * sizeof *times);
+    *are_dates = data.clock.style != OHP_AS_NUMBER;
+    return OHP_OK;
 }
 
 ohp_status ohp_dataset_select(ohp_arena *arena, const ohp_dataset *data, const ohp_list *patterns,

@@ -62,6 +62,16 @@ ohp_status ohp_dataset_step(const ohp_dataset *data, double *seconds, ohp_error 
 typedef enum { OHP_REFUSE_MISSING, OHP_REPEAT_PREVIOUS, OHP_ESTIMATE_MISSING, OHP_MASK_MISSING } ohp_missing;
 #define OHP_FILL_WORDS OHP_WORDS("none", "previous", "estimate")
 
+/* Of a signal's real values. It is unknown unless low < high. */
+typedef struct {
+    double low, high;
+} ohp_usual_range;
+
+enum { OHP_SMALLEST_MARKER = 99 };
+/* Whether a value is an instrument's overload, or a number such as -9999 that stands far from the usual ones.
+ */
+bool ohp_is_marker(double value, ohp_usual_range usual);
+
 /* From the value of --fill, which may be NULL. */
 ohp_status ohp_missing_policy(const char *fill, ohp_missing *policy, ohp_error *error);
 /* The first `rows` rows of some columns, in sorted order. An instrument's marker, such as 9.91e37, is a missing

@@ -152,3 +152,14 @@ ohp_status ohp_place_times(const double *times, size_t rows, bool are_dates, siz
         if (data.order[i] != OHP_RESTORED) *places++ = i;
     return OHP_OK;
 }
+
+ohp_status ohp_check_time_step(const double *times, size_t rows, const double *fitted, size_t fitted_rows,
+                               bool are_dates, ohp_error *error) {
+    ohp_clock own = {.style = are_dates ? OHP_AS_MOMENT : OHP_AS_NUMBER}, model = own;
+    if (rows < 2 || fitted_rows < 2) return OHP_OK;
+    OHP_TRY(ohp_clock_measure(&own, times, rows, error));
+    OHP_TRY(ohp_clock_measure(&model, fitted, fitted_rows, error));
+    if (!ohp_clock_differs(&own, rows - 1, &model)) return OHP_OK;
+    return ohp_fail(error, OHP_BAD_INPUT, "its step is %s, but the model's is %s",
+                    ohp_clock_describe(&own).text, ohp_clock_describe(&model).text);
+}

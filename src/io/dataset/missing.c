@@ -4,7 +4,7 @@
 
 #include "io/dataset/dataset.h"
 
-enum { FEWEST_OTHERS = 10, SMALLEST_MARKER = 99 };
+enum { FEWEST_OTHERS = 10 };
 
 ohp_status ohp_missing_policy(const char *fill, ohp_missing *policy, ohp_error *error) {
     for (*policy = OHP_REFUSE_MISSING; *policy < OHP_MASK_MISSING; ++*policy)
@@ -18,7 +18,7 @@ static bool is_overload(double value) { return fabs(value) > 9.899e37 && fabs(va
 /* Loggers write a row of nines, or the largest number of their type, where they have no reading. */
 static inline bool could_be_marker(double value) {
     double size = fabs(value), round = 100;
-    if (!(size >= SMALLEST_MARKER)) return false;
+    if (!(size >= OHP_SMALLEST_MARKER)) return false;
     if (size >= 1e6) return size > 9e36 && size < 3.5e38;
     while (round <= size) round *= 10;
     if (size < round - 1) return value == -32768;
@@ -27,18 +27,39 @@ static inline bool could_be_marker(double value) {
                                           fabs(shortfall - 0.01) < slack);
 }
 
-/* Turns markers of missing values into NaN, and returns whether there were any. A number that could be a marker
- * is one only if it stands far from the rest of its column. */
-static bool blank_markers(double *x, size_t rows, size_t stride) {
-    double low = INFINITY, high = -INFINITY;
+bool ohp_is_marker(double value, ohp_usual_range usual) {
+    double low = usual.low, high = usual.high;
+    bool is_far = value < 0 ? low >= 0 || low - value > 2 * (high - low) : value - high > 5 * (high - low);
+    return is_overload(value) || (low < high && is_far && could_be_marker(value));
+}
+
+static ohp_usual_range find_usual_range(const double *x, size_t rows, size_t stride) {
+    ohp_usual_range usual = {.low = INFINITY, .high = -INFINITY};
     size_t others = 0;
     for (size_t i = 0; i < rows * stride; i += stride)
-        if (!isnan(x[i]) && !could_be_marker(x[i])) low = fmin(low, x[i]), high = fmax(high, x[i]), others++;
-    bool found = false, has_range = others >= FEWEST_OTHERS && low < high;
+        if (isfinite(x[i]) && !could_be_marker(x[i]))
+            usual.low = fmin(usual.low, x[i]), usual.high = fmax(usual.high, x[i]), others++;
+    return others >= FEWEST_OTHERS ? usual : (ohp_usual_range){0};
+}
+
+/* Returns whether the column had a marker. With a NULL `blanked` it only looks. */
+static bool blank_markers(const double *x, size_t rows, size_t stride, double *blanked) {
+    ohp_usual_range usual = find_usual_range(x, rows, stride);
+    bool found = false;
     for (size_t i = 0; i < rows * stride; i += stride) {
-        bool is_far = x[i] < 0 ? low >= 0 || low - x[i] > 2 * (high - low) : x[i] - high > 5 * (high - low);
-        if (is_overload(x[i]) || (has_range && is_far && could_be_marker(x[i]))) x[i] = NAN, found = true;
+        if (!ohp_is_marker(x[i], usual)) continue;
+        found = true;
+        if (blanked) blanked[i] = NAN;
     }
+    return found;
+}
+
+bool ohp_blank_markers(const double *values, size_t rows, size_t columns, double *blanked) {
+    size_t first = 0;
+    while (first < rows * columns && !could_be_marker(values[first])) first++;
+    bool found = false;
+    for (size_t k = 0; first < rows * columns && k < columns; k++)
+        found |= blank_markers(values + k, rows, columns, blanked ? blanked + k : NULL);
     return found;
 }
 
@@ -98,12 +119,13 @@ static bool gather(const ohp_dataset *data, const ohp_columns *columns, size_t r
         const double *cells = table->values + (restored ? 0 : data->order[i]) * table->columns;
         for (size_t k = 0; k < count; k++) {
             double value = values[i * count + k] = restored ? NAN : cells[columns->index[k]];
-            if (fabs(value) < SMALLEST_MARKER) continue;
+            if (fabs(value) < OHP_SMALLEST_MARKER) continue;
             if (!isfinite(value)) values[i * count + k] = NAN, incomplete = true;
             suspect[k] |= could_be_marker(value);
         }
     }
-    for (size_t k = 0; k < count; k++) incomplete |= suspect[k] && blank_markers(values + k, rows, count);
+    for (size_t k = 0; k < count; k++)
+        incomplete |= suspect[k] && blank_markers(values + k, rows, count, values + k);
     return incomplete;
 }
 
