@@ -215,7 +215,10 @@ ohp_status ohp_model_classify(ohp_model *model, const double *inputs, const size
 /* A model file holds everything, with the present state, and needs no other file. */
 ohp_status ohp_model_save(const ohp_model *model, const char *path, ohp_error *error);
 ohp_status ohp_model_load(const char *path, const ohp_options *options, ohp_model **model, ohp_error *error);
-/* The same in memory. The caller frees *bytes with free(). */
+/* A text of the caller's own, which is saved with the model. It must be UTF-8, and is at first "". */
+ohp_status ohp_model_set_note(ohp_model *model, const char *note, ohp_error *error);
+const char *ohp_model_note(const ohp_model *model);
+/* Saves to memory, and loads from it. The caller frees *bytes with free(). */
 ohp_status ohp_model_to_bytes(const ohp_model *model, char **bytes, size_t *size, ohp_error *error);
 ohp_status ohp_model_from_bytes(const char *bytes, size_t size, const ohp_options *options, ohp_model **model,
                                 ohp_error *error);

@@ -1,5 +1,7 @@
 """Rows that are missing from an index of times. The library puts them back as it does in a file."""
 
+import json
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,7 @@ Places = NDArray[np.intp] | None
 """The row that each given row takes among the restored ones, or None if no row is missing."""
 
 _REMEMBERED_ROWS = 500
+_SAVED_TIMES = 50_000  # over three weeks of minutes, which is enough to show a weekly schedule
 
 
 def find_places(times: Times | None, trained_on: Times | None = None) -> Places:
@@ -75,6 +78,19 @@ class Timeline:
         self._step = float(np.median(steps)) if len(steps) else np.nan
         self.end: float | None = None  # unknown once the model has taken rows with no times
         self._recent = np.empty((0, 0))  # the inputs up to `end`, from which a gap after it is estimated
+
+    def to_json(self) -> str:
+        known = self.trained_on._replace(values=self.trained_on.values[-_SAVED_TIMES:])
+        fields = {"trained_on": known._asdict(), "end": self.end, "recent": self._recent}
+        return json.dumps(fields, default=lambda array: array.tolist())
+
+    @classmethod
+    def from_json(cls, text: str) -> "Timeline":
+        fields = json.loads(text)
+        known = Times(**fields["trained_on"])
+        timeline = cls(known._replace(values=np.array(known.values, np.float64)))
+        timeline.end, timeline._recent = fields["end"], np.array(fields["recent"], np.float64)
+        return timeline
 
     def move(self, times: Times | None, inputs: Array) -> None:
         if times is None or not times.is_like(self.trained_on):

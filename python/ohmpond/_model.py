@@ -239,6 +239,7 @@ class Model:
     def _write(self, function: Any, path: StrPath) -> None:
         trained = self._fitted()
         with trained.lock:
+            trained.note_timeline()
             call(function, trained.address, c_string(path))
 
     def save(self, path: StrPath) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ._arrays import as_doubles, as_table, column_names, is_graph, is_pandas, is_sparse, pointer
+from ._gaps import find_places
 from ._graphs import circuit_edges, weighted_links
 from ._keys import FILE_KEYS
 from ._library import InputError, StrPath, c_string, c_strings, call, ffi, lib
-from ._times import read_rising_times
+from ._times import AS_THEY_COME, read_rising_times
 
 Spec = StrPath | Mapping[str, Any]
 _Tables = dict[str, Any]
@@ -77,7 +78,11 @@ def _split(block: Mapping[str, Any], prefix: str, tables: _Tables) -> dict[str, 
 def _set_table(spec: Any, path: str, value: Any) -> None:
     if isinstance(value, str):
         return call(lib.ohp_spec_set, spec, f"{path}={value}".encode())
-    read_rising_times(value, is_recording=True)
+    times = read_rising_times(value, is_recording=True)
+    if path.endswith("task.file") and find_places(times) is not None:
+        raise InputError(
+            f"{path}: rows are missing from the index; give the path of a file that to_csv() wrote, {AS_THEY_COME}"
+        )
     names = column_names(value)
     if isinstance(value, Mapping):
         names, value = list(value), np.column_stack([as_doubles(c, f"{path}: {n}") for n, c in value.items()])

@@ -27,7 +27,19 @@ def _scratch() -> Iterator[Path]:
 def _as_file(data: Any, scratch: Path) -> StrPath | None:
     if data is None or isinstance(data, str) or hasattr(data, "__fspath__"):
         return data  # type: ignore[no-any-return]
-    read_rising_times(data, is_recording=True)
+    times = read_rising_times(data, is_recording=True)
+    if times is not None and data.index.dtype.kind in "iufm" and data.index.is_unique:
+        # Elapsed times may set a circuit's step. They go last, so that the columns keep their numbers.
+        frame = data.to_frame() if data.ndim == 1 else data
+        frame = (
+            frame
+            if column_names(data)
+            else frame.set_axis([f"u{k + 1}" for k in range(frame.shape[1])], axis=1)
+        )
+        name, elapsed = (
+            ("time_s", times.values) if data.index.dtype.kind == "m" else (data.index.name, data.index)
+        )
+        data = frame if name in frame else frame.assign(**{name: elapsed})
     if column_names(data):
         data.to_csv(scratch / "data.txt", index=False)
         return scratch / "data.txt"

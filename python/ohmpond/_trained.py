@@ -50,7 +50,9 @@ class Trained(Handle):
         super().__init__(address, inputs, targets, lib.ohp_model_predict, ffi.NULL)
         self.flat, self.threads = flat, threads
         self.gaps: dict[str, int] = {}
-        self.timeline: Timeline | None = None  # if the training rows had times
+        note = ffi.string(lib.ohp_model_note(address)).decode()
+        # It has one if the training rows had an index of times.
+        self.timeline = Timeline.from_json(note) if note.startswith('{"trained_on"') else None
         self._last_options: tuple[int | None, Progress, Options] | None = None
         summary = json.loads(self.describe(lib.OHP_AS_JSON))
         self._names, self._target_names = _own(summary["inputs"], "u"), _own(summary["targets"], "y")
@@ -85,6 +87,11 @@ class Trained(Handle):
         places = self.timeline.place(times, resume)
         return self.timeline.restore_inputs(table, places, resume), places
 
+    def note_timeline(self) -> None:
+        """For the holder of the lock, before the model is saved."""
+        if self.timeline:
+            call(lib.ohp_model_set_note, self.address, self.timeline.to_json().encode())
+
     def lose_time(self) -> None:
         if self.timeline:
             self.timeline.end = None
@@ -116,9 +123,10 @@ class Trained(Handle):
     def __reduce__(self) -> Any:
         content, size = ffi.new("char **"), ffi.new("size_t *")
         with self.lock:
+            self.note_timeline()
             call(lib.ohp_model_to_bytes, self.address, content, size)
         saved = ffi.unpack(ffi.gc(content[0], lib.free), size[0])
-        return _from_bytes, (saved, self.flat, self.threads), {"gaps": self.gaps, "timeline": self.timeline}
+        return _from_bytes, (saved, self.flat, self.threads), {"gaps": self.gaps}
 
 
 def _from_bytes(content: bytes, flat: bool, threads: int | None) -> Trained:
@@ -144,6 +152,19 @@ def _targets(y: list[Any], lengths: list[int], pooled: bool) -> Array:
     return targets if pooled else blank_markers(targets)
 
 
+def _check_paired(x: Times | None, y: Times | None) -> None:
+    """Rows are paired by place, so their times must agree, unless y is the next row, as in x[:-1] and x[1:]."""
+    if x is None or y is None or not x.is_like(y):
+        return
+    if not np.array_equal(x.values, y.values, equal_nan=True) and not np.array_equal(
+        x.values[1:], y.values[:-1]
+    ):
+        raise InputError(
+            "x and y have different times; align them, with `horizon` to look ahead, or give y.to_numpy() to "
+            "pair their rows by place"
+        )
+
+
 def train(
     spec: Any, x: list[Any], y: list[Any] | None, pooled: bool, find_sources: bool, options: Options
 ) -> Trained:
@@ -156,11 +177,11 @@ def train(
     restored = restore_inputs(refuse_markers(inputs), places, lengths)
     fields = {"inputs": pointer(restored), "input_count": inputs.shape[1], "sequences": len(lengths)}
     example = (y or x)[0]
-    if y is not None and not pooled:
-        for sequence in y:
-            read_rising_times(sequence)
     if y is not None or places is not None:
         targets = inputs if y is None else _targets(y, given_lengths, pooled)
+        if y is not None and not pooled:
+            for own, sequence in zip(times, y, strict=True):
+                _check_paired(own, read_rising_times(sequence, own))
         names += column_names(example) or [""] * targets.shape[1]
         fields["targets"] = pointer(targets if pooled else restore_targets(targets, places))
         fields["target_count"] = targets.shape[1]

@@ -134,6 +134,17 @@ ohp_status ohp_model_save(const ohp_model *model, const char *path, ohp_error *e
     return ohp_print_to_file(ohp_print_model, model, path, error);
 }
 
+ohp_status ohp_model_set_note(ohp_model *model, const char *note, ohp_error *error) {
+    return json_object_set_new(model->about, "note", json_string(note))
+               ? ohp_fail(error, OHP_BAD_INPUT, "the note is not UTF-8, or does not fit in memory")
+               : OHP_OK;
+}
+
+const char *ohp_model_note(const ohp_model *model) {
+    const char *note = json_string_value(json_object_get(model->about, "note"));
+    return note ? note : "";
+}
+
 ohp_status ohp_model_to_bytes(const ohp_model *model, char **bytes, size_t *size, ohp_error *error) {
     OHP_PUBLIC_CALL;
     return ohp_print_to_bytes(ohp_print_model, model, bytes, size, error);

@@ -106,6 +106,41 @@ def test_rows_with_no_times_leave_the_time_unknown():
     assert_array_equal(dated.predict(SERIES[301:], resume=True), plain.predict(Y[301:], resume=True))
 
 
+def test_a_saved_model_remembers_its_step_and_its_time(ohmpond):
+    model = esn().fit(SERIES[:300])
+    model.save(ohmpond.folder / "m.npz")
+    loaded = ohp.load(ohmpond.folder / "m.npz")
+    assert_array_equal(loaded.predict(SERIES[310:], resume=True), model.predict(SERIES[310:], resume=True))
+    with pytest.raises(ohp.InputError, match="its step is 3 days"):
+        loaded.predict(SERIES[::3])
+
+
+def test_targets_at_other_times_are_refused_unless_they_are_the_next_rows():
+    with pytest.raises(ohp.InputError, match="different times"):
+        esn().fit(SERIES[:300], SERIES[10:310])
+    assert_array_equal(esn().fit(SERIES[:-1], SERIES[1:]).predict(Y), esn().fit(Y[:-1], Y[1:]).predict(Y))
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds"), [("time/s", 1), ("time/ms", 1e-3), ("t/ms", 1e-3), ("TimeMs", 1e-3), ("Elapsed", 1)]
+)
+def test_elapsed_times_set_a_circuits_step(name, seconds):
+    def states(data, **keys):
+        circuit = {"kind": "circuit", "units": 6} | keys
+        return ohp.simulate({"reservoir": circuit}, data).to_pandas("states").to_numpy()
+
+    drive, elapsed = 3 * Y[:30], 0.003 * np.arange(30)
+    wanted, frame = states(drive, dt=0.003), pd.DataFrame({"v": drive, name: elapsed / seconds})
+    assert not np.allclose(states(drive), wanted)
+    for data in frame, frame.set_index(name), pd.Series(drive, pd.to_timedelta(elapsed, "s")):
+        assert_allclose(states(data), wanted, rtol=1e-5, atol=1e-9)
+
+
+def test_a_task_refuses_a_frame_that_lacks_rows():
+    with pytest.raises(ohp.InputError, match="rows are missing"):
+        ohp.run({"task": {"kind": "series", "file": SERIES.drop(DAYS[100])}})
+
+
 def test_the_future_must_follow_the_data():
     frame = pd.DataFrame({"a": Y, "b": Y[::-1]}, DAYS)
     model = esn().fit(frame[:300], frame[["a"]][:300])

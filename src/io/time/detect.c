@@ -1,6 +1,8 @@
 #include "io/time/detect.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "io/units.h"
 
@@ -23,9 +25,25 @@ bool ohp_is_unnamed(const ohp_table *table, size_t column) {
     return is_called(table, column, OHP_WORDS("unnamed*")) || (table->names && !column && !*table->names[0]);
 }
 
+/* The seconds in the unit of a name such as time/ms, t/s or TimeMs, or NaN. */
+static double unit_after_stem(const ohp_table *table, size_t column) {
+    const char *name = table->names ? table->names[column] : "";
+    for (const char *const *stem = OHP_WORDS("time/", "t/", "elapsed/", "elapsedtime", "elapsed", "time");
+         *stem; stem++) {
+        char unit[16] = "";
+        size_t length = strlen(*stem);
+        if (strncasecmp(name, *stem, length) != 0 || strpbrk(name + length, "_ ([/")) continue;
+        for (size_t i = 0; i + 1 < sizeof unit && name[length + i]; i++)
+            unit[i] = (char)tolower((unsigned char)name[length + i]);
+        return ohp_seconds_in(unit);
+    }
+    return NAN;
+}
+
 /* A capital T is as likely to be a temperature, unless its unit says otherwise. */
 static bool is_called_elapsed(const ohp_table *table, size_t column) {
     return is_called(table, column, OHP_WORDS("seconds", "time_s", "time_ms", "time_us", "time_ns")) ||
+           !isnan(unit_after_stem(table, column)) ||
            (is_called(table, column, OHP_WORDS("t", "t_s", "t_ms", "t_us", "t_ns")) &&
             *table->names[column] == 't');
 }
@@ -33,6 +51,7 @@ static bool is_called_elapsed(const ohp_table *table, size_t column) {
 /* The seconds in the unit that a column's name or the row of units gives, or NaN. */
 static double stated_unit(const ohp_table *table, size_t column) {
     double seconds = ohp_seconds_in(ohp_table_unit(table, column));
+    if (isnan(seconds)) seconds = unit_after_stem(table, column);
     return isnan(seconds) && table->names ? ohp_seconds_in(table->names[column]) : seconds;
 }
 
@@ -44,7 +63,7 @@ static bool suggests_seconds(const ohp_table *table, size_t column) {
     return is_called_time(table, column) || is_called_elapsed(table, column) || (!column && has_unit) ||
            is_called(table, column,
                      OHP_WORDS("ts", "time_*", "time *", "*_time", "* time", "*_timestamp", "unix*", "millis",
-                               "x_value"));
+                               "x_value", "elapsed", "elapsed_*", "elapsedtime"));
 }
 
 /* How many of a column's changes go each way, and how many equal the first. */
