@@ -80,9 +80,7 @@ def _set_table(spec: Any, path: str, value: Any) -> None:
         return call(lib.ohp_spec_set, spec, f"{path}={value}".encode())
     times = read_rising_times(value, is_recording=True)
     if path.endswith("task.file") and find_places(times) is not None:
-        raise InputError(
-            f"{path}: rows are missing from the index; give the path of a file that to_csv() wrote, {AS_THEY_COME}"
-        )
+        raise InputError(f"{path}: rows are missing from the index; give a file from to_csv(), {AS_THEY_COME}")
     names = column_names(value)
     if isinstance(value, Mapping):
         names, value = list(value), np.column_stack([as_doubles(c, f"{path}: {n}") for n, c in value.items()])
