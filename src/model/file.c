@@ -55,7 +55,7 @@ static ohp_status archive_learning(const ohp_archive *archive, ohp_model *m, ohp
     if (m->forecast_ridge > 0)
         OHP_TRY(ohp_archive_matrix(&readout, "forecast_weights", m->forecast_weights, m->trainer.qr.features,
                                    m->trainer.qr.targets, ohp_padded_targets(&m->trainer.qr), error));
-    if (m->forecast_ridge > 0 || m->config->warm_up == OHP_UNSET)
+    if (m->forecast_ridge > 0 || !ohp_setting(m->tree, "warm_up"))
         OHP_TRY(
             ohp_archive_values(archive, "target_lows", m->signals.lows, NULL, m->trainer.qr.targets, error));
     OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner->seen, error));

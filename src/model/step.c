@@ -6,6 +6,7 @@
 
 #include "model/fit/training_data.h"
 #include "model/series_scale.h"
+#include "model/settings.h"
 
 void ohp_model_begin(ohp_model *m, size_t steps, const ohp_options *options) {
     m->progress = (ohp_job_progress){.options = options, .total = steps};
@@ -110,8 +111,8 @@ static bool is_wild(const ohp_model *m, const double *output) {
 
 void ohp_blank_warm_up(const ohp_model *m, size_t rows, double *outputs) {
     size_t targets = m->signals.targets, blank = ohp_min(rows, m->warm_up);
-    for (size_t row = blank; m->config->warm_up == OHP_UNSET && row < rows && (long)row < m->config->washout;
-         row++)
+    bool is_known = ohp_setting(m->tree, "warm_up"); /* given, or measured in fitting */
+    for (size_t row = blank; !is_known && row < rows && (long)row < m->config->washout; row++)
         if (is_wild(m, outputs + row * targets)) blank = row + 1;
     for (size_t i = 0; i < blank * targets; i++) outputs[i] = NAN;
 }
