@@ -20,6 +20,10 @@ typedef struct {
     const char *prefix; /* of every name, such as "reservoir."; may be NULL */
 } ohp_archive;
 
+static inline ohp_status ohp_damaged_model(const char *how, ohp_error *error) {
+    return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: %s", how);
+}
+
 /* The same archive, under a longer prefix. */
 ohp_archive ohp_archive_within(const ohp_archive *archive, const char *name);
 

@@ -10,10 +10,6 @@
 #include "model/migrate.h"
 #include "model/settings.h"
 
-static ohp_status damaged(const char *how, ohp_error *error) {
-    return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: %s", how);
-}
-
 /* Saves or loads an array whose number of rows is known only from the file. Loading allocates it. */
 static ohp_status archive_sized(ohp_arena *arena, const ohp_archive *archive, const char *name, size_t *rows,
                                 size_t columns, double **values, ohp_error *error) {
@@ -27,7 +23,7 @@ static ohp_status archive_sized(ohp_arena *arena, const ohp_archive *archive, co
 static ohp_status check_above(const double *values, size_t count, double bound, const char *how,
                               ohp_error *error) {
     for (size_t i = 0; i < count; i++)
-        if (values[i] <= bound) return damaged(how, error);
+        if (values[i] <= bound) return ohp_damaged_model(how, error);
     return OHP_OK;
 }
 
@@ -60,7 +56,7 @@ static ohp_status archive_learning(const ohp_archive *archive, ohp_model *m, ohp
             ohp_archive_values(archive, "target_lows", m->signals.lows, NULL, m->trainer.qr.targets, error));
     OHP_TRY(ohp_archive_count(&readout, "examples", &m->learner->seen, error));
     OHP_TRY(archive_sized(&m->arena, archive, "margins", &m->leads, m->trainer.qr.targets, &m->margins, error));
-    if (!m->leads) return damaged("it has no margins", error);
+    if (!m->leads) return ohp_damaged_model("it has no margins", error);
     OHP_TRY(check_above(m->margins, m->leads * m->trainer.qr.targets, -DBL_TRUE_MIN, "a margin is negative",
                         error));
     OHP_TRY(ohp_archive_matrix(archive, "long_run", (double *)m->long_run, m->signals.targets, 2, 2, error));
@@ -169,7 +165,8 @@ static ohp_status load_signals(const ohp_archive *archive, ohp_signals *signals,
     const ohp_array *all = NULL, *targets = NULL;
     OHP_TRY(ohp_archive_find(archive, "mean", 1, &all, error));
     OHP_TRY(ohp_archive_find(archive, "target_sources", 1, &targets, error));
-    if (!targets->rows || all->rows <= targets->rows) return damaged("it has no inputs or no targets", error);
+    if (!targets->rows || all->rows <= targets->rows)
+        return ohp_damaged_model("it has no inputs or no targets", error);
     OHP_TRY(ohp_signals_start(archive->arena, all->rows - targets->rows, targets->rows, signals, error));
     return archive_signals(archive, signals, error);
 }
@@ -205,9 +202,9 @@ ohp_status ohp_parse_model(const void *bytes, size_t size, const ohp_options *op
     json_auto_t *about = json ? json_loads(json, 0, NULL) : NULL;
     OHP_TRY(ohp_json_end(error));
     if (!yaml || !json_is_object(json_object_get(about, "summary")))
-        return damaged("its spec or its summary is missing", error);
+        return ohp_damaged_model("its spec or its summary is missing", error);
     if (!names_each(about, "inputs", signals.inputs) || !names_each(about, "targets", signals.targets))
-        return damaged("its summary does not name each input and target", error);
+        return ohp_damaged_model("its summary does not name each input and target", error);
     ohp_model_plan plan = {.signals = &signals, .progress = {.options = options}, .saved = npz.arrays};
     OHP_TRY(ohp_yaml_parse(&scratch, yaml, "its spec", NULL, true, &plan.tree, error));
     OHP_TRY(ohp_migrate_model(version, signals.targets, &archive, &plan.tree, error));

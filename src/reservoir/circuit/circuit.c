@@ -125,8 +125,7 @@ static ohp_status archive(ohp_batch *batch, const ohp_archive *to, ohp_error *er
     ohp_solver_conductances_changed(&r->solver);
     OHP_TRY(ohp_bank_archive(&r->solver.bank, to, batch->step > circuit->faults.at, error));
     bool timely = !r->solver.bank.law->tick || (double)ohp_bank_ticks_due(&r->solver.bank, batch->step) <= 1;
-    return timely ? OHP_OK
-                  : ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: its clock does not match its step");
+    return timely ? OHP_OK : ohp_damaged_model("its clock does not match its step", error);
 }
 
 static const char *name_feature(ohp_arena *arena, const ohp_structure *structure, size_t feature) {

@@ -60,7 +60,7 @@ ohp_status ohp_network_archive(ohp_arena *arena, const ohp_archive *archive, con
         OHP_TRY(ohp_archive_find(archive, "edge_ends", 1, &ends, error));
         network->edge_count = ends->rows / 2;
         if (network->nodes > ohp_most_nodes(network->edge_count))
-            return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: it has too many nodes for its edges");
+            return ohp_damaged_model("it has too many nodes for its edges", error);
         network->edges = OHP_NEW(arena, ohp_edge, network->edge_count);
         network->columns = OHP_NEW(arena, ohp_device_column, OHP_MOST_DEVICE_KEYS + 1);
         OHP_TRY(ohp_arena_check(arena, error));

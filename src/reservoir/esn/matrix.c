@@ -208,7 +208,7 @@ ohp_status ohp_esn_archive_matrix(ohp_arena *arena, const ohp_archive *archive, 
         if (sound) places[k] = (uint64_t)link[1] * n + (uint64_t)link[0];
         sound = sound && (k == 0 || places[k - 1] < places[k]);
     }
-    if (!sound) return ohp_fail(error, OHP_BAD_INPUT, "the model is damaged: its links do not fit its units");
+    if (!sound) return ohp_damaged_model("its links do not fit its units", error);
     OHP_TRY(ohp_sparse_from_places(arena, n, places, links->rows, matrix, error));
     for (size_t k = 0; k < links->rows; k++) matrix->weights[k] = links->values[3 * k + 2];
     return OHP_OK;
