@@ -6,6 +6,9 @@
 #include <stdint.h>
 
 #define OHP_COUNT(array) (sizeof(array) / sizeof *(array))
+/* The value of a macro, as a string literal. */
+#define OHP_QUOTED(macro) OHP_QUOTED_AS_IS(macro)
+#define OHP_QUOTED_AS_IS(text) #text
 #define OHP_PRINTF(position) __attribute__((format(printf, (position), (position) + 1)))
 
 /* Compiles a plain element-wise loop once per instruction set. Nothing is fused or reordered, so every copy

@@ -8,8 +8,6 @@
 
 #define APPLICATION 0x4f484d50 /* "OHMP" */
 #define FORMAT 2
-#define QUOTE(text) #text
-#define TEXT_OF(macro) QUOTE(macro)
 
 enum { BUSY_TIMEOUT_MS = 30000 }; /* for a reader to finish: the rollback journal lets it hold up a commit */
 
@@ -47,7 +45,7 @@ static const char SCHEMA[] =
     "CREATE VIEW results AS SELECT cell, label, repeat, status, metric, value"
     " FROM cells JOIN trials USING (setting) LEFT JOIN scores USING (trial)"
     " WHERE repeat < (SELECT repeats FROM study);"
-    "PRAGMA application_id = " TEXT_OF(APPLICATION) "; PRAGMA user_version = " TEXT_OF(FORMAT);
+    "PRAGMA application_id = " OHP_QUOTED(APPLICATION) "; PRAGMA user_version = " OHP_QUOTED(FORMAT);
 
 /* Format 1 stored only a metric's name, label and direction. The rest is what its release took from the names.
  * A reader works on a temporary copy, which hides the table in the file. */

@@ -27,8 +27,6 @@ OHP_VECTORISED static void binary_conductance(const ohp_span *span, const double
  * In nm and eV, its constants are: */
 #define SIMMONS_DECAY 10.246334
 #define SIMMONS_SCALE 4.738214e-5
-#define TEXT(number) #number
-#define QUOTED(number) TEXT(number)
 
 OHP_VECTORISED static void tunnelling_conductance(const ohp_span *span, const double *x, double *restrict g) {
     const double *critical = OHP_VALUES(span, growth, l_critical), *off = OHP_VALUES(span, growth, g_off),
@@ -120,8 +118,8 @@ const ohp_law ohp_filament = {
     .conductance = tunnelling_conductance,
     .states = states,
     .flow = flow,
-    .spice_conductance = "g_off + 1/(1/g_on + " SPICE_GAP "/(" QUOTED(
-        SIMMONS_SCALE) "*area*sqrt(barrier))*exp(" QUOTED(SIMMONS_DECAY) "*sqrt(barrier)*" SPICE_GAP "))",
+    .spice_conductance = "g_off + 1/(1/g_on + " SPICE_GAP "/(" OHP_QUOTED(
+        SIMMONS_SCALE) "*area*sqrt(barrier))*exp(" OHP_QUOTED(SIMMONS_DECAY) "*sqrt(barrier)*" SPICE_GAP "))",
     .spice_rate = SPICE_RATE,
     .usual_dt = 0.01,
     .abrupt = true,
