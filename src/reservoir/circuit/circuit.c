@@ -139,7 +139,7 @@ static void print_links(FILE *stream, const ohp_batch *batch) {
     ohp_device_column columns[OHP_MOST_DEVICE_KEYS + 1];
     size_t count = 0;
     OHP_EACH_PARAM(param, &bank->law->kind) {
-        size_t key = param->offset / sizeof(double);
+        size_t key = ohp_key_index(param);
         if (bank->varies[key])
             columns[count++] = (ohp_device_column){.name = param->name, .values = bank->values[key]};
     }

@@ -45,7 +45,7 @@ static void print_law(FILE *stream, const ohp_bank *bank, const circuit_scales *
     fprintf(stream, "* %s\n.subckt device plus minus", law->kind.help);
     if (law->spice_rate) fprintf(stream, " first=0 low=0 high=0 unit=%s", NUMBER(scales->state));
     OHP_EACH_PARAM(param, &law->kind) {
-        double value = bank->values[param->offset / sizeof(double)][0];
+        double value = bank->values[ohp_key_index(param)][0];
         if (!isnan(value)) fprintf(stream, " %s=%s", param->name, NUMBER(value));
     }
     fputs("\nbcurrent plus minus i = v(plus,minus)*(", stream);
@@ -73,7 +73,7 @@ static void print_devices(FILE *stream, const ohp_network *network, const ohp_ba
         if (bank->law->states)
             fprintf(stream, " first=%s low=%s high=%s", NUMBER(first[i]), NUMBER(low[i]), NUMBER(high[i]));
         OHP_EACH_PARAM(param, &bank->law->kind) {
-            size_t key = param->offset / sizeof(double);
+            size_t key = ohp_key_index(param);
             if (bank->varies[key]) fprintf(stream, " %s=%s", param->name, NUMBER(span.values[key][i]));
         }
         fputc('\n', stream);

@@ -12,25 +12,23 @@ typedef struct {
     const ohp_param *param;
 } key_source;
 
-static size_t key_of(const ohp_param *param) { return param->offset / sizeof(double); }
-
 static ohp_status find_sources(const ohp_bank_plan *plan, key_source *sources, ohp_error *error) {
     const ohp_kind *kind = plan->members->kind;
     const ohp_list *varied = &((const ohp_device_config *)plan->members->common)->variation.keys;
     OHP_EACH_PARAM(param, kind) {
-        sources[key_of(param)] = (key_source){.spread = OHP_UNSET, .param = param};
+        sources[ohp_key_index(param)] = (key_source){.spread = OHP_UNSET, .param = param};
     }
     for (size_t c = 0; c < plan->column_count; c++) {
         const ohp_param *param = ohp_param_find(kind, plan->columns[c].name);
-        if (param) sources[key_of(param)].column = plan->columns[c].values;
+        if (param) sources[ohp_key_index(param)].column = plan->columns[c].values;
     }
     for (size_t i = 0; i < varied->count; i++) {
         const ohp_param *param = ohp_param_find(kind, varied->texts[i]);
         if (!param)
             return ohp_blame(error, varied, "`%s` has no key '%s'; see `ohmpond help %s`", kind->name,
                              varied->texts[i], kind->name);
-        key_source *source = &sources[key_of(param)];
-        if (!source->column && isnan(((const double *)plan->members->config)[key_of(param)]))
+        key_source *source = &sources[ohp_key_index(param)];
+        if (!source->column && isnan(((const double *)plan->members->config)[ohp_key_index(param)]))
             return ohp_blame(error, varied, "give %s a value for it to vary around", param->name);
         source->spread = (long)i;
     }
@@ -89,8 +87,8 @@ static ohp_status check_clock(const ohp_bank *bank, ohp_error *error) {
         return ohp_blame(error, clock, "this ticks over a million times in each sample");
     const ohp_param *limit =
         bank->law->longest_tick ? ohp_param_find(&bank->law->kind, bank->law->longest_tick) : NULL;
-    for (size_t i = 0; limit && i < (bank->varies[key_of(limit)] ? bank->size : bank->width); i++)
-        if (bank->clock > bank->values[key_of(limit)][i])
+    for (size_t i = 0; limit && i < (bank->varies[ohp_key_index(limit)] ? bank->size : bank->width); i++)
+        if (bank->clock > bank->values[ohp_key_index(limit)][i])
             return ohp_blame(error, clock,
                              "a tick of %g s is longer than %s, so its chances would pass 1; set a shorter one",
                              bank->clock, limit->name);

@@ -24,6 +24,9 @@ typedef struct {
 /* A law's config is a struct of doubles. This is the array that holds one of its fields for the span. */
 #define OHP_VALUES(span, config, field) ((span)->values[offsetof(config, field) / sizeof(double)])
 
+/* Where a law's key stands in `values`. */
+static inline size_t ohp_key_index(const ohp_param *param) { return param->offset / sizeof(double); }
+
 /* In [0, 1): the same for a given device, tick and `which`, whatever else has been drawn. */
 static inline double ohp_span_draw(const ohp_span *span, size_t i, uint32_t which) {
     return ohp_random_at(span->random, (uint64_t)which << 32 | (span->first + i) / span->width, span->tick);
