@@ -12,8 +12,8 @@
 enum { BUSY_TIMEOUT_MS = 30000 }; /* for a reader to finish: the rollback journal lets it hold up a commit */
 
 static const char DROP_SCHEMA[] =
-    "DROP VIEW results; DROP TABLE study; DROP TABLE levels; DROP TABLE IF EXISTS defaults; DROP TABLE "
-    "settings;"
+    "DROP VIEW results; DROP TABLE study; DROP TABLE levels; DROP TABLE IF EXISTS defaults; "
+    "DROP TABLE settings;"
     "DROP TABLE cells; DROP TABLE metrics; DROP TABLE trials; DROP TABLE scores; DROP TABLE curves;"
     "DROP TABLE candidates; DROP TABLE choices; DROP TABLE best";
 
@@ -35,11 +35,9 @@ static const char SCHEMA[] =
     "CREATE TABLE curves (trial INTEGER, type TEXT, name TEXT, x_label TEXT, y_label TEXT,"
     " first_x REAL, doubles BLOB);"
     "CREATE INDEX curves_by_trial ON curves (trial);"
-    "CREATE TABLE candidates (cell INTEGER, candidate INTEGER, generation INTEGER, trials "
-    "INTEGER,"
+    "CREATE TABLE candidates (cell INTEGER, candidate INTEGER, generation INTEGER, trials INTEGER,"
     " status TEXT, metric TEXT, score REAL, leader INTEGER, PRIMARY KEY (cell, candidate)) WITHOUT ROWID;"
-    "CREATE TABLE choices (cell INTEGER, candidate INTEGER, position INTEGER, key TEXT, text "
-    "TEXT,"
+    "CREATE TABLE choices (cell INTEGER, candidate INTEGER, position INTEGER, key TEXT, text TEXT,"
     " PRIMARY KEY (cell, candidate, position)) WITHOUT ROWID;"
     "CREATE TABLE best (spec TEXT);"
     "CREATE VIEW results AS SELECT cell, label, repeat, status, metric, value"

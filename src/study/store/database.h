@@ -23,8 +23,8 @@ typedef struct {
 } ohp_database; /* {0} is closed */
 
 /* Refuses a file that is damaged, or is no store. A writer locks the folder and creates the file. A NULL
- * folder gives a blank database in memory. A transaction
- * begins with the first statement, and with the first after each commit. Close it even after a failure. */
+ * folder gives a blank database in memory. A transaction begins with the first statement, and with the first
+ * after each commit. Close it even after a failure. */
 ohp_status ohp_database_open(ohp_database *database, ohp_arena *arena, const char *folder, bool writing,
                              ohp_error *error);
 /* Gives the file the tables of the current format, without any trials. */
