@@ -24,14 +24,11 @@ static const ohp_param PARAMS[] = {
      .family = &ohp_readouts},
     {OHP_KEY(config, horizon), .type = OHP_INTEGER,
      .help = "Output row t predicts the target at row t + horizon. By default 1 if a target is among the "
-             "inputs, and "
-             "otherwise 0.",
+             "inputs, and otherwise 0.",
      .min = 0, .max = 1e6, .unit = "samples"},
     {OHP_KEY(config, washout), .type = OHP_INTEGER,
      .help = "Rows at the start of each sequence that only settle the reservoir. By default a twentieth of a "
-             "sequence, "
-             "up to 100, "
-             "and enough to fill the lags.",
+             "sequence, up to 100, and enough to fill the lags.",
      .min = 0, .max = INFINITY, .unit = "samples"},
     {OHP_KEY(config, warm_up), .type = OHP_INTEGER,
      .help = "Rows that the model needs after a start from rest. `predict` gives NaN for them, and a forecast "
@@ -41,8 +38,7 @@ static const ohp_param PARAMS[] = {
      .max = INFINITY, .unit = "samples"},
     {OHP_KEY(config, lags), .type = OHP_INTEGER, .fallback = "0",
      .help = "How many of the latest samples of each input the readout sees. Tuning chooses it if a target is "
-             "among "
-             "the inputs.",
+             "among the inputs.",
      .min = 0, .max = 1e5},
     {OHP_KEY(config, lag_ridge), .type = OHP_REAL,
      .help = "The penalty on those samples in place of the readout's. It grows with the lag, and spares the "
@@ -50,8 +46,7 @@ static const ohp_param PARAMS[] = {
      .min = 0, .max = 1e100, .flags = OHP_ABOVE_MIN},
     {OHP_KEY(config, forecast_ridge), .type = OHP_REAL,
      .help = "Once a forecast leaves the range of the training data, weights under this further penalty take "
-             "over. It "
-             "is chosen along with an automatic ridge, and is otherwise 0, for none.",
+             "over. It is chosen along with an automatic ridge, and is otherwise 0, for none.",
      .min = 0, .max = 1e100},
     {OHP_KEY(config, scale), .type = OHP_FLAG, .fallback = "true",
      .help = "Gives each input and target a mean of 0 and a deviation of 1."},
@@ -62,9 +57,7 @@ static const ohp_param PARAMS[] = {
      .max = INFINITY, .unit = "samples"},
     {OHP_KEY(config, tune), .type = OHP_WORD,
      .help = "Searches for the settings that are not given. By default it does, unless both the reservoir's "
-             "size and "
-             "the ridge are "
-             "given, or the readout is not ridge.",
+             "size and the ridge are given, or the readout is not ridge.",
      .words = OHP_WORDS("false", "true")},
     {OHP_KEY(config, free_run), .type = OHP_INTEGER,
      .help = "Chooses forecast_ridge for forecasts of this many steps, and back-tests the intervals that far.",

@@ -85,8 +85,8 @@ OHP_VECTORISED static void add_to_middle(const step *t, double share, const doub
     for (size_t i = 0; i < t->solver->bank.size; i++) middle[i] += share * drops[i];
 }
 
-/* With capacitors, the first stage's voltages lack half of the third's correction, so the devices move again.
- */
+/* With capacitors the devices are moved a second time, because the voltages of the first stage lack half of
+ * the correction that the third stage makes. */
 static void step_explicitly(step *t) {
     bool corrects = t->capacitive && t->stepper->flows;
     flow(t, &t->start, &t->half);
@@ -255,8 +255,8 @@ static ohp_lanes find_excess(const step *t, const ohp_step_control *controls) {
     return excess;
 }
 
-/* Above 1 where an explicit step this long would be unstable, or would lag far behind devices that relax fast.
- */
+/* Each member's stiffness. It is above 1 where an explicit step this long would be unstable, or would lag far
+ * behind devices that relax fast. */
 static ohp_lanes find_stiffness(const step *t) {
     const ohp_stepper *s = t->stepper;
     const ohp_bank *bank = &t->solver->bank;
@@ -383,8 +383,8 @@ static ohp_status take_even_steps(step *t, double duration, ohp_error *error) {
     }
 }
 
-/* A current source can touch a voltage far above its usual one, so that counts only as a floor above rounding.
- */
+/* Notes the size of voltage that errors are measured against. A current source can briefly reach a voltage far
+ * above its usual one, so its peak only sets a floor, which keeps that size above rounding error. */
 static void note_volts(ohp_stepper *s, ohp_solver *solver) {
     ohp_lanes held = largest(solver->branches.charges, solver->branches.charge_count, solver->width);
     for (size_t m = 0; m < solver->width; m++) {

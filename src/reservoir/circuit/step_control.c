@@ -6,7 +6,7 @@
 static const double SHORTEST_STEP = 1e-250;
 /* A step aims at this share of the tolerance, so that few are rejected. */
 static const double USUAL_AIM = 0.6, STEPS_AT_FIRST_AIM = 3;
-/* In explicit steps. */
+/* Amounts of work, each counted in explicit steps. */
 static const double FIRST_PATIENCE = 64, IMPLICIT_COST = 12, MOST_CREDIT = 1000;
 
 ohp_step_control ohp_step_control_start(double duration, double first_step) {
@@ -63,7 +63,7 @@ static bool choose_next(ohp_step_control *c, double h, double excess) {
 }
 
 bool ohp_step_control_judge(ohp_step_control *c, double h, double excess, bool stiff) {
-    /* A member whose states are lost must finish too. */
+    /* A member whose states have become NaN must finish too. */
     bool accepted = choose_next(c, h, isnan(excess) ? 0 : excess);
     c->tries++;
     c->work += c->implicit ? IMPLICIT_COST : 1;

@@ -87,8 +87,7 @@ static ohp_status check_topology(const config *c, const ohp_topology *topology, 
     if (!cycles && !loops) return OHP_OK;
     return ohp_blame(error, &c->propagation,
                      "one hop finds each node after all that feed it, which %s make impossible; use `topology: "
-                     "feedforward`, "
-                     "or `cycles: false` with `loops: false`",
+                     "feedforward`, or `cycles: false` with `loops: false`",
                      cycles ? "cycles" : "loops");
 }
 

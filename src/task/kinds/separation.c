@@ -154,9 +154,9 @@ static const ohp_param PARAMS[] = {
 
 const ohp_task ohp_separation = {
     .kind = {.name = "separation",
-             .help = "Tell a changed sample in the recent input from a different distant past: 1 "
-                     "always, 0 as by chance. By default, 60 rounds "
-                     "over `train` and `test` together. No readout is trained.",
+             .help =
+                 "Tell a changed sample in the recent input from a different distant past: 1 always, 0 as by "
+                 "chance. By default, 60 rounds over `train` and `test` together. No readout is trained.",
              .params = PARAMS,
              .size = sizeof(config),
              .metrics = OHP_METRICS(&SEPARATION, &DISTANCE_DIFFERENT, &DISTANCE_SAME)},
