@@ -18,7 +18,7 @@ static inline threefry4x64_key_t key_of(const ohp_random *random) {
 OHP_VECTORISED static void encrypt_counters(threefry4x64_key_t key, uint64_t first, uint64_t *restrict words) {
     enum { COUNTERS = OHP_RANDOM_WORDS / 4 };
     for (uint64_t i = 0; i < COUNTERS; i++) {
-        threefry4x64_ctr_t block = threefry4x64(((threefry4x64_ctr_t){{first + i}}), key);
+        threefry4x64_ctr_t block = threefry4x64(((threefry4x64_ctr_t){.v = {first + i}}), key);
         for (size_t k = 0; k < 4; k++) words[k * COUNTERS + i] = block.v[k];
     }
 }
@@ -67,7 +67,7 @@ void ohp_random_normals(ohp_random *random, size_t count, double *normals) {
 }
 
 double ohp_random_at(const ohp_random *random, uint64_t a, uint64_t b) {
-    return (double)(threefry4x64(((threefry4x64_ctr_t){{a, b, 1}}), key_of(random)).v[0] >> 11) * 0x1p-53;
+    return (double)(threefry4x64(((threefry4x64_ctr_t){.v = {a, b, 1}}), key_of(random)).v[0] >> 11) * 0x1p-53;
 }
 
 void ohp_random_shuffle(ohp_random *random, uint32_t *items, size_t n, size_t count) {

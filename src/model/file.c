@@ -100,7 +100,11 @@ static const ohp_table *unpack_table(void *context, const ohp_node *scalar, cons
         const char *text = json_string_value(json_array_get(header, i));
         names[i] = text ? text : "";
     }
-    return OHP_KEEP(arena, (ohp_table){scalar->text, array->rows, array->columns, names, array->values});
+    return OHP_KEEP(arena, (ohp_table){.path = scalar->text,
+                                       .rows = array->rows,
+                                       .columns = array->columns,
+                                       .names = names,
+                                       .values = array->values});
 }
 
 /* The model's settings with every default written out, so that a later change of default cannot alter it. */

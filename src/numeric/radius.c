@@ -196,7 +196,8 @@ ohp_status ohp_spectral_radius(const ohp_sparse *matrix, const ohp_kernels *kern
         double own = 0;
         part.nodes = first[c + 1] - first[c];
         extract(matrix, component, local, members + first[c], &part);
-        OHP_TRY(connected_radius(&part, &(radius_context){kernels, progress, error}, &own));
+        OHP_TRY(connected_radius(
+            &part, &(radius_context){.kernels = kernels, .progress = progress, .error = error}, &own));
         *radius = fmax(*radius, own);
     }
     return OHP_OK;

@@ -180,7 +180,7 @@ ohp_status ohp_value_is_default(const ohp_param *param, const void *field, bool 
     OHP_SCRATCH(scratch);
     void *fallback = OHP_NEW(&scratch, ohp_list, 1); /* the largest field */
     OHP_TRY(ohp_arena_check(&scratch, error));
-    OHP_TRY(ohp_value_read(&(ohp_file_cache){&scratch}, param, NULL, fallback, error));
+    OHP_TRY(ohp_value_read(&(ohp_file_cache){.arena = &scratch}, param, NULL, fallback, error));
     char texts[2][128] = {"", ""}; /* longer than any default */
     for (size_t i = 0; i < 2; i++) {
         FILE *stream = fmemopen(texts[i], sizeof texts[i] - 1, "w");

@@ -179,7 +179,7 @@ static ohp_status read_entry(yaml_reader *r, size_t depth, ohp_node *value) {
     size_t dots = 0; /* each makes a block */
     for (const char *c = key; *c; c++) dots += *c == '.';
     depth += dots;
-    OHP_TRY(count(r, (extent){dots, 0, depth}));
+    OHP_TRY(count(r, (extent){.nodes = dots, .depth = depth}));
     bool holds_names = depth == 0 && (strcmp(key, "sweep") == 0 || strcmp(key, "cases") == 0);
     OHP_TRY(next_event(r));
     OHP_TRY(read_node(r, depth + 1, !holds_names, value));
@@ -235,7 +235,7 @@ static ohp_status read_alias(yaml_reader *r, size_t depth, ohp_node *node) {
 }
 
 static ohp_status read_content(yaml_reader *r, size_t depth, bool split_keys, ohp_node *node) {
-    OHP_TRY(count(r, (extent){1, 0, depth}));
+    OHP_TRY(count(r, (extent){.nodes = 1, .depth = depth}));
     node->origin = r->origin;
     if (r->event.type == YAML_SEQUENCE_START_EVENT) return read_sequence(r, depth, node);
     if (r->event.type == YAML_MAPPING_START_EVENT) return read_mapping(r, depth, split_keys, node);

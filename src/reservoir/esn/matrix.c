@@ -70,8 +70,8 @@ static ohp_status read_list(ohp_arena *arena, const ohp_esn_config *c, ohp_spars
     const double *rows = NULL;
     ohp_columns columns;
     size_t named = 0, count = table->rows;
-    OHP_TRY(ohp_table_select(&scratch, table, &(ohp_list){3, .texts = OHP_WORDS("from", "to", "weight")},
-                             &columns, error));
+    OHP_TRY(ohp_table_select(
+        &scratch, table, &(ohp_list){.count = 3, .texts = OHP_WORDS("from", "to", "weight")}, &columns, error));
     OHP_TRY(ohp_table_numbers(&scratch, table, &columns, count, &rows, error));
     ohp_param node = {.type = OHP_INTEGER, .max = (double)stated_units(c, MOST_UNITS) - 1 + 1e-9};
     for (size_t i = 0; i < 3 * count; i++) {

@@ -15,7 +15,8 @@ typedef struct {
 
 static ohp_status read_column(ohp_arena *arena, const ohp_table *table, size_t column, const ohp_param *rule,
                               const double **values, ohp_error *error) {
-    OHP_TRY(ohp_table_numbers(arena, table, &(ohp_columns){1, &column}, table->rows, values, error));
+    OHP_TRY(ohp_table_numbers(arena, table, &(ohp_columns){.count = 1, .index = &column}, table->rows, values,
+                              error));
     for (size_t row = 0; row < table->rows; row++)
         if (ohp_param_check(rule, (*values)[row], error)) return ohp_table_locate(table, row, column, error);
     return OHP_OK;
@@ -48,7 +49,8 @@ static ohp_status read_points(ohp_arena *arena, const ohp_table *table, ohp_netw
     ohp_columns columns;
     const double *places = NULL;
     network->points = OHP_NEW(arena, ohp_point, network->nodes);
-    OHP_TRY(ohp_table_select(arena, table, &(ohp_list){4, .texts = OHP_PLACE_COLUMNS}, &columns, error));
+    OHP_TRY(
+        ohp_table_select(arena, table, &(ohp_list){.count = 4, .texts = OHP_PLACE_COLUMNS}, &columns, error));
     OHP_TRY(ohp_table_numbers(arena, table, &columns, table->rows, &places, error));
     for (size_t c = 0; c < columns.count; c++) taken[columns.index[c]] = true;
     for (size_t node = 0; node < network->nodes; node++)
@@ -132,7 +134,8 @@ static ohp_status read_list(ohp_arena *arena, const config *c, const ohp_kind *d
         OHP_TRY(read_key(arena, table, param, network, taken, error));
     }
     bool any_read = network->column_count > 0;
-    OHP_TRY(read_key(arena, table, &(ohp_param){"capacitance", 0, OHP_REAL, .max = 1e100, .unit = "F"}, network,
+    OHP_TRY(read_key(arena, table,
+                     &(ohp_param){.name = "capacitance", .type = OHP_REAL, .max = 1e100, .unit = "F"}, network,
                      taken, error));
     return check_unread(c, device, taken, any_read, error);
 }
