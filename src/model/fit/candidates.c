@@ -11,8 +11,8 @@ enum { GENERATIONS = 5, MOST_CANDIDATES = 2 * OHP_MOST_KEYS + 1, SEARCH_FOLDS = 
 /* The cost of size: ten times the features must lower the error by a fifth. Needless features
  * make forecasts diverge. */
 static const double SIZE_COST = 0.1;
-/* A circuit checks its progress at each of its adaptive steps. A strong drive or a long dt can need thousands a
- * row. */
+/* A circuit checks its progress at each of its adaptive steps, so the checks count its steps. A strong drive
+ * or a long dt can need thousands for each row. */
 enum { MOST_STEPS_PER_ROW = 100, CHECKS_OF_A_READOUT = 2000 };
 enum { HUGE_READOUT = 2000 }; /* features. Each fold takes a factor's memory, so it gets few */
 
@@ -94,8 +94,8 @@ static void free_generation(generation *g) {
     for (size_t i = 0; i < MOST_CANDIDATES; i++) ohp_model_free(g->models[i]);
 }
 
-/* Only the caller's thread may report progress. A candidate that diverges, or is too slow, is simply the worst.
- */
+/* Only the caller's thread may report progress. A candidate that diverges, or is too slow, does not fail the
+ * search: it gets the worst score. */
 static void score_candidates(void *context, size_t part, size_t parts) {
     (void)parts;
     generation *g = context;
