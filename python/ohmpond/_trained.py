@@ -152,13 +152,19 @@ def _targets(y: list[Any], lengths: list[int], pooled: bool) -> Array:
     return targets if pooled else blank_markers(targets)
 
 
-def _check_paired(x: Times | None, y: Times | None) -> None:
-    """Rows are paired by place, so their times must agree, unless y is the next row, as in x[:-1] and x[1:]."""
-    if x is None or y is None or not x.is_like(y):
+def _check_paired(x: Any, y: Any, x_times: Times | None) -> None:
+    """Rows are paired by place, so their times must agree.
+
+    y may also be the next row, as in x[:-1] and y[1:], or x's own later rows, as in x[:-5] and x[5:].
+    """
+    y_times = read_rising_times(y, x_times)
+    if x_times is None or y_times is None or not x_times.is_like(y_times):
         return
-    if not np.array_equal(x.values, y.values, equal_nan=True) and not np.array_equal(
-        x.values[1:], y.values[:-1]
-    ):
+    shift = int(np.searchsorted(x_times.values, y_times.values[0]))
+    shared = len(x_times.values) - shift
+    in_step = shared > 0 and np.array_equal(x_times.values[shift:], y_times.values[:shared], equal_nan=True)
+    inputs, targets = as_table(x, "x")[shift:], as_table(y, "y")[:shared]
+    if not in_step or (shift > 1 and all(_source(inputs, target) == inputs.shape[1] for target in targets.T)):
         raise InputError(
             "x and y have different times; align them, with `horizon` to look ahead, or give y.to_numpy() to "
             "pair their rows by place"
@@ -180,8 +186,8 @@ def train(
     if y is not None or places is not None:
         targets = inputs if y is None else _targets(y, given_lengths, pooled)
         if y is not None and not pooled:
-            for own, sequence in zip(times, y, strict=True):
-                _check_paired(own, read_rising_times(sequence, own))
+            for pair in zip(x, y, times, strict=True):
+                _check_paired(*pair)
         names += column_names(example) or [""] * targets.shape[1]
         fields["targets"] = pointer(targets if pooled else restore_targets(targets, places))
         fields["target_count"] = targets.shape[1]

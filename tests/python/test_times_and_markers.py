@@ -115,9 +115,10 @@ def test_a_saved_model_remembers_its_step_and_its_time(ohmpond):
         loaded.predict(SERIES[::3])
 
 
-def test_targets_at_other_times_are_refused_unless_they_are_the_next_rows():
+def test_targets_at_other_times_are_refused_unless_they_are_plainly_meant():
     with pytest.raises(ohp.InputError, match="different times"):
-        esn().fit(SERIES[:300], SERIES[10:310])
+        esn().fit(SERIES[:300], 2 * SERIES[10:310])
+    assert_array_equal(esn().fit(SERIES[:-5], SERIES[5:]).predict(Y), esn().fit(Y[:-5], Y[5:]).predict(Y))
     assert_array_equal(esn().fit(SERIES[:-1], SERIES[1:]).predict(Y), esn().fit(Y[:-1], Y[1:]).predict(Y))
 
 
