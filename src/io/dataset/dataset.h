@@ -68,8 +68,8 @@ typedef struct {
 } ohp_usual_range;
 
 enum { OHP_SMALLEST_MARKER = 99 };
-/* Whether a value is an instrument's overload, or a number such as -9999 that stands far from the usual ones.
- */
+/* Whether a value only marks a reading as missing: it is an instrument's overload, or a number such as -9999
+ * that stands far from the usual ones. */
 bool ohp_is_marker(double value, ohp_usual_range usual);
 
 /* From the value of --fill, which may be NULL. */

@@ -115,7 +115,8 @@ static ohp_status forecast(ohp_model *m, size_t rows_needed, const ohp_forecast 
     if (!m->series_scales) return OHP_OK;
     const ohp_series_scale *scales = m->series_scales + m->signals.inputs;
     ohp_to_series_units(scales, targets, f->values, f->steps);
-    for (size_t i = 0; f->margins && i < f->steps * targets; i++) f->margins[i] *= scales[i % targets].size;
+    for (size_t t = 0; f->margins && t < f->steps; t++)
+        for (size_t k = 0; k < targets; k++) f->margins[t * targets + k] *= scales[k].size;
     return OHP_OK;
 }
 
