@@ -184,7 +184,7 @@ static ohp_status fit_each_way(ohp_tuning t, const ohp_samples *samples, trained
     OHP_TRY(fit(t, samples, &other, error));
     if (open) OHP_TRY(mean_log_error(result->model, samples, &plain_error, error));
     if (open) OHP_TRY(mean_log_error(other.model, samples, &scaled_error, error));
-    if (plain_error < scaled_error - CLEARLY_BETTER) return OHP_OK;
+    if (open && plain_error < scaled_error - CLEARLY_BETTER) return OHP_OK;
     swap(result, &other);
     *plain = each;
     return OHP_OK;
