@@ -8,6 +8,8 @@ BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libopenblas-dev libl
 	libsqlite3-dev libzip-dev
 TEST_PACKAGES = libcmocka-dev python3-venv ngspice chromium fonts-dejavu-core libopenmpi-dev openmpi-bin git
 LINT_PACKAGES = clang-format clang-tidy
+# The analyser's own limit on paths per function would make it three times slower.
+TIDY_FLAGS = -Wno-unknown-warning-option -Xclang -analyzer-config -Xclang max-nodes=50000
 C_FILES = $(shell find include src cli tests bench examples -name '*.[ch]')
 
 .PHONY: all demo test test-tools lint format bench wheel clean
@@ -23,7 +25,7 @@ demo: all
 
 test: test-tools
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DOHP_TESTS=ON"
-	ctest --test-dir $(BUILD) --output-on-failure
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $$(nproc)
 	OPENBLAS_NUM_THREADS=1 OHMPOND=$(abspath $(BUILD))/ohmpond $(VENV)/bin/pytest -q -n auto $(PYTEST_FLAGS)
 
 test-tools:
@@ -40,7 +42,7 @@ lint: test-tools
 	@scripts/install-packages $(LINT_PACKAGES)
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DOHP_TESTS=ON -DOHP_BENCH=ON"
 	@clang-format --dry-run --Werror $(C_FILES)
-	run-clang-tidy -quiet -p $(BUILD) -extra-arg=-Wno-unknown-warning-option >$(BUILD)/tidy.log 2>&1 \
+	run-clang-tidy -quiet -p $(BUILD) $(addprefix -extra-arg=,$(TIDY_FLAGS)) >$(BUILD)/tidy.log 2>&1 \
 		|| { grep -A3 'error:' $(BUILD)/tidy.log; exit 1; }
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .

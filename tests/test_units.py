@@ -8,7 +8,7 @@ from fitting import column, fit, forecast, predict
 from pytest import approx
 
 ROWS = 400
-SEEDS = range(3)
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.heavy) for seed in (1, 2))]
 
 
 def factors(seed, count):

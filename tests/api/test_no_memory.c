@@ -88,20 +88,28 @@ static ohp_status run(const ohp_spec *spec, ohp_error *error) {
     return status;
 }
 
-static ohp_status fit_and_reload(const ohp_spec *spec, ohp_error *error) {
+static ohp_model *fitted;
+
+static ohp_status fit(const ohp_spec *spec, ohp_error *error) {
     enum { ROWS = 60 };
-    double series[ROWS], next[3];
+    double series[ROWS];
     for (size_t t = 0; t < ROWS; t++) series[t] = sin((double)t);
-    ohp_model *model = NULL, *loaded = NULL;
+    ohp_samples samples = {.inputs = series, .input_count = 1, .lengths = &(size_t){ROWS}, .sequences = 1};
+    ohp_model_free(fitted);
+    return ohp_model_fit(spec, &samples, &(ohp_options){.threads = 1}, &fitted, error);
+}
+
+static ohp_status save_and_reload(const ohp_spec *spec, ohp_error *error) {
+    (void)spec;
+    ohp_model *loaded = NULL;
+    double next[3];
     char *bytes = NULL;
     size_t size = 0;
-    ohp_status status = ohp_model_fit(spec, &(ohp_samples){series, 1, .lengths = &(size_t){ROWS}, 1},
-                                      &(ohp_options){1}, &model, error);
-    if (status == OHP_OK) status = ohp_model_to_bytes(model, &bytes, &size, error);
-    if (status == OHP_OK) status = ohp_model_from_bytes(bytes, size, &(ohp_options){1}, &loaded, error);
+    ohp_status status = ohp_model_to_bytes(fitted, &bytes, &size, error);
+    if (status == OHP_OK)
+        status = ohp_model_from_bytes(bytes, size, &(ohp_options){.threads = 1}, &loaded, error);
     if (status == OHP_OK) status = ohp_model_forecast(loaded, 3, NULL, next, NULL, NULL, error);
     free(bytes);
-    ohp_model_free(model);
     ohp_model_free(loaded);
     return status;
 }
@@ -119,14 +127,21 @@ TEST(in_a_simulation) {
                          simulate);
 }
 
+/* The time goes as the square of the allocations, so the controls and the sweep have a study each. */
 TEST(in_a_study) {
-    fail_each_allocation("{reservoir: {kind: circuit, units: 5, substeps: 1}, task: {kind: mackey_glass, mode: "
-                         "free_run, washout: 0, train: 20, test: 5},"
-                         " sweep: {reservoir.drive.gain: {from: 1, to: 3, step: 1}}}",
+    fail_each_allocation("{reservoir: {kind: circuit, units: 5, substeps: 1}, readout.ridge: 1,"
+                         " task: {kind: mackey_glass, washout: 0, train: 20, test: 5}}",
+                         run);
+    fail_each_allocation("{reservoir.units: 3, sweep: {reservoir.input_scaling: {from: 1, to: 3, step: 1}},"
+                         " task: {kind: mackey_glass, mode: free_run, washout: 0, train: 20, test: 5}}",
                          run);
 }
 
-TEST(in_a_model) { fail_each_allocation(PARTS "readout.ridge: 1e-3\ntune: false", fit_and_reload); }
+TEST(in_a_model) {
+    fail_each_allocation(PARTS "readout.ridge: 1e-3\ntune: false", fit);
+    fail_each_allocation("{}", save_and_reload);
+    ohp_model_free(fitted);
+}
 
 /* Its links outgrow a stream's buffer. */
 TEST(a_model_is_saved_whole_or_not_at_all) {

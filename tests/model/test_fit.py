@@ -252,6 +252,7 @@ def test_a_study_file_can_be_the_spec(ohmpond):
 CHIP = {"kind": "circuit", "units": 12}
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("reservoir", "path"),
     [(CHIP, "reservoir"), ({"kind": "composite", "parts": {"chip": CHIP}}, "reservoir.parts.chip")],
