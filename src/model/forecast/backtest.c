@@ -142,9 +142,11 @@ static void find_margins(const ohp_model *model, const double *values, size_t st
         double ceiling = level.deviation > 0
                              ? NORMAL_95 * sqrt(pow(level.deviation, 2) + squares / (double)(lead + 1))
                              : INFINITY;
-        double width = lead < leads ? model->margins[lead * targets + k]
-                                    : last * pow((double)(lead + 1) / (double)leads, power);
-        margins[lead * targets + k] = margin = fmax(margin, fmin(width, ceiling));
+        if (lead < leads)
+            margin = fmax(margin, fmin(model->margins[lead * targets + k], ceiling));
+        else if (margin < ceiling && power > 0)
+            margin = fmax(margin, fmin(last * pow((double)(lead + 1) / (double)leads, power), ceiling));
+        margins[lead * targets + k] = margin;
     }
 }
 
